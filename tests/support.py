@@ -1,0 +1,73 @@
+"""Ways for the tests to run the program."""
+
+import contextlib
+import io
+import os
+import subprocess
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+from unittest import mock
+
+import tile_game
+from tests import reference
+
+ROOT = Path(__file__).resolve().parent.parent
+EXAMPLES = ROOT / "examples"
+COMMAND = [sys.executable, str(ROOT / "tile_game.py")]
+SAMPLE = "2..1\n3.#4\n"
+SAMPLE_MOVES = "3 R\n2 D\n1 L\n1 L\n1 L\n3 U\n2 R\n3 R\n2 U\n4 U\n"
+HARD_FIFTEEN = "15 14 8 12/10 11 9 13/2 6 5 1/7 3 4 ."
+# PYTHONUNBUFFERED would hide faults that only show when the output is flushed.
+ENVIRONMENT = {k: v for k, v in os.environ.items() if k not in ("PYTHONUNBUFFERED", "NO_COLOR")}
+
+
+def process(*args, stdin=b"", env=(), **options):
+    """Run the real command, and return the finished process with its output as bytes."""
+    options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **options}
+    options.update({"input": stdin} if isinstance(stdin, bytes) else {"stdin": stdin})
+    env = {**ENVIRONMENT, **dict(env)}
+    return subprocess.run([*COMMAND, *map(str, args)], env=env, timeout=120, **options)
+
+
+def run(*args, stdin=""):
+    """Call `main`, which is much quicker than a process. Return (status, stdout, stderr)."""
+    out, err = io.StringIO(), io.StringIO()
+    with contextlib.redirect_stdout(out), contextlib.redirect_stderr(err):  # noqa: SIM117
+        with mock.patch("sys.stdin", io.StringIO(stdin)):
+            status = tile_game.main([str(arg) for arg in args])
+    return status, out.getvalue(), err.getvalue()
+
+
+def puzzle_of(board, goal=None):
+    return tile_game.parse(reference.text_of(board), goal and reference.text_of(goal))
+
+
+def moves_of(solution):
+    return solution and [f"{tile} {direction}" for tile, direction in solution.moves]
+
+
+def stats_of(stderr):
+    return dict(line.split(": ") for line in stderr.splitlines())
+
+
+class FolderCase(unittest.TestCase):
+    """A test with a scratch folder."""
+
+    def setUp(self):
+        scratch = tempfile.TemporaryDirectory()
+        self.addCleanup(scratch.cleanup)
+        self.folder = Path(scratch.name)
+
+    def write(self, name, content):
+        path = self.folder / name
+        path.parent.mkdir(exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return path
+
+    def assert_refused(self, result, *words, status=2):
+        self.assertEqual(result[:2], (status, ""), result)
+        self.assertEqual(result[2].count("\n"), 1, result)
+        for word in words:
+            self.assertIn(word, result[2])

@@ -1,0 +1,70 @@
+"""Longer answers: every one must replay to the goal."""
+
+import random
+import unittest
+
+import tile_game
+from tests import reference
+from tests.support import moves_of, process, puzzle_of, run
+
+AWKWARD = [
+    "ooooo/o###o/ooooo",  # a ring
+    "ooooo/o###o/ooooo/##o##/##o##",  # a ring with a tail
+    "ooooooo/o##o##o/o##o##o/ooooooo",  # two loops, and no 2x2
+    "ooooooo/o#o#o#o/ooooooo/o#o#o#o/ooooooo",  # pillars
+    "ooo###ooo/ooooooooo/ooo###ooo",  # two rooms and a corridor
+    "ooo##/ooo##/ooooo/##ooo/##ooo",  # rooms that share a corner
+    "ooooooo/o#o#o#o/o#o#o#o/o#o#o#o",  # a comb
+    "ooo#ooo/ooo#ooo/ooo#ooo",  # sealed rooms
+]
+
+
+class LongerTest(unittest.TestCase):
+    def assert_constructed(self, rng, goal):
+        start = reference.walked(rng, goal, 3000)
+        puzzle = puzzle_of(start, goal)
+        steps = tile_game.construct(puzzle, tile_game.Work())
+        moves = moves_of(tile_game.Solution(puzzle.width, puzzle.start, steps, False, 0))
+        self.assertEqual(reference.after_moves(start, moves), goal, start)
+
+    def test_construction_on_random_walls(self):
+        rng = random.Random(4)
+        for _ in range(250):
+            height, width = rng.randint(1, 7), rng.randint(2, 7)
+            walls = rng.randint(0, height * width // 3)
+            empties = min(rng.choice((1, 1, 2, 3, 5, 12)), height * width - walls)
+            self.assert_constructed(rng, reference.random_board(rng, height, width, walls, empties))
+
+    def test_construction_on_awkward_shapes(self):
+        rng = random.Random(5)
+        for shape in map(reference.board_of, AWKWARD):
+            for empties in (1, 2, 3, 4, 6):
+                cells = "".join(reference.cells_of(shape)).replace("o", ".", empties)
+                board = reference.reshape(cells.replace("o", "1"), len(shape[0]))
+                self.assert_constructed(
+                    rng, reference.rearranged(rng, reference.default_goal(board))
+                )
+
+    def test_fast_answers_replay_and_say_that_they_are_not_proved(self):
+        rng = random.Random(6)
+        for shape, most in [((5, 5, 0, 1), 160), ((5, 6, 3, 4), 500), ((10, 10, 0, 1), 3200)]:
+            goal = reference.default_goal(reference.random_board(rng, *shape))
+            start = reference.walked(rng, goal, 100_000)
+            status, out, err = run("--fast", "--moves", "-", stdin=reference.text_of(start))
+            self.assertEqual(reference.after_moves(start, out.splitlines()), goal)
+            self.assertLessEqual(len(out.splitlines()), most)
+            self.assertEqual(status, 0)
+            self.assertRegex(
+                err, r"\A-: \d+ moves, not proved shortest; at least \d+ are needed\n\Z"
+            )
+
+    def test_a_hopeless_board_is_answered_by_default_and_the_same_every_time(self):
+        rng = random.Random(7)
+        goal = reference.default_goal(reference.random_board(rng, 17, 17, 20, 3))
+        start = reference.walked(rng, goal, 20_000)
+        text = reference.text_of(start).encode()
+        first, second = (
+            process("--moves", "-", stdin=text, env={"PYTHONHASHSEED": s}) for s in "12"
+        )
+        self.assertEqual((first.stdout, first.stderr), (second.stdout, second.stderr))
+        self.assertEqual(reference.after_moves(start, first.stdout.decode().splitlines()), goal)

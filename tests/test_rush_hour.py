@@ -1,0 +1,127 @@
+"""Rush Hour, against a brute force on grids of letters."""
+
+import random
+
+from tests.reference import SHIFTS
+from tests.support import EXAMPLES, FolderCase, run, stats_of
+
+TWO_BLUES = "RE\n0 2\n2 1\nh\nBL\n3 1\n1 2\nv\nBL\n4 2\n1 2\nv\n"
+
+
+def slides(grid):
+    """Each move with the grid after it, in canonical order."""
+    for letter, (dy, dx) in SHIFTS.items():
+        for name in sorted(set(grid) - set(".#")):
+            own = [divmod(at, 6) for at in range(36) if grid[at] == name]
+            bare = grid.replace(name, ".")
+            for far in range(1, 5 if (own[0][0] == own[1][0]) == (dy == 0) else 0):
+                moved = [(y + dy * far, x + dx * far) for y, x in own]
+                if not all(0 <= y < 6 and 0 <= x < 6 and bare[6 * y + x] == "." for y, x in moved):
+                    break
+                cells = (name if divmod(at, 6) in moved else bare[at] for at in range(36))
+                yield f"{name} {far} {letter}\n", "".join(cells)
+
+
+def brute_force(start):
+    paths, queue = {start: ""}, [start]
+    for grid in queue:
+        if grid[17] == "A":
+            return paths[grid]
+        for move, child in slides(grid):
+            if child not in paths:
+                paths[child] = paths[grid] + move
+                queue.append(child)
+    return "No solution\n"
+
+
+def random_grid(rng):
+    grid = list("." * 12 + "AA" + "." * 22)
+    grid[rng.choice([*range(12), *range(18, 36)])] = "#"
+    for name in "BCDEFGHIJK":
+        at, stride, length = rng.randrange(36), rng.choice((1, 6, 6)), rng.choice((2, 2, 3))
+        own = range(at, at + stride * length, stride)
+        fits = own[-1] < 36 and (stride == 6 or at % 6 + length <= 6)
+        if fits and all(grid[square] == "." for square in own):
+            grid[at : own[-1] + 1 : stride] = name * length
+    return "".join(grid)
+
+
+def as_vehicles(grid):
+    text = ""
+    for name in sorted(set(grid) - {"."}):
+        (y, x), (y2, x2) = divmod(grid.index(name), 6), divmod(grid.rindex(name), 6)
+        text += f"{name}\n{x} {y}\n{x2 - x + 1} {y2 - y + 1}\n{'h' if y == y2 else 'v'}\n"
+    return text
+
+
+class RushHourTest(FolderCase):
+    def test_random_boards_in_both_forms(self):
+        rng, answers = random.Random(13), set()
+        for _ in range(60):
+            grid = random_grid(rng)
+            answers.add(expected := brute_force(grid))
+            self.assertEqual(run("-", stdin=grid), (0, expected, ""), grid)
+            grid = grid.replace("#", ".")
+            self.assertEqual(run("-", stdin=as_vehicles(grid)), (0, brute_force(grid), ""), grid)
+        self.assertIn("No solution\n", answers)
+        self.assertGreater(len(answers), 20)
+
+    def test_the_letter_example_is_right_in_any_spelling(self):
+        text = (EXAMPLES / "rush-hour-letters.txt").read_text()
+        expected = brute_force(text.replace("\n", ""))
+        for form in (
+            text,
+            "Puzzle\n" + text,
+            text.replace(".", "o"),
+            text.replace("\n", "/"),
+            " ".join(text),
+        ):
+            self.assertEqual(run("-", stdin=form)[1], expected, form)
+        self.assertEqual(run("-", stdin=text.lower())[1].upper(), expected)
+
+    def test_x_is_the_red_car_if_there_is_one(self):
+        self.assertEqual(run("-", stdin="AA..../....../XX..../....../....../.....x")[1], "X 4 R\n")
+
+    def test_names_are_kept_as_given(self):
+        self.assertEqual(run("-", stdin="Taxi\r\n3 0\r\n2 1\r\nH\r\n")[1], "Taxi 1 R\n")
+
+    def test_errors(self):
+        for text, cause in [
+            ("RE\n5 2\n2 1\nh", "line 2: vehicle RE is off"),
+            ("RE\n0 2\n2 1\nv", "line 4"),
+            ("RE\n0 2\n1 2\nv", "horizontal"),
+            ("RE\n0 2\n2 1\nh\nBL\n1 1\n1 2\nv", "line 5: vehicle BL overlaps RE"),
+            ("RE\n0 2\n2 1\nh\nBL\n1 1", "line 5"),
+            ("RE\n0 two\n2 1\nh", "line 2"),
+            ("AA....\n......\nB.B...\n......\n......\n......", "line 3: 'B'"),
+            ("AA....\n......\n.....\n......\n......\n......", "line 3"),
+            ("BB..../....../....../....../....../......", "no red car"),
+            ("aa..../....../xx..../....../....../......", "unclear"),
+        ]:
+            self.assert_refused(run("-", stdin=text), cause)
+        self.assert_refused(run("--goal", "snail", "-", stdin=TWO_BLUES), "Rush Hour")
+        self.assert_refused(run("--limit", 1, "-", stdin=TWO_BLUES), "--limit", status=3)
+
+    def test_solvable_and_stats(self):
+        self.assertEqual(run("--solvable", "-", stdin=TWO_BLUES)[1], "Solvable\n")
+        self.assertEqual(
+            run("--solvable", "-", stdin="AA.BB." + "." * 30)[1],
+            "No solution\nthe red car A can never reach the right edge\n",
+        )
+        stats = stats_of(run("--stats", "-", stdin=TWO_BLUES)[2])
+        self.assertEqual((stats["moves"], stats["method"]), ("3", "breadth-first"))
+
+    def test_check_follows_either_vehicle_of_a_repeated_name(self):
+        for answer, verdict in [
+            ("BL 1 D\nBL 1 U\nRE 4 R", "OK: 3 moves, shortest"),
+            ("re 1 r\nbl 1 u\nbl 1 d\nre 3 r\n", "OK: 4 moves, shortest is 3"),
+            ("BL 1 U\nRE 4 R", "WRONG: line 2: 'RE 4 R' is not legal"),
+            ("BL 1 U\n", "WRONG: line 1: it stops early"),
+            ("No solution", "WRONG: line 1"),
+        ]:
+            self.assertIn(verdict, run("--check", self.write("a", answer), "-", stdin=TWO_BLUES)[1])
+
+    def test_sliding_on_square_by_square_is_one_move(self):
+        board = self.write("board", "RE\n1 2\n2 1\nh\n")
+        out = run("--play", board, stdin="right\nright\nRE 1 R\n")[1]
+        self.assertIn("Solved in 1 move; the shortest is 1.", out)

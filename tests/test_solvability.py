@@ -1,0 +1,68 @@
+"""The verdict, against brute force."""
+
+import itertools
+import random
+import unittest
+
+import tile_game
+from tests import reference
+from tests.support import puzzle_of, run
+
+
+def layouts(height, width):
+    """Every pattern of walls with up to seven free squares, with each number of empties."""
+    for pattern in itertools.product("#o", repeat=height * width):
+        free = pattern.count("o")
+        for tiles in range(1, free if free <= 7 else 0):
+            numbers = map(str, range(1, tiles + 1))
+            cells = ["#" if mark == "#" else next(numbers, ".") for mark in pattern]
+            yield reference.reshape(cells, width)
+
+
+class VerdictTest(unittest.TestCase):
+    def compare(self, rng, goal, tries):
+        """Try boards that can reach the goal, near misses of them, and boards at random."""
+        reachable = reference.distances(goal)
+        for board in rng.choices(list(reachable), k=tries):
+            cells = reference.cells_of(board)
+            a, b = rng.sample([at for at, cell in enumerate(cells) if cell != "#"], 2)
+            cells[a], cells[b] = cells[b], cells[a]
+            near_miss = reference.reshape(cells, len(goal[0]))
+            for start in (board, near_miss, reference.rearranged(rng, goal)):
+                verdict = tile_game.is_solvable(puzzle_of(start, goal))
+                self.assertEqual(verdict, start in reachable, (start, goal))
+
+    def test_every_wall_pattern_of_small_grids(self):
+        rng = random.Random(1)
+        for shape in ((1, 5), (5, 1), (2, 2), (2, 3), (2, 4), (3, 3)):
+            for layout in layouts(*shape):
+                self.compare(rng, reference.rearranged(rng, layout), 2)
+
+    def test_rooms_rings_and_corridors(self):
+        rng = random.Random(2)
+        for goal in [
+            "123/4#5/67.", "123/4#5/6..", "12#/34./#56", "12#/3../#45",
+            "12##3/45.../####6", "1#2/3.4/5#.", "1##2/3..4/.##5", "1#2#3/4..../#5#6#",
+            "#1###/23.4./#.#5#", "123/4#5/678/##.",
+        ]:  # fmt: skip
+            self.compare(rng, reference.board_of(goal), 60)
+
+    def test_reasons_name_the_tiles(self):
+        for board, reason in [
+            ("12543./#.####", "tiles 3 and 5 can never pass each other"),
+            ("21/3.", "tiles 2 and 3 can never pass each other"),
+            ("123/456/87.", "tiles 7 and 8 end up swapped"),
+            (".#1", "walls cut tile 1 off from its goal"),
+            ("21#.", "tiles 1 and 2 can never move"),
+        ]:
+            status, out, err = run("--solvable", "-", stdin=board)
+            self.assertEqual((status, err, out.count("\n")), (0, "", 2))
+            self.assertTrue(out.startswith("No solution\n" + reason), out)
+        self.assertEqual(run("--solvable", "-", stdin="1.2"), (0, "Solvable\n", ""))
+
+    def test_the_largest_boards_need_no_search_and_no_deep_stack(self):
+        cells = [*map(str, range(1, 10_000)), "."]
+        for width in (1, 2, 100):
+            self.assertTrue(tile_game.is_solvable(puzzle_of(reference.reshape(cells, width))))
+            swapped = reference.reshape(["2", "1", *cells[2:]], width)
+            self.assertIsNone(tile_game.solve(puzzle_of(swapped)))
