@@ -27,7 +27,7 @@ import math
 import os
 import sys
 import time
-from collections import deque, namedtuple
+from collections import namedtuple
 from functools import cached_property, lru_cache, partial
 from itertools import accumulate, chain, combinations, product
 
@@ -269,7 +269,8 @@ def astar(start: State, is_goal: Callable[[State], bool], successors: Successors
             f, path, parent, last = urgent.pop()
         else:
             f, path, parent, last = heapq.heappop(heap)
-            work.bound = max(work.bound, f)
+            if f > work.bound:
+                work.bound = f
         state = slide(parent, last)
         if state in closed:
             continue
@@ -333,8 +334,9 @@ def manhattan(puzzle: Puzzle) -> Heuristic:
     width, height = puzzle.width, len(puzzle.goal) // puzzle.width
     # On a board twice as wide, the difference of two squares tells their rows and columns apart.
     wide = [square + square // width * width for square in range(len(puzzle.goal))]
-    offsets = product(range(1 - height, height), range(1 - width, width))
-    apart = {2 * width * rows + columns: abs(rows) + abs(columns) for rows, columns in offsets}
+    apart = [0] * (4 * width * height)
+    for rows, columns in product(range(1 - height, height), range(1 - width, width)):
+        apart[2 * width * rows + columns] = abs(rows) + abs(columns)
     home = {tile: wide[square] for tile, square in puzzle.homes.items()}
     return lambda tile, square: apart[wide[square] - home[tile]]
 
@@ -1263,6 +1265,7 @@ class Learner:
 
 # ==== 9. Longer answers ===========================================================================
 
+WW,VV=int(os.environ.get("WW",30)),int(os.environ.get("VV",0))
 BEAM_STATES = 240_000  # About how many states the beam expands on a 5x5 with one empty.
 BEAM_PATIENCE = 60  # Layers without progress before it hands over to the construction.
 if TYPE_CHECKING:
@@ -1471,17 +1474,19 @@ def exchange(bench: Workbench, tile: int, target: int, unlocked: set[int],
     unlocked tile of their `clique` goes round with them.
     """
     links, tiles = bench.links, [tile, bench.board[target]]
+    own = {bench.square[member] for member in clique}  # All of their block but one square.
+    block = own | {n for at in own for n in links[at] if len(own.intersection(links[n])) > 1}
+    area: Container[int] = block or range(len(links))
+    hub = route(links, [target], area, lambda at: sum(n in area for n in links[at]) > 2)[0]
+    spot = [hub]
     if clique:
         others = {bench.square[other] for other in clique if other not in tiles}
         tiles.append(bench.board[route(links, [target], unlocked, others.__contains__)[0]])
-        block = {near for member in clique for near in links[bench.square[member]]}
-        spot, tour = three_cycle(links, target, block)
-    else:
-        spot = route(links, [target], range(len(links)), lambda at: len(links[at]) > 2)[:1]
+        spot, tour = three_cycle(links, hub, block)
 
     def tricks(squares: tuple[int, ...]) -> list[Trick]:
         if clique:
-            return [((target,), tour)] if set(squares) == set(spot) else []
+            return [((hub,), tour)] if set(squares) == set(spot) else []
         # Swap a tile on a junction with one beside it, by parking each in an empty side.
         return [
             ((a, b), [(hub, a), (side, hub), (hub, b), (a, hub), (hub, side), (b, hub)])
@@ -1498,29 +1503,29 @@ def exchange(bench: Workbench, tile: int, target: int, unlocked: set[int],
     bench.run(undo(preparation))
 
 
-def three_cycle(links: Links, start: int, block: set[int]) -> tuple[list[int], list[Step]]:
+def three_cycle(links: Links, hub: int, block: set[int]) -> tuple[list[int], list[Step]]:
     """Find a round trip of the empty that rotates just three tiles: their squares, its steps.
 
-    Once round a 2x2 does it. Failing that, take a trip with one cycle of three among others,
-    and repeat it until those others are back in place.
+    Once round a 2x2 does it. Otherwise take loops A and B through the hub. Going round A, round
+    B, back round A and back round B swaps two pairs. Do that again with a loop turned, so that
+    the pairs overlap in one tile, and only a cycle of three is left after a repeat or two.
     """
-    walks: deque[tuple[int, ...]] = deque([(start,)])
-    tried = 0
-    best: tuple[float, list[int], list[Step], int] = (math.inf, [], [], 0)
-    while best[0] > max(4, tried):  # Look no longer than the best trip so far takes.
-        walk = walks.popleft()
-        tried += 1
-        walks += [(*walk, n) for n in links[walk[-1]] if n in block and (n,) != walk[-2:-1]]
-        if walk[-1] == start:
-            steps, origin = list(zip(walk[1:], walk)), {square: square for square in walk}
-            for source, target in steps:
-                origin[source], origin[target] = origin[target], origin[source]
-            found = list(cycles(origin))
-            threes = [cycle for cycle in found if len(cycle) % 3 == 0]
-            if [len(cycle) for cycle in threes] == [3]:
-                repeats = math.lcm(*map(len, found)) // 3
-                best = min(best, (repeats * len(steps), threes[0], steps, repeats))
-    return best[1], best[2] * best[3]
+    sides, rest = [near for near in links[hub] if near in block], block - {hub}
+    paths = [[hub, *route(links, [a], rest, b.__eq__), hub] for a, b in combinations(sides, 2)]
+    loops = [list(zip(path[1:], path)) for path in paths]
+    swaps = loops[0] + loops[1] + undo(loops[0]) + undo(loops[1])
+    turns = [loop * times for loop in loops for times in (1, 2, 3)]
+    found = []
+    for steps in loops + [swaps + turn + swaps + undo(turn) for turn in turns]:
+        origin = {source: source for source, _ in steps}
+        for source, target in steps:
+            origin[source], origin[target] = origin[target], origin[source]
+        threes = [cycle for cycle in cycles(origin) if len(cycle) % 3 == 0]
+        if [len(cycle) for cycle in threes] == [3]:
+            found.append((threes[0], steps * (math.lcm(*map(len, cycles(origin))) // 3)))
+            if len(steps) == 4:
+                break
+    return min(found, key=lambda trip: len(trip[1]))
 
 
 def set_up(bench: Workbench, tiles: list[int], distance: dict[int, int],
@@ -1533,9 +1538,10 @@ def set_up(bench: Workbench, tiles: list[int], distance: dict[int, int],
     first_column = bit_set(range(0, len(bench.board), bench.width))
     parts = lru_cache(None)(partial(split_region, bench, bit_set(distance), first_column))
     holes = bit_set(empties(bench.board))
-    squares = tuple(bench.square[tile] for tile in tiles)
+    squares = tuple(sorted(bench.square[tile] for tile in tiles))
     counts = tuple(popcount(part & holes) for part in parts(squares))
     plan: Plan = []
+    visits: dict[tuple[int, ...], int] = {}
     heap, seen = [(0, 0, 0, squares, counts, plan)], {(squares, counts)}
     while True:
         _, _, cost, squares, counts, plan = heapq.heappop(heap)
@@ -1545,18 +1551,21 @@ def set_up(bench: Workbench, tiles: list[int], distance: dict[int, int],
                 carry_out(bench, plan, needs, set(distance) - {bench.square[t] for t in tiles})
                 return steps
         for step in ((source, target) for source in squares for target in bench.links[source]):
-            after = tuple(step[1] if square == step[0] else square for square in squares)
+            after = tuple(sorted({*squares} ^ {*step}))
             for totals, shares in outcomes(here, step, partial(parts, after)):
                 if (after, totals) not in seen:
                     seen.add((after, totals))
                     lacking = (max(0, shares[piece] - popcount(piece & holes)) for piece in shares)
                     total = cost + 1 + sum(lacking)
-                    rank = total + 3 * sum(distance[square] for square in after)
+                    # Squares reached often, with the empties spread in other ways, are a dead end.
+                    visits[after] = visits.get(after, 0) + 1
+                    far = sum(distance[square] for square in after) + visits[after] // 4 * 40
+                    rank = total + 30 * far
                     entry = rank, len(seen), total, after, totals, [*plan, (step, shares)]
                     heapq.heappush(heap, entry)
 
 
-def outcomes(before: dict[int, int], step: Step, parts_after: Callable[[], list[int]],
+def outcomes(before: dict[int, int], step: Step, parts_after: Callable[[], list[int]]
              ) -> Iterator[tuple[tuple[int, ...], dict[int, int]]]:
     """A step may split the part that it enters, and that part's other empties must choose sides.
 
@@ -1570,7 +1579,7 @@ def outcomes(before: dict[int, int], step: Step, parts_after: Callable[[], list[
                 (new >> step[0] & 1) + sum(before[old] for old in before if old & new & ~part)
                 for new in after
             ]
-            for shares in divisions(count - 1, [popcount(piece) for piece in pieces]):
+            for shares in divisions(count - 1, list(map(popcount, pieces))):
                 totals = tuple(a + b for a, b in zip(kept, shares))
                 yield totals, {piece: share for piece, share in zip(pieces, shares) if share}
 
@@ -1606,11 +1615,12 @@ def split_region(bench: Workbench, region: int, first_column: int,
 
 
 def divisions(total: int, sizes: list[int]) -> Iterator[tuple[int, ...]]:
-    """Every way to share `total` things among boxes of these sizes."""
+    """Every way to share out a total among pieces of these sizes, the most lopsided first."""
     if not sizes:
         yield ()
         return
-    for share in range(max(0, total - sum(sizes[1:])), min(total, sizes[0]) + 1):
+    least, most = max(0, total - sum(sizes[1:])), min(total, sizes[0])
+    for share in sorted(range(least, most + 1), key=lambda n: min(n - least, most - n)):
         for others in divisions(total - share, sizes[1:]):
             yield (share, *others)
 
@@ -2460,7 +2470,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def script() -> None:
     """`main` as a whole process: a signal first unwinds it, and then ends it as that signal."""
-    gc.set_threshold(100_000)  # A search makes millions of tuples, and hardly any garbage.
+    gc.set_threshold(5_000_000)  # A search makes millions of tuples, and hardly any garbage.
 
     def unwind(number: int, frame: object) -> None:
         raise KeyboardInterrupt(number)

@@ -9,7 +9,6 @@ the table's name. A table without answers is taken to be too large, and is run w
 
 import argparse
 import csv
-import os
 import random
 import statistics
 import subprocess

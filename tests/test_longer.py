@@ -1,5 +1,6 @@
 """Longer answers: every one must replay to the goal."""
 
+import itertools
 import random
 import unittest
 
@@ -44,6 +45,19 @@ class LongerTest(unittest.TestCase):
                 self.assert_constructed(
                     rng, reference.rearranged(rng, reference.default_goal(board))
                 )
+
+    def test_construction_with_one_empty_on_every_pair_of_loops(self):
+        rng = random.Random(8)
+        for height, left, right in itertools.product((2, 3, 5), range(1, 5), range(1, 5)):
+            inner = "1" + "#" * (left - 1) + "1" + "#" * (right - 1) + "1"
+            cells = "." + "1" * (len(inner) - 1) + inner * (height - 2) + "1" * len(inner)
+            goal = reference.default_goal(reference.reshape(cells, len(inner)))
+            self.assert_constructed(rng, reference.rearranged(rng, goal))
+
+    def test_construction_with_one_empty_among_many_pillars(self):
+        cells = "." + (("1" * 13 + "1#" * 6 + "1") * 6 + "1" * 13)[1:]
+        goal = reference.default_goal(reference.reshape(cells, 13))
+        self.assert_constructed(random.Random(9), goal)
 
     def test_fast_answers_replay_and_say_that_they_are_not_proved(self):
         rng = random.Random(6)
