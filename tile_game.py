@@ -1482,7 +1482,7 @@ def exchange(bench: Workbench, tile: int, target: int, unlocked: set[int],
     if clique:
         others = {bench.square[other] for other in clique if other not in tiles}
         tiles.append(bench.board[route(links, [target], unlocked, others.__contains__)[0]])
-        spot, tour = three_cycle(links, hub, block)
+        spot, tour = three_cycle(links, hub, block, unlocked)
 
     def tricks(squares: tuple[int, ...]) -> list[Trick]:
         if clique:
@@ -1503,7 +1503,8 @@ def exchange(bench: Workbench, tile: int, target: int, unlocked: set[int],
     bench.run(undo(preparation))
 
 
-def three_cycle(links: Links, hub: int, block: set[int]) -> tuple[list[int], list[Step]]:
+def three_cycle(links: Links, hub: int, block: set[int],
+                unlocked: set[int]) -> tuple[list[int], list[Step]]:
     """Find a round trip of the empty that rotates just three tiles: their squares, its steps.
 
     Once round a 2x2 does it. Otherwise take loops A and B through the hub. Going round A, round
@@ -1511,6 +1512,7 @@ def three_cycle(links: Links, hub: int, block: set[int]) -> tuple[list[int], lis
     the pairs overlap in one tile, and only a cycle of three is left after a repeat or two.
     """
     sides, rest = [near for near in links[hub] if near in block], block - {hub}
+    sides.sort(key=lambda side: side not in unlocked)  # The tiles to rotate are on that side.
     paths = [[hub, *route(links, [a], rest, b.__eq__), hub] for a, b in combinations(sides, 2)]
     loops = [list(zip(path[1:], path)) for path in paths]
     swaps = loops[0] + loops[1] + undo(loops[0]) + undo(loops[1])
