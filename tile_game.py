@@ -211,7 +211,7 @@ def is_solvable(puzzle: Puzzle) -> bool:
 
 # ==== 4. Verdict -> moves =========================================================================
 
-WORK_LIMIT = 21_000_000  # For all the exact stages together.
+WORK_LIMIT = 19_000_000  # For all the exact stages together.
 ASTAR_LIMIT = 1_000_000  # A* keeps every state, and this many stay within a gigabyte.
 ASTAR_FIRST = 6_000  # On more than nine squares, a stronger method repays its start by then.
 
@@ -479,8 +479,8 @@ def is_words(line: str) -> bool:
 
 def is_broken_row(words: str, rows: list[Row]) -> bool:
     """Does a line of words begin like one more row of this board, as `7 8 oops` might?"""
-    width, packed = len(rows[-1].cells), rows[-1].cells == list(rows[-1].text.strip())
-    cells = list(words.strip()) if packed else split_cells(words)
+    width = len(rows[-1].cells)
+    cells = list(words.strip()) if is_packed(rows[-1]) else split_cells(words)
     squares = [cell for cell in cells[:width] if cell and parse_cell(cell) is not None]
     tiles = set(filter(parse_number, squares))
     heading = words.lstrip()[0] in "#-*_" and not tiles
@@ -566,9 +566,13 @@ def unwrap(lines: list[Line]) -> Iterator[Line]:
 
 
 def spacing_hint(rows: list[Row]) -> str:
-    digits = [cell for row in rows for cell in row.cells if parse_number(cell)]
-    run_together = len(digits) > 9 and all(len(cell) == 1 for cell in digits)
-    return " (with tiles above 9, put a space between squares)" if run_together else ""
+    digits = sum(cell in "123456789" for row in rows if is_packed(row) for cell in row.cells)
+    return " (with tiles above 9, put a space between squares)" if digits > 9 else ""
+
+
+def is_packed(row: Row) -> bool:
+    """Is this row written one character a square, with nothing between?"""
+    return bool(row.cells == list(row.text.strip()))
 
 
 def quote(text: str) -> str:
@@ -1462,7 +1466,8 @@ def undo(steps: list[Step]) -> list[Step]:
 
 
 Trick = tuple[tuple[int, ...], list[Step]]  # Squares that must be empty, and steps to run then.
-Plan = list[tuple[Step, dict[int, int]]]  # Steps, each with the empties it wants in each piece.
+Shares = dict[int, int]  # How many empties each piece of a region, a bit set, is to have.
+Plan = list[tuple[Step, Shares]]
 
 
 def exchange(bench: Workbench, tile: int, target: int, unlocked: set[int],
@@ -1559,7 +1564,8 @@ def set_up(bench: Workbench, tiles: list[int], distance: dict[int, int],
                     seen.add((after, totals))
                     lacking = (max(0, shares[piece] - popcount(piece & holes)) for piece in shares)
                     total = cost + 1 + sum(lacking)
-                    # Squares reached often, with the empties spread in other ways, are a dead end.
+                    # Head greedily for the spot, but shun squares that keep coming up: in a maze
+                    # a tile must often back away first, and there are many ways to fail to.
                     visits[after] = visits.get(after, 0) + 1
                     far = sum(distance[square] for square in after) + visits[after] // 4 * 40
                     rank = total + 30 * far
@@ -1567,8 +1573,8 @@ def set_up(bench: Workbench, tiles: list[int], distance: dict[int, int],
                     heapq.heappush(heap, entry)
 
 
-def outcomes(before: dict[int, int], step: Step, parts_after: Callable[[], list[int]]
-             ) -> Iterator[tuple[tuple[int, ...], dict[int, int]]]:
+def outcomes(before: Shares, step: Step,
+             parts_after: Callable[[], list[int]]) -> Iterator[tuple[tuple[int, ...], Shares]]:
     """A step may split the part that it enters, and that part's other empties must choose sides.
 
     For each choice, yield the empties in each new part, and in each piece of the part entered.
@@ -1761,6 +1767,7 @@ def car_successors(traffic: Traffic, seen: set[int] | None = None) -> Successors
 
 
 def car_game(traffic: Traffic, limit: int | None) -> Game:
+    """The rules of one board, in the form that the tools and the command line take."""
     red, legal_steps = traffic.cars[traffic.red - 1], car_successors(traffic)
     exit_square = red.squares[0] // SIDE * SIDE + SIDE - len(red.squares)
 
