@@ -211,7 +211,7 @@ def is_solvable(puzzle: Puzzle) -> bool:
 
 # ==== 4. Verdict -> moves =========================================================================
 
-WORK_LIMIT = 19_000_000  # For all the exact stages together.
+WORK_LIMIT = 18_000_000  # For all the exact stages together.
 ASTAR_LIMIT = 1_000_000  # A* keeps every state, and this many stay within a gigabyte.
 ASTAR_FIRST = 6_000  # On more than nine squares, a stronger method repays its start by then.
 
@@ -235,7 +235,8 @@ def solve(puzzle: Puzzle, *, heuristic: str | None = None, shortest: bool = Fals
     estimate = HEURISTICS[heuristic or "manhattan"](puzzle)
     plain = partial(astar, puzzle.start, puzzle.goal.__eq__, successors(puzzle), estimate)
     small = len(puzzle.start) - puzzle.start.count(WALL) <= 9
-    first: Stage = ("A*", math.inf if heuristic or small else ASTAR_FIRST, plain)
+    share = ASTAR_FIRST // min(2, puzzle.start.count(EMPTY))  # More empties, dearer states.
+    first: Stage = ("A*", math.inf if heuristic or small else share, plain)
     later = () if heuristic or fast else stronger_stages(puzzle, plain, work, shortest)
     for method, allowance, search in chain([first], later):
         work.begin(method, allowance)
@@ -1270,7 +1271,7 @@ class Learner:
 # ==== 9. Longer answers ===========================================================================
 
 WW,VV=int(os.environ.get("WW",30)),int(os.environ.get("VV",0))
-BEAM_STATES = 240_000  # About how many states the beam expands on a 5x5 with one empty.
+BEAM_STATES = 160_000  # About how many states the beam expands on a 5x5 with one empty.
 BEAM_PATIENCE = 60  # Layers without progress before it hands over to the construction.
 if TYPE_CHECKING:
     Trail = tuple[Step, "Trail"] | None  # A path as a linked list, last step first.
@@ -1300,7 +1301,7 @@ def beam(puzzle: Puzzle, work: Work) -> list[Step]:
     """Search breadth-first, keeping only the best states. Return the path to the best of all."""
     holes = puzzle.start.count(EMPTY)
     squares = len(puzzle.homes) + holes
-    width = math.ceil(BEAM_STATES * min(25, squares) / squares / holes / (1.3 * work.bound + 30))
+    width = math.ceil(BEAM_STATES * min(40, squares) / squares / holes / (1.3 * work.bound + 30))
     first, rescore = beam_scoring(puzzle, work)
     layer: list[tuple[int, int, State, Trail]] = [(*first, puzzle.start, None)]
     best, seen, stalled, legal_steps = layer[0], {first[1]}, 0, successors(puzzle)
@@ -1337,7 +1338,7 @@ def beam_scoring(puzzle: Puzzle, work: Work) -> tuple[tuple[int, int], Rescore]:
     group = group_size(puzzle, LARGE_TABLES if large else MEDIUM_TABLES)
     views = make_views(puzzle, group, 2, work) if group > 1 else []
     distance = {tile: flood(puzzle.links, [home]) for tile, home in puzzle.homes.items()}
-    pull = {tile: {at: d * (3 * d + 4) for at, d in distance[tile].items()} for tile in distance}
+    pull = {tile: {at: d * (2 * d - 1) for at, d in distance[tile].items()} for tile in distance}
     codes = {tile: {at: at << 8 * tile for at in distance[tile]} for tile in distance}
     fields: dict[int, list[tuple[Tables, int]]] = {tile: [] for tile in distance}
     for place, pattern in enumerate(pattern for view in views for pattern in view):

@@ -150,6 +150,10 @@ class FormsTest(unittest.TestCase):
             self.assertRegex(str(caught.exception), rf"\Aline {line}: [ -~]{{5,110}}\Z")
             self.assertIn(cause, str(caught.exception))
 
+    def test_rows_that_have_spaces_get_no_advice_to_add_them(self):
+        with self.assertRaisesRegex(tile_game.PuzzleError, r"line 4: tile 1 appears twice\Z"):
+            tile_game.parse("1 2 3\n4 . 5\n7 8 6\n" * 2)
+
     def test_damage_gives_a_board_or_a_puzzle_error_and_nothing_else(self):
         rng, outcomes = random.Random(10), set()
         cars = [path.read_text() for path in sorted(EXAMPLES.glob("rush*.txt"))]
