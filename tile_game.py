@@ -1270,7 +1270,6 @@ class Learner:
 
 # ==== 9. Longer answers ===========================================================================
 
-WW,VV=int(os.environ.get("WW",30)),int(os.environ.get("VV",0))
 BEAM_STATES = 160_000  # About how many states the beam expands on a 5x5 with one empty.
 BEAM_PATIENCE = 60  # Layers without progress before it hands over to the construction.
 if TYPE_CHECKING:

@@ -1,6 +1,7 @@
 """Options, batches and --save."""
 
 import os
+import re
 import subprocess
 import sys
 from unittest import mock
@@ -88,6 +89,11 @@ class OptionsTest(FolderCase):
         solution = tile_game.solve(tile_game.parse(".1"))
         self.assertEqual((solution.moves, solution.boards), (((1, "L"),), ((0, 1), (1, 0))))
         self.assertEqual(tile_game.format_solution(None), "No solution\n")
+
+    def test_only_terminal_settings_are_read_from_the_environment(self):
+        source = (ROOT / "tile_game.py").read_text()
+        names = re.findall(r"os\.(?:environ|getenv)[^\"]*\"(\w+)", source)
+        self.assertEqual(sorted(names), ["NO_COLOR", "TERM"])
 
 
 class BatchTest(FolderCase):
