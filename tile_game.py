@@ -335,7 +335,7 @@ def manhattan(puzzle: Puzzle) -> Heuristic:
     width, height = puzzle.width, len(puzzle.goal) // puzzle.width
     # On a board twice as wide, the difference of two squares tells their rows and columns apart.
     wide = [square + square // width * width for square in range(len(puzzle.goal))]
-    apart = [0] * (4 * width * height)
+    apart = [0] * (4 * width * height)  # Negative differences index it from the end.
     for rows, columns in product(range(1 - height, height), range(1 - width, width)):
         apart[2 * width * rows + columns] = abs(rows) + abs(columns)
     home = {tile: wide[square] for tile, square in puzzle.homes.items()}
@@ -370,8 +370,9 @@ def format_boards(solution: Solution) -> Iterator[str]:
 
 
 def format_board(width: int, state: State) -> str:
-    labels = square_labels(max(state))
-    return format_grid(width, [labels[tile] for tile in state], " " if max(state) > 9 else "")
+    tiles = max(state)
+    labels = square_labels(tiles)
+    return format_grid(width, [labels[tile] for tile in state], " " if tiles > 9 else "")
 
 
 def format_grid(width: int, cells: list[str], gap: str) -> str:
@@ -842,6 +843,11 @@ def bounds(work: Work, estimate: int) -> Iterator[int]:
     raise WorkLimitError("the solution is too long to search for")
 
 
+def walks_home(puzzle: Puzzle) -> dict[int, dict[int, int]]:
+    """For each tile, the moves that it needs from each square, going round walls."""
+    return {tile: flood(puzzle.links, [home]) for tile, home in puzzle.homes.items()}
+
+
 # ---- Pattern tables: the exact moves that a few tiles need if the others cost nothing ----
 
 Tables = dict[int, bytes]  # A table for each square that the empty may be on.
@@ -1168,7 +1174,7 @@ class Learner:
         self.puzzle, self.bits = puzzle, len(puzzle.start).bit_length()
         self.fields = {tile: (1 << self.bits) - 1 << self.bits * tile for tile in puzzle.homes}
         self.goal = self.pack(puzzle.goal)
-        self.distance = {tile: flood(puzzle.links, [home]) for tile, home in puzzle.homes.items()}
+        self.distance = walks_home(puzzle)
         self.needed: dict[int, int] = {}  # The detours that a position is known to need.
         self.enough: dict[int, int] = {}  # The detours with which it is known to finish.
         self.blamed: list[tuple[int, int]] = []  # The sets of tiles in `needed`, by size.
@@ -1336,7 +1342,7 @@ def beam_scoring(puzzle: Puzzle, work: Work) -> tuple[tuple[int, int], Rescore]:
     large = puzzle.start.count(EMPTY) == 1 and 15 < tiles < 25  # Elsewhere they do not repay.
     group = group_size(puzzle, LARGE_TABLES if large else MEDIUM_TABLES)
     views = make_views(puzzle, group, 2, work) if group > 1 else []
-    distance = {tile: flood(puzzle.links, [home]) for tile, home in puzzle.homes.items()}
+    distance = walks_home(puzzle)
     pull = {tile: {at: d * (2 * d - 1) for at, d in distance[tile].items()} for tile in distance}
     codes = {tile: {at: at << 8 * tile for at in distance[tile]} for tile in distance}
     fields: dict[int, list[tuple[Tables, int]]] = {tile: [] for tile in distance}
@@ -1485,7 +1491,7 @@ def exchange(bench: Workbench, tile: int, target: int, unlocked: set[int],
     hub = route(links, [target], area, lambda at: sum(n in area for n in links[at]) > 2)[0]
     spot = [hub]
     if clique:
-        others = {bench.square[other] for other in clique if other not in tiles}
+        others = own - {bench.square[tile], target}
         tiles.append(bench.board[route(links, [target], unlocked, others.__contains__)[0]])
         spot, tour = three_cycle(links, hub, block, unlocked)
 
