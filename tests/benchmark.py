@@ -120,9 +120,16 @@ def run_batch(family, cases, scale):
         for number, case in enumerate(cases):
             Path(folder, f"{number:05}").write_text(case.text)
         run = measure([*COMMAND, "--moves", *cases[0].options, folder])
-    for number, (case, result) in enumerate(zip(cases, run.out.split("\n\n==> "))):
-        verify(case, result.partition("\n")[2], f"{number:05}: " not in run.err)
-    print(f"{family} in one process: {run.seconds * scale:.1f} s, {run.megabytes:.0f} MB")
+    results = run.out.split("\n\n==> ")
+    if len(results) != len(cases):
+        sys.exit(f"{len(results)} results for {len(cases)} boards\n{run.err}")
+    proved = [f"{number:05}: " not in run.err for number in range(len(cases))]
+    for case, result, is_proved in zip(cases, results, proved):
+        verify(case, result.partition("\n")[2], is_proved)
+    print(
+        f"{family} in one process: {sum(proved)} of {len(cases)} proved, "
+        f"{run.seconds * scale:.1f} s, {run.megabytes:.0f} MB"
+    )
 
 
 def run_basics(scale):
