@@ -29,5 +29,6 @@ class ReadmeTest(FolderCase):
             self.assertEqual((done.stdout, done.stderr), (output, ""))
 
     def test_every_option_has_a_row(self):
-        options = {*tile_game.FLAGS.split(), *tile_game.VALUED.split()} - {"--help", "--version"}
-        self.assertEqual(set(re.findall(r"^\| `(--\w+)", README, re.MULTILINE)), options)
+        options = {*tile_game.FLAGS.split(), *tile_game.VALUED.split()}
+        first_cells = " ".join(re.findall(r"^\| (`--.*?) \|", README, re.MULTILINE))
+        self.assertEqual(set(re.findall(r"--\w+", first_cells)), options)
