@@ -1,0 +1,65 @@
+"""What release 1.0.0 promised: its output, its statuses and its functions."""
+
+import json
+import os
+import shutil
+import unittest
+
+import tile_game
+from tests.support import EXAMPLES, ROOT, SAMPLE, FolderCase, run
+
+# Recorded by running release 1.0.0. Add to it, but never record it again.
+RELEASED = json.loads((ROOT / "tests" / "released.json").read_text())
+
+
+class CommandTest(FolderCase):
+    def test_every_option_prints_what_it_did(self):
+        shutil.copytree(EXAMPLES, self.folder / "examples")
+        for name, text in RELEASED["files"].items():
+            self.write(name, text)
+        self.addCleanup(os.chdir, os.getcwd())
+        os.chdir(self.folder)
+        for then in RELEASED["runs"]:
+            with self.subTest(then["args"]):
+                status, out, err = run(*then["args"].split(), stdin=then["stdin"])
+                self.assertEqual(status, then["status"])
+                self.assertEqual(out.replace(os.sep, "/"), then["stdout"])
+                if "stats" in then:
+                    self.assertEqual(err.splitlines()[:-1], then["stats"])
+
+
+class InterfaceTest(unittest.TestCase):
+    def test_the_names(self):
+        names = "Move Puzzle PuzzleError Solution WorkLimitError"
+        names += " format_solution is_solvable main parse solve"
+        self.assertLessEqual(set(names.split()), set(tile_game.__all__))
+        self.assertTrue(issubclass(tile_game.PuzzleError, ValueError))
+
+    def test_the_records_are_plain_tuples(self):
+        puzzle = tile_game.parse(text=".1#", goal=None)
+        self.assertEqual(puzzle, (3, (0, 1, -1), (1, 0, -1)))
+        self.assertEqual(puzzle._fields, ("width", "start", "goal"))
+        solution = tile_game.solve(tile_game.Puzzle(*puzzle))
+        self.assertEqual(solution, (3, (0, 1, -1), ((1, 0),), True, 1))
+        self.assertEqual(
+            solution._fields, ("width", "start", "steps", "shortest", "lower_bound")
+        )
+        self.assertEqual(solution.moves, (tile_game.Move(tile=1, direction="L"),))
+        self.assertEqual(solution.boards, ((0, 1, -1), (1, 0, -1)))
+
+    def test_the_keywords_of_solve(self):
+        puzzle = tile_game.parse(SAMPLE)
+        expected = (EXAMPLES / "sample.txt_sol").read_text()
+        for keywords in (
+            {"heuristic": "misplaced"},
+            {"shortest": True, "limit": 10_000},
+            {"fast": True, "work": tile_game.Work()},
+        ):
+            solution = tile_game.solve(puzzle=puzzle, **keywords)
+            self.assertEqual(tile_game.format_solution(solution=solution), expected)
+
+    def test_no_solution(self):
+        puzzle = tile_game.parse("21.")
+        self.assertIs(tile_game.is_solvable(puzzle=puzzle), False)
+        self.assertIsNone(tile_game.solve(puzzle))
+        self.assertEqual(tile_game.format_solution(None), "No solution\n")
