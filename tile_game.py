@@ -1,5 +1,7 @@
 #!/usr/bin/env python3
-"""Solve sliding-tile puzzles: `python tile_game.py input.txt` prints a shortest solution.
+"""Solve sliding-tile puzzles.
+
+`python tile_game.py input.txt` prints each board of a shortest solution:
 
 >>> print(format_solution(solve(parse("1./32"))), end="")
 1.
@@ -8,61 +10,127 @@
 12
 3.
 
-square  A place on the board, numbered from 0 in reading order.
-tile    A numbered piece. Its home is its square in the goal.
-state   What each square holds, as a tuple: a tile, EMPTY or WALL.
-step    One slide, as (source square, target square). A `Move` is a step as people write it.
+Data flows one way: text -> puzzle -> verdict -> moves -> text. Sections 1 to
+5 are that whole path, and `astar` in section 4 is its heart. Stop there and
+you have seen the assignment. The rest is detail and extras:
 
-Data flows one way: text -> puzzle -> verdict -> moves -> text. Sections 1 to 5 are that whole
-path, and `astar` in section 4 is its heart. The rest is detail and extras:
-6 input, 7 solvability, 8 hard boards, 9 longer answers, 10 Rush Hour, 11 tools, 12 command line.
+    6 input         8 hard boards       10 games and Rush Hour   12 playing
+    7 solvability   9 longer answers    11 checking answers      13 commands
+
+The words of the ordinary path:
+
+square     A place on the board, numbered from 0 in reading order.
+tile       A numbered piece. Its *home* is its square in the goal.
+state      What each square holds, as a tuple: a tile, EMPTY or WALL.
+step       One slide, as (source square, target square).
+move       A step as people write it: a tile and a direction.
+cell       A square as a file spells it, such as "12", "." or "#".
+verdict    Whether there is a solution at all. It needs no search.
+canonical  The shortest solution that is first in dictionary order. Moves go
+           by direction (right, down, left, up), and then by tile.
+estimate   A guess, never too high, at the moves that a state still needs.
+work       Effort, counted in states so that every machine agrees.
+
+The words of the later sections:
+
+region     Squares that walls seal off from all the others.
+block      A part of a region that no single square cuts in two.
+corridor   A chain of squares, one wide, that no loop goes round.
+room       What is left in one piece when the long corridors are cut.
+clique     Tiles that can trade places with each other, and with no others.
+stage      One search, with the work that it may do before the next takes over.
+bound      A number of moves that no solution can beat.
+detour     A move that raises an estimate. Each makes a path two moves longer.
+pattern    A few tiles, with a table of the moves that they alone would need.
+view       Patterns that hold each tile once. Their sum is an estimate.
+layer      The states that a search finds at one depth.
+position   The squares of some tiles, packed into one integer.
+bit set    A set of small numbers, as the bits of one integer.
 """
 
 from __future__ import annotations
 
+import codecs
+import errno
 import gc
 import heapq
 import io
 import math
 import os
+import re
 import sys
 import time
-from collections import namedtuple
-from functools import cached_property, lru_cache, partial
-from itertools import accumulate, chain, combinations, product
+from abc import ABC, abstractmethod
+from collections import Counter, namedtuple
+from contextlib import ExitStack, contextmanager, suppress
 
-TYPE_CHECKING = False  # Importing typing would cost as much as starting Python.
-if TYPE_CHECKING:
-    from collections.abc import Callable, Container, Iterable, Iterator, Sequence
-
+# Older Pythons cannot compile the exit, and so show it in their syntax error.
+# It must stay the first line that they cannot read.
 if sys.version_info < (3, 9):  # noqa: UP036
-    # Python 2 cannot compile the next line, and so shows it. Keep it the first f-string.
-    sys.exit(f"tile_game.py needs Python 3.9 or later (try python3), not {sys.version[:3]}")
+    sys.exit(_ := "tile_game.py needs Python 3.9 or later: try python3")
 
-__version__ = "1.0.0"
-__all__ = ["Move", "Puzzle", "PuzzleError", "Solution", "WorkLimitError"]
-__all__ += ["format_solution", "is_solvable", "main", "parse", "solve"]
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from functools import cache, cached_property, lru_cache, partial, reduce
+from itertools import (
+    accumulate,
+    chain,
+    combinations,
+    compress,
+    permutations,
+    product,
+    takewhile,
+)
+from operator import getitem
+from typing import Any, NamedTuple
 
-# ==== 1. Types ====================================================================================
+__version__ = "1.1.0"
+__all__ = [
+    "Move",
+    "Puzzle",
+    "PuzzleError",
+    "Solution",
+    "Verdict",
+    "Work",
+    "WorkLimitError",
+    "check",
+    "format_solution",
+    "is_solvable",
+    "main",
+    "parse",
+    "shuffle",
+    "solve",
+]
 
-EMPTY, WALL = 0, -1
-DIRECTIONS = {"R": "right", "D": "down", "L": "left", "U": "up"}  # In canonical order.
+# ==== 1. Types ===============================================================
+
+EMPTY = 0
+WALL = -1
+
+# In canonical order.
+DIRECTIONS = {"R": "right", "D": "down", "L": "left", "U": "up"}
+
 State = tuple[int, ...]
 Step = tuple[int, int]
+Path = list[Step]
+Squares = list[int]
+Tiles = list[int]
+Places = dict[int, int]  # The square of each tile.
+BySquare = dict[int, int]  # A number for each square, such as its distance.
 Links = tuple[tuple[int, ...], ...]  # The neighbours of each square.
-Move = namedtuple("Move", "tile direction")
-if TYPE_CHECKING:
-    Successors = Callable[[State], Sequence[Step]]
-    Heuristic = Callable[[int, int], int]
-    Search = Callable[["Work"], list[Step] | None]
+Chunks = Iterable[str]  # Text in pieces, since it may not fit in memory.
 
 
 class PuzzleError(ValueError):
-    """Bad input. The message is one line that gives the place and the cause."""
+    """Bad input. The message is one line with the place and the cause."""
 
 
 class WorkLimitError(Exception):
-    """The work limit ended before a shortest solution was proved."""
+    """The work limit ended before there was an answer."""
+
+
+class Move(NamedTuple):
+    tile: int
+    direction: str  # "R", "D", "L" or "U": the way that the tile slides.
 
 
 class Puzzle(namedtuple("Puzzle", "width start goal")):
@@ -73,18 +141,38 @@ class Puzzle(namedtuple("Puzzle", "width start goal")):
     goal: State
 
     @cached_property
+    def height(self) -> int:
+        return len(self.start) // self.width
+
+    @cached_property
+    def holes(self) -> int:
+        """How many squares are empty."""
+        return self.start.count(EMPTY)
+
+    @cached_property
     def links(self) -> Links:
         return neighbours(self.width, self.start)
 
     @cached_property
-    def homes(self) -> dict[int, int]:
+    def homes(self) -> Places:
         return places(self.goal)
 
+    @cached_property
+    def free(self) -> Squares:
+        """The squares that are not walls."""
+        return [at for at, tile in enumerate(self.start) if tile != WALL]
 
-class Solution(namedtuple("Solution", "width start steps shortest lower_bound")):
-    """A way to the goal. If `shortest` it is the canonical one; none beats `lower_bound`."""
 
+class Solution(
+    namedtuple("Solution", "width start steps shortest lower_bound")
+):
+    """A way from the start to the goal."""
+
+    width: int
+    start: State
     steps: tuple[Step, ...]
+    shortest: bool  # Is it proved to be the canonical solution?
+    lower_bound: int  # No solution has fewer moves.
 
     @cached_property
     def moves(self) -> tuple[Move, ...]:
@@ -96,80 +184,132 @@ class Solution(namedtuple("Solution", "width start steps shortest lower_bound"))
 
 
 class Work:
-    """The effort of one solve. It counts states, never seconds, so every machine agrees."""
+    """The effort of one solve. Give one to `solve`, and read it afterwards.
+
+    expanded   The states whose moves were listed.
+    generated  The moves in those lists.
+    method     The stage that gave the answer, or is now at work.
+    bound      No solution has fewer moves.
+    spent      The work done, in states. Large states count for more.
+
+    `progress`, if given, is called with the Work as it goes on.
+
+    >>> work = Work()
+    >>> solution = solve(parse("..1"), work=work)
+    >>> work.method, work.expanded, work.generated
+    ('A*', 2, 3)
+    """
 
     def __init__(self, progress: Callable[[Work], None] | None = None) -> None:
         self.progress = progress
+        self.expanded = self.generated = self.spent = self.bound = 0
         self.method = "verdict"
-        self.limit = self.stop = math.inf
-        self.bound = 0  # No solution has fewer moves.
-        self.spent = self.expanded = self.generated = 0
+        self.limit = math.inf  # For all the stages together.
+        self.stop = math.inf  # For the present stage.
 
     def begin(self, method: str, allowance: float = math.inf) -> None:
         self.method = method
         self.stop = min(self.limit, self.spent + allowance)
 
-    def spend(self, states: int, expanded: int = 0, generated: int = 0) -> None:
-        self.spent += states
+    def spend(self, cost: int, expanded: int = 0, generated: int = 0) -> None:
+        self.spent += cost
         if self.spent > self.stop:
             self.spent = int(self.stop)
-            raise WorkLimitError(f"the work limit ended after {self.spent:,} states")
+            raise WorkLimitError(f"work ran out after {self.spent:,} states")
         self.expanded += expanded
         self.generated += generated
         if self.progress:
             self.progress(self)
 
 
-# ==== 2. Text -> puzzle ===========================================================================
+# ==== 2. Text -> puzzle ======================================================
 
-MAX_BYTES, MAX_SQUARES = 2**20, 10_000
+MAX_BYTES = 2**20
+MAX_SQUARES = 10_000
+
+Cells = list[str]
+
+# The ways to write an empty square. "" is a blank cell of a spreadsheet.
 EMPTY_MARKS = {".", "0", "_", "-", "*", "x", "X", ""}
-Row = namedtuple("Row", "line text cells")  # Its line number, and its squares as written.
 
 
-def parse(text: str, goal: str | None = None) -> Puzzle:
-    """Read a board. `goal` is the text of another board, "empty-first" or "snail"."""
-    width, start = read_board(text)
-    return with_goal(Puzzle(width, start, default_goal(start, range(len(start)))), goal)
+class Row(NamedTuple):
+    """One row of a board, as a file has it."""
+
+    line: int
+    text: str
+    cells: Cells
 
 
-def parse_rows(rows: list[Row]) -> State:
-    """Turn rows of cells into a state, or name the first thing that is wrong with them."""
-    width = len(rows[0].cells)
+Rows = list[Row]
+
+
+def parse(text: str | bytes, goal: str | None = None) -> Puzzle:
+    """Read a board, from text or from the bytes of a file.
+
+    `goal` is another board, "empty-first" or "snail". Section 6 deals with
+    the many ways in which people save a board.
+
+    >>> parse("2.1/3#.")
+    Puzzle(width=3, start=(2, 0, 1, 3, -1, 0), goal=(1, 2, 3, 0, -1, 0))
+    """
+    lines = board_lines(text)
+    try:
+        puzzle = read_board(lines)
+    except PuzzleError:  # It may be two boards: a start and its goal.
+        cut = goal_heading(lines)
+        if cut is None:
+            raise
+        if goal is not None:
+            cause = "the file has a goal of its own, so give no other"
+            raise error(lines[cut].number, cause) from None
+        return with_goal_board(read_board(lines[:cut]), lines[cut:])
+    return with_goal(puzzle, goal)
+
+
+def parse_rows(rows: Rows) -> State:
+    """Turn rows into a state, or name the first thing wrong with them."""
+    top = rows[0]
     if sum(len(row.cells) for row in rows) > MAX_SQUARES:
-        raise error(rows[0].line, f"the board is over the limit of {MAX_SQUARES:,} squares")
-    state: list[int] = []
+        raise error(top.line, "the board is over the limit of 10,000 squares")
+    refuse_several_boards(rows)
+    odd = odd_empty(rows)
+    state = []
     lines: dict[int, int] = {}  # Where each tile was read.
-    for row in rows:
-        if len(row.cells) != width:
-            cause = f"{len(row.cells)} squares, but line {rows[0].line} has {width}"
-            raise error(row.line, cause + spacing_hint(rows))
-        for column, cell in enumerate(row.cells, 1):
-            tile = parse_cell(cell)
+    for line, _, cells in rows:
+        if len(cells) != len(top.cells):
+            cause = f"{len(cells)} squares, but line {top.line} has "
+            raise error(line, f"{cause}{len(top.cells)}{spacing_hint(rows)}")
+        for column, cell in enumerate(cells, 1):
+            tile = EMPTY if cell == odd else parse_cell(cell)
             if tile is None:
-                raise error(row.line, f"{quote(cell)} in column {column} is not a tile, '.' or '#'")
+                cause = f"in column {column} is not a tile, '.' or '#'"
+                raise error(line, f"{quote(cell)} {cause}")
             if tile in lines:
-                raise error(row.line, f"tile {tile} appears twice{spacing_hint(rows)}")
+                cause = f"tile {tile} appears twice{spacing_hint(rows)}"
+                raise error(line, cause)
             if tile > 0:
-                lines[tile] = row.line
+                lines[tile] = line
             state.append(tile)
     for tile in range(1, len(lines) + 1):
         if tile not in lines:
-            raise error(lines[max(lines)], f"there is a tile {max(lines)} but no tile {tile}")
+            cause = f"there is a tile {max(lines)} but no tile {tile}"
+            raise error(lines[max(lines)], cause)
     if EMPTY not in state:
-        raise error(rows[0].line, "the board has no empty square (write one as '.')")
+        raise error(top.line, "the board has no empty square (write it '.')")
     return tuple(state)
 
 
 def parse_cell(cell: str) -> int | None:
+    """What a cell holds, or None if it is not a square."""
     if cell == "#":
         return WALL
-    return EMPTY if cell in EMPTY_MARKS else parse_number(cell)
-
-
-def parse_number(text: str, most_digits: int = 5) -> int | None:
-    """Stricter than `int`, which takes signs and foreign digits, and is slow on long input."""
-    return int(text) if text.isascii() and text.isdigit() and len(text) <= most_digits else None
+    if cell in EMPTY_MARKS:
+        return EMPTY
+    # `int` alone would take signs, foreign digits and very long numbers.
+    if cell.isascii() and cell.isdigit() and len(cell) <= 5:
+        return int(cell)
+    return None
 
 
 def error(line: int, cause: str) -> PuzzleError:
@@ -179,221 +319,368 @@ def error(line: int, cause: str) -> PuzzleError:
 def default_goal(start: State, order: Iterable[int]) -> State:
     """Lay the tiles out on the first squares of `order` that are not walls."""
     goal = [WALL if tile == WALL else EMPTY for tile in start]
-    squares = (square for square in order if start[square] != WALL)
-    for tile, square in zip(range(1, max(start) + 1), squares):
+    free = (square for square in order if start[square] != WALL)
+    for tile, square in zip(range(1, max(start) + 1), free):
         goal[square] = tile
     return tuple(goal)
 
 
 def neighbours(width: int, state: State) -> Links:
-    """For each square, those from which a tile slides onto it: right, down, left, then up."""
+    """For each square, the squares from which a tile can slide onto it.
+
+    They are in the order of that tile's direction: right, down, left, up.
+
+    >>> neighbours(2, (1, 2, EMPTY, WALL))
+    ((1, 2), (0,), (0,), ())
+    """
+    free = {square for square, tile in enumerate(state) if tile != WALL}
     links = []
-    for square, tile in enumerate(state):
-        left = square - 1 if square % width > 0 else -1
-        right = square + 1 if square % width < width - 1 else -1
-        around = () if tile == WALL else (left, square - width, right, square + width)
-        links.append(tuple(n for n in around if 0 <= n < len(state) and state[n] != WALL))
+    for square in range(len(state)):
+        column = square % width
+        left = square - 1 if column > 0 else None
+        right = square + 1 if column < width - 1 else None
+        around = (left, square - width, right, square + width)
+        near = tuple(other for other in around if other in free)
+        links.append(near if square in free else ())
     return tuple(links)
 
 
-def places(state: Sequence[int]) -> dict[int, int]:
-    """The square of each tile."""
+def places(state: Sequence[int]) -> Places:
     return {tile: square for square, tile in enumerate(state) if tile > 0}
 
 
-# ==== 3. Puzzle -> verdict ========================================================================
+def empties(state: Sequence[int]) -> Squares:
+    return [square for square, tile in enumerate(state) if tile == EMPTY]
+
+
+# ==== 3. Puzzle -> verdict ===================================================
 
 
 def is_solvable(puzzle: Puzzle) -> bool:
-    """Decide without searching, exactly, for any walls, empties and goal (see section 7)."""
+    """Decide without searching, for any walls, empties and goal.
+
+    Counting inversions settles only the plain board with one empty. Section 7
+    has the general rule.
+
+    >>> is_solvable(parse("123/456/87."))
+    False
+    """
     return obstacle(puzzle) is None
 
 
-# ==== 4. Verdict -> moves =========================================================================
+# ==== 4. Verdict -> moves ====================================================
 
-WORK_LIMIT = 18_000_000  # For all the exact stages together.
-ASTAR_LIMIT = 1_000_000  # A* keeps every state, and this many stay within a gigabyte.
-ASTAR_FIRST = 6_000  # On more than nine squares, a stronger method repays its start by then.
+# For all the exact stages together: about half a minute.
+WORK_LIMIT = 21_000_000
+
+# For A* on its own, which keeps every state in memory.
+ASTAR_LIMIT = 1_000_000
+
+# A* finishes any board of this many free squares: it has at most 9! states.
+ASTAR_SQUARES = 9
+
+# On larger boards, a stronger stage repays its slow start after this much.
+ASTAR_FIRST = 6_000
+
+Heuristic = Callable[[State], Any]  # A caller's own: from a state to a number.
+Search = Callable[[Work], Path]  # Finds a solution, or raises WorkLimitError.
 
 
-def solve(puzzle: Puzzle, *, heuristic: str | None = None, shortest: bool = False,
-          fast: bool = False, limit: int | None = None,
-          work: Work | None = None) -> Solution | None:
-    """Return the canonical solution, a longer one if the work runs out, or None if none exists.
+class Stage(NamedTuple):
+    name: str
+    allowance: float  # The work that it may do.
+    search: Search
 
-    The options are those of the command line; `work` collects its counters. With `heuristic`
-    or `shortest`, running out of work raises WorkLimitError.
+
+class Estimate(NamedTuple):
+    """A heuristic as A* uses it: h at the start, and h after a step.
+
+    `after(state, step, h)` is told the h before the step. It can then look at
+    the one tile that moves, which is far quicker than looking at them all.
     """
-    if heuristic not in (None, *HEURISTICS) or (fast and (shortest or heuristic)):
-        raise PuzzleError("unknown heuristic, or `fast` together with `shortest` or `heuristic`")
+
+    start: int
+    after: Callable[[State, Step, int], int]
+
+
+def solve(
+    puzzle: Puzzle,
+    *,
+    heuristic: str | Heuristic | None = None,
+    shortest: bool = False,
+    fast: bool = False,
+    limit: int | None = None,
+    work: Work | None = None,
+) -> Solution | None:
+    """Return the canonical solution, or None if there is no solution.
+
+    If the work runs out first, settle for a longer solution.
+
+    heuristic  Use A* alone, with "manhattan", "misplaced", "none" or your own
+               function of a state. Yours may overestimate, for all that we
+               know, so its answer is never marked `shortest`.
+    shortest   Never settle. Like `heuristic`, it may raise WorkLimitError.
+    fast       Settle as soon as a brief A* has failed.
+    limit      The work limit, in states.
+    work       Collects the counters.
+
+    >>> solve(parse("12/.3")).moves
+    (Move(tile=3, direction='L'),)
+    >>> solve(parse("12/.3"), heuristic=lambda state: 0).shortest
+    False
+    """
+    own = callable(heuristic)
+    if not own and heuristic not in (None, *HEURISTICS):
+        raise PuzzleError("unknown heuristic")
+    if (fast and (shortest or heuristic)) or (shortest and own):
+        raise PuzzleError("these arguments contradict each other")
     if not is_solvable(puzzle):
         return None
+
     work = work or Work()
-    default_limit = ASTAR_LIMIT if heuristic else math.inf if shortest else WORK_LIMIT
-    work.limit = default_limit if limit is None else limit
+    usual = ASTAR_LIMIT if heuristic else math.inf if shortest else WORK_LIMIT
+    work.limit = usual if limit is None else limit
 
-    estimate = HEURISTICS[heuristic or "manhattan"](puzzle)
-    plain = partial(astar, puzzle.start, puzzle.goal.__eq__, successors(puzzle), estimate)
-    small = len(puzzle.start) - puzzle.start.count(WALL) <= 9
-    share = ASTAR_FIRST // min(2, puzzle.start.count(EMPTY))  # More empties, dearer states.
-    first: Stage = ("A*", math.inf if heuristic or small else share, plain)
-    later = () if heuristic or fast else stronger_stages(puzzle, plain, work, shortest)
-    for method, allowance, search in chain([first], later):
-        work.begin(method, allowance)
-        try:
-            steps = search(work)
-        except (WorkLimitError, MemoryError):
-            continue
-        assert steps is not None, "the verdict was that a solution exists"
-        return Solution(puzzle.width, puzzle.start, tuple(steps), True, len(steps))
-    if heuristic or shortest:
-        raise WorkLimitError(f"work or memory ran out after {work.spent:,} states")
-    return Solution(puzzle.width, puzzle.start, longer_answer(puzzle, work), False, work.bound)
+    # A* always goes first. Several empties make its states twice as dear.
+    plain = partial(astar, puzzle, make_estimate(puzzle, heuristic))
+    alone = heuristic or len(puzzle.free) <= ASTAR_SQUARES
+    share = math.inf if alone else ASTAR_FIRST // min(2, puzzle.holes)
+    stages: Iterable[Stage] = [Stage("A*", share, plain)]
+    if not (heuristic or fast):
+        stages = chain(stages, later_stages(puzzle, plain, work, shortest))
+
+    steps = run_stages(stages, work)
+    proved = steps is not None and not own
+    if steps is None:
+        if heuristic or shortest:
+            cause = f"work or memory ran out after {work.spent:,} states"
+            raise WorkLimitError(cause)
+        steps = longer_answer(puzzle, work)
+    if own:
+        work.bound = make_estimate(puzzle).start
+    bound = len(steps) if proved else work.bound
+    return Solution(puzzle.width, puzzle.start, tuple(steps), proved, bound)
 
 
-def astar(start: State, is_goal: Callable[[State], bool], successors: Successors,
-          heuristic: Heuristic, work: Work) -> list[Step] | None:
-    """Return the canonical shortest path to a goal, or None if there is no path.
-
-    `heuristic(tile, square)` estimates the moves that one tile needs, and f is the moves made
-    plus all those estimates. Ties in f go to the path that is first in dictionary order: a path
-    is a string with one character a move, the move's rank among its state's successors. So the
-    first path to pop at any state is that state's canonical one.
-    """
-    f = sum(heuristic(tile, square) for tile, square in places(start).items())
-    # An entry is (f, path, parent, step). Many never pop, so a state is built only on popping.
-    heap = [(f, "", start, (0, 0))]
-    urgent: list[tuple[int, str, State, Step]] = []  # Entries that would go straight to the top.
-    closed: set[State] = set()
-    while heap or urgent:
-        if urgent:
-            f, path, parent, last = urgent.pop()
-        else:
-            f, path, parent, last = heapq.heappop(heap)
-            if f > work.bound:
-                work.bound = f
-        state = slide(parent, last)
-        if state in closed:
-            continue
-        if is_goal(state):
-            return follow(start, successors, path)
-        closed.add(state)
-        steps = successors(state)
-        rank = len(steps)
-        # Large states, and many or long entries, take more memory and so count for more.
-        work.spend(1 + len(state) // 40 + rank * (len(path) + 100) // 800, 1, rank)
-        for step in reversed(steps):
-            rank -= 1
-            source, target = step
-            if source == last[1] and target == last[0]:
-                continue
-            tile = state[source]
-            rise = 1 + heuristic(tile, target) - heuristic(tile, source)
-            if rise:
-                heapq.heappush(heap, (f + rise, path + chr(rank), state, step))
-            else:
-                urgent.append((f, path + chr(rank), state, step))
+def run_stages(stages: Iterable[Stage], work: Work) -> Path | None:
+    """The answer of the first stage that finishes, or None if none does."""
+    for stage in stages:
+        work.begin(stage.name, stage.allowance)
+        with suppress(WorkLimitError, MemoryError):
+            return stage.search(work)
     return None
 
 
-def follow(state: State, successors: Successors, path: str) -> list[Step]:
+def astar(puzzle: Puzzle, estimate: Estimate, work: Work) -> Path:
+    """Find the canonical solution of a solvable puzzle.
+
+    Always expand the state with the least f = g + h, where g is the moves
+    made and h is the estimate. Ties go to the path that is first in dictionary
+    order, so every state is first reached by its own canonical path.
+
+    A path is kept as a string, which Python compares in just that order. Each
+    character is the rank of a step among the legal steps at that point.
+
+    >>> puzzle = parse("..1")
+    >>> astar(puzzle, make_estimate(puzzle), Work())
+    [(2, 1), (1, 0)]
+    """
+    legal_steps = successors(puzzle)
+    closed = set()
+    # Most entries are never popped, so each holds a parent and a step in
+    # place of a state of its own. The start's step goes nowhere.
+    heap = [(estimate.start, "", puzzle.start, (0, 0))]
+    while True:
+        f, path, parent, last = heapq.heappop(heap)
+        state = slide(parent, last)
+        if state in closed:
+            continue
+        if state == puzzle.goal:
+            return follow(puzzle, path)
+        closed.add(state)
+        if f > work.bound:
+            work.bound = f
+
+        steps = legal_steps(state)
+        work.spend(expansion_cost(state, steps, path), 1, len(steps))
+        parent_h = f - len(path)
+        back = last[::-1]
+        g = len(path) + 1
+        for rank, step in enumerate(steps):
+            if step != back:
+                h = estimate.after(state, step, parent_h)
+                heapq.heappush(heap, (g + h, path + chr(rank), state, step))
+
+
+def expansion_cost(state: State, steps: Path, path: str) -> int:
+    """The work of one expansion, which follows the memory that it takes.
+
+    That is one unit, one more for each 40 squares of the state, and one more
+    for each 800 bytes or so of new entries in the heap.
+    """
+    entry_bytes = 100 + len(path)
+    return 1 + len(state) // 40 + len(steps) * entry_bytes // 800
+
+
+def follow(puzzle: Puzzle, path: str) -> Path:
     """Turn a path of ranks back into steps."""
+    legal_steps = successors(puzzle)
+    state = puzzle.start
     steps = []
     for rank in path:
-        steps.append(successors(state)[ord(rank)])
-        state = slide(state, steps[-1])
+        step = legal_steps(state)[ord(rank)]
+        steps.append(step)
+        state = slide(state, step)
     return steps
 
 
-def successors(puzzle: Puzzle) -> Successors:
-    """The move rules: a function from a state to its legal steps, by direction and then tile."""
-    onto = [[(source, target) for source in near] for target, near in enumerate(puzzle.links)]
-    if puzzle.start.count(EMPTY) == 1:
-        return lambda state: onto[state.index(EMPTY)]
-    order = {1: 0, puzzle.width: 1, -1: 2, -puzzle.width: 3}
+def successors(puzzle: Puzzle) -> Callable[[State], Path]:
+    """The move rules: a function that lists a state's steps, canonically.
 
-    def legal_steps(state: State) -> list[Step]:
-        steps = [step for empty in empties(state) for step in onto[empty] if state[step[0]]]
-        return sorted(steps, key=lambda step: (order[step[1] - step[0]], state[step[0]]))
+    >>> puzzle = parse("1.2")
+    >>> successors(puzzle)(puzzle.start)
+    [(0, 1), (2, 1)]
+    """
+    onto = [
+        [(source, target) for source in near]
+        for target, near in enumerate(puzzle.links)
+    ]
+    if puzzle.holes == 1:  # Then `links` has the right order already.
+        return lambda state: onto[state.index(EMPTY)]
+    rank = {1: 0, puzzle.width: 1, -1: 2, -puzzle.width: 3}
+
+    def legal_steps(state: State) -> Path:
+        def direction_and_tile(step: Step) -> Step:
+            source, target = step
+            return rank[target - source], state[source]
+
+        steps = [
+            step
+            for empty in empties(state)
+            for step in onto[empty]
+            if state[step[0]] != EMPTY
+        ]
+        return sorted(steps, key=direction_and_tile)
 
     return legal_steps
 
 
-def empties(state: Sequence[int]) -> list[int]:
-    return [square for square, tile in enumerate(state) if tile == EMPTY]
-
-
 def slide(state: State, step: Step) -> State:
+    """The state after a step.
+
+    >>> slide((1, EMPTY, 2), (0, 1))
+    (0, 1, 2)
+    """
     source, target = step
     board = list(state)
     board[source], board[target] = board[target], board[source]
     return tuple(board)
 
 
-def manhattan(puzzle: Puzzle) -> Heuristic:
-    """Estimate a tile by the rows plus the columns between its square and its home."""
-    width, height = puzzle.width, len(puzzle.goal) // puzzle.width
-    # On a board twice as wide, the difference of two squares tells their rows and columns apart.
-    wide = [square + square // width * width for square in range(len(puzzle.goal))]
-    apart = [0] * (4 * width * height)  # Negative differences index it from the end.
-    for rows, columns in product(range(1 - height, height), range(1 - width, width)):
-        apart[2 * width * rows + columns] = abs(rows) + abs(columns)
-    home = {tile: wide[square] for tile, square in puzzle.homes.items()}
-    return lambda tile, square: apart[wide[square] - home[tile]]
+def manhattan(width: int, square: int, home: int) -> int:
+    """The rows plus the columns between a tile and its home.
+
+    >>> manhattan(3, square=8, home=0)
+    4
+    """
+    rows = abs(square // width - home // width)
+    columns = abs(square % width - home % width)
+    return rows + columns
 
 
-def misplaced(puzzle: Puzzle) -> Heuristic:
-    """Estimate a tile by one move if it is away from home."""
-    return lambda tile, square: int(puzzle.goal[square] != tile)
+def misplaced(width: int, square: int, home: int) -> int:
+    """One move for a tile that is away from home."""
+    return int(square != home)
 
 
-def no_estimate(puzzle: object = None) -> Heuristic:
-    """With no estimate, A* is breadth-first search."""
-    return lambda tile, square: 0
+def no_estimate(width: int, square: int, home: int) -> int:
+    """With this, A* is breadth-first search."""
+    return 0
 
 
-HEURISTICS: dict[str, Callable[[Puzzle], Heuristic]]
-HEURISTICS = {"manhattan": manhattan, "misplaced": misplaced, "none": no_estimate}
+HEURISTICS = {
+    "manhattan": manhattan,
+    "misplaced": misplaced,
+    "none": no_estimate,
+}
 
-# ==== 5. Moves -> text ============================================================================
+
+def make_estimate(
+    puzzle: Puzzle, heuristic: str | Heuristic | None = None
+) -> Estimate:
+    """Add up a named heuristic over the tiles, or wrap the caller's own.
+
+    >>> make_estimate(parse("..1/..2"), "manhattan").start
+    4
+    """
+    if callable(heuristic):
+        return Estimate(
+            heuristic(puzzle.start),
+            lambda state, step, h: heuristic(slide(state, step)),
+        )
+    away = partial(HEURISTICS[heuristic or "manhattan"], puzzle.width)
+    homes = puzzle.homes
+
+    @cache
+    def change(tile: int, step: Step) -> int:
+        source, target = step
+        return away(target, homes[tile]) - away(source, homes[tile])
+
+    start = places(puzzle.start)
+    return Estimate(
+        sum(away(start[tile], homes[tile]) for tile in start),
+        lambda state, step, h: h + change(state[step[0]], step),
+    )
+
+
+# ==== 5. Moves -> text =======================================================
 
 
 def format_solution(solution: Solution | None) -> str:
-    """Exactly what the command prints: every board on the way, or `No solution`."""
-    return "No solution\n" if solution is None else "".join(format_boards(solution))
+    """Just what the command prints: every board, or `No solution`."""
+    if solution is None:
+        return "No solution\n"
+    return "".join(format_boards(solution))
 
 
-def format_boards(solution: Solution) -> Iterator[str]:
-    """Yield one board at a time, since a long answer may not fit in memory."""
-    for index, state in enumerate(replay(solution.start, solution.steps)):
-        yield ("\n" if index else "") + format_board(solution.width, state)
+def format_boards(solution: Solution) -> Chunks:
+    gap = ""
+    for state in replay(solution.start, solution.steps):
+        yield gap + format_board(solution.width, state)
+        gap = "\n"
 
 
 def format_board(width: int, state: State) -> str:
-    tiles = max(state)
-    labels = square_labels(tiles)
-    return format_grid(width, [labels[tile] for tile in state], " " if tiles > 9 else "")
+    """A board as text. Only with tiles above 9 are the squares spaced.
 
-
-def format_grid(width: int, cells: list[str], gap: str) -> str:
-    return "".join(gap.join(cells[at : at + width]) + "\n" for at in range(0, len(cells), width))
+    >>> format_board(2, (1, EMPTY, WALL, 2))
+    '1.\\n#2\\n'
+    """
+    labels = square_labels(max(state))
+    return format_grid(width, [labels[tile] for tile in state])
 
 
 @lru_cache(maxsize=1)
-def square_labels(tiles: int) -> list[str]:
-    """How to write EMPTY, each tile and WALL, which as -1 indexes the last."""
-    return [str(label).rjust(len(str(tiles))) for label in (".", *range(1, tiles + 1), "#")]
+def square_labels(tiles: int) -> Cells:
+    """How to write EMPTY, each tile, and WALL, which as -1 is the last."""
+    labels = (".", *range(1, tiles + 1), "#")
+    return [str(label).rjust(len(str(tiles))) for label in labels]
 
 
-def format_moves(solution: Solution) -> Iterator[str]:
-    return (f"{tile} {letter}\n" for tile, letter in name_moves(solution))
+def format_grid(width: int, cells: Cells, gap: str | None = None) -> str:
+    """Rows of cells, with a space between them if they need one."""
+    if gap is None:
+        gap = " " if len(cells[0]) > 1 else ""
+    starts = range(0, len(cells), width)
+    return "".join(gap.join(cells[at : at + width]) + "\n" for at in starts)
 
 
 def name_moves(solution: Solution) -> Iterator[Move]:
     board = list(solution.start)
-    for source, target in solution.steps:
-        board[source], board[target] = EMPTY, board[source]
-        yield Move(board[target], direction(solution.width, (source, target)))
+    for step in solution.steps:
+        source, target = step
+        board[target] = board[source]
+        yield Move(board[target], direction(solution.width, step))
 
 
 def direction(width: int, step: Step) -> str:
@@ -408,264 +695,558 @@ def replay(start: State, steps: Iterable[Step]) -> Iterator[State]:
     return accumulate(steps, slide, initial=start)
 
 
-# ==== 6. Input in detail ==========================================================================
-# One step, text -> lines -> rows, brings every form in which people save a board to `parse_rows`.
+def plural(number: int, noun: str = "move") -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"
 
-Line = tuple[int, str]  # Its number in the file, and its text.
-RULE_MARKS = set("-_*=~+|:` \t")
-PLAIN = dict.fromkeys(range(0x2500, 0x2580), "-")  # Box drawing, save for the upright bars.
+
+# ==== 6. Input in detail =====================================================
+# The reader in a paragraph. Give each row a line of its own, and split every
+# line into cells. A line of squares with no words is *solid*: it is a row for
+# sure, and shows the board's style. Against that style, `classify` calls each
+# other line a row, a rule, a remark, a title or a broken row. Only rules,
+# remarks and titles outside the board are dropped, and the first row may prove
+# to be a size. All that could be a row reaches `parse_rows`, which either
+# takes it or names its line.
+
+
+class Line(NamedTuple):
+    number: int
+    text: str
+
+
+class Style(NamedTuple):
+    """How the solid rows of a board are written."""
+
+    width: int
+    packed: bool  # With one character a square, and nothing between?
+    marks: set[str]  # For the empty.
+    tiles: set[int | None]
+
+
+Lines = list[Line]
+
+ROW = "row"
+RULE = "rule"
+REMARK = "remark"
+TITLE = "title"
+BROKEN = "broken"
+
+# Two letters or more, unless they are a run of `x` for empty squares.
+WORD = r"(?![xX]{2})[^\W\d_]{2,}"
+
+# What makes a line prose: a word, a label such as `2:`, or a code fence.
+PROSE = rf"{WORD}|[\w\]] ?[:=][\s,;]*$|^\s*(```|~~~)"
+
+# A remark is `#` and a word. Only at the start of a line may it have more
+# signs, as `## Easy` has. Later on they would be walls.
+REMARK_TAIL = rf"#\s*([^\W\d_] +)?{WORD}.*"
+REMARK_LINE = rf"\s*#*{REMARK_TAIL}"
+
+RULED = r"""[-_*=~+|:`,;"\s]*"""
+
+# What may stand before a list of rows.
+BEFORE_LIST = rf"""(?x)
+    [^\[({{]* (?= [\[({{] \s* [\[({{] )  # Anything, if two brackets open.
+  | [^=]* = \s* (?= [\[({{] )            # A name, as in `start = (`.
+  | \s* (?= [\[({{] ( (?! .*{WORD} ) | [^\])}}]* , ) )  # But not `(easy)`.
+"""
+
+# Box drawing becomes `-` and `|`. Marks that editors hide are dropped.
+PLAIN = dict.fromkeys(range(0x2500, 0x2580), "-")
 PLAIN |= dict.fromkeys((0x2502, 0x2503, 0x2551), "|")
-PLAIN |= dict.fromkeys((0xFEFF, 0x200B, 0x1A), "")  # Marks that editors add and do not show.
+PLAIN |= dict.fromkeys((0xFEFF, 0x200B, 0x1A), "")
 
 
-def read_board(text: str) -> tuple[int, State]:
-    """Return the width and the state of the one board in a text."""
-    rows = board_rows(text)
-    top, size = rows[0], None
-    try:
-        state = parse_rows(rows)
-    except PuzzleError:  # The first line may be a size, but only where it cannot be a row.
-        size, rows = size_line(top), rows[1:]
-        if not (size and rows) or (size[0] != len(rows) and math.prod(size) != len(rows[0].cells)):
-            raise
-        state = parse_rows(rows)
-    width, side = len(rows[0].cells), math.isqrt(len(state))
-    flat = len(rows) == 1 and size != (1, width) and "[[" not in text.replace(" ", "")
-    if flat and side * side == width and state.count(EMPTY) == 1 and "." not in rows[0].cells:
-        width = side
-    if size and size != (len(state) // width, width):
-        shape = f"{len(state) // width}x{width}"
-        raise error(top.line, f"{quote(top.text)} is not a row, nor the size of a {shape} board")
-    return width, state
+# ---- Text -> lines ----
 
 
-def board_rows(text: str) -> list[Row]:
-    """The rows of a board, without the words above and below it."""
-    lines = text_lines(text)
-    words = {number: line for number, line in lines if is_words(line)}
-    rows = split_rows([line for line in lines if line[0] not in words])
-    if not rows:
-        raise error(1, "no board found: expected rows of tiles, '.' and '#'")
-    above = [number for number in words if number < rows[0].line]
-    below = [number for number in words if number > rows[-1].line]
-    between = words.keys() - above - set(below)
-    broken = [number for number in above[-1:] + below[:1] if is_broken_row(words[number], rows)]
-    for number in sorted([*between, *broken]):
-        raise error(number, f"{quote(words[number])} is not a row of tiles, '.' and '#'")
-    return rows
-
-
-def text_lines(text: str, most: int = MAX_BYTES) -> list[Line]:
-    """The lines that hold anything. Tabs stay, since they may stand round an empty cell."""
+def text_lines(text: str | bytes, most: int = MAX_BYTES) -> Lines:
+    """The numbered lines of a text, if it is within the limits."""
     if len(text) > most:
         raise error(1, f"the input is over the limit of {most // 2**20} MB")
-    if "\0" in text:
-        raise error(len(text[: text.index("\0") + 1].splitlines()), "binary data, not text")
-    every = text.translate(PLAIN).splitlines()
-    lines = [(n, line) for n, line in enumerate(every, 1) if line.strip() or "\t" in line]
+    if isinstance(text, bytes):
+        # A stray byte is harmless in a title, and a typo anywhere else.
+        wide = text.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+        text = text.decode("utf-16" if wide else "utf-8", "replace")
+    every = enumerate(text.translate(PLAIN).splitlines(), 1)
+    lines = [Line(number, line) for number, line in every if line]
     if len(lines) + text.count("/") + text.count("]") > most // 16:
         raise error(1, f"the input is over the limit of {most // 16:,} rows")
     return lines
 
 
-def is_words(line: str) -> bool:
-    """Is this a title, a comment or a code fence? A letter or two among squares is a typo."""
-    line = line.strip().lower()
-    if "[[" in line or not any(map(str.isalpha, set(line) - {"x"})):
-        return line.startswith(("```", "~~~")) or (line[:-1].isdigit() and line.endswith(":"))
-    words = "".join(char if char.isalpha() else " " for char in line).split()
-    longest = max((len(word) for word in words if len(set(word)) > 1), default=0)
-    mostly_letters = 2 * len("".join(words)) > len(line.replace(" ", ""))
-    return line.endswith(":") or longest > (1 if mostly_letters or "# " in line[:3] else 2)
+def is_prose(text: str) -> bool:
+    """Is this a line of words? A list is a row, whatever it holds."""
+    listed = text.startswith("[") and "," in text
+    return not listed and bool(re.search(PROSE, text))
 
 
-def is_broken_row(words: str, rows: list[Row]) -> bool:
-    """Does a line of words begin like one more row of this board, as `7 8 oops` might?"""
-    width = len(rows[-1].cells)
-    cells = list(words.strip()) if is_packed(rows[-1]) else split_cells(words)
-    squares = [cell for cell in cells[:width] if cell and parse_cell(cell) is not None]
-    tiles = set(filter(parse_number, squares))
-    heading = words.lstrip()[0] in "#-*_" and not tiles
-    repeats = any(tiles.intersection(row.cells) for row in rows)
-    return len(squares) > max(1, width // 2) and not heading and not repeats
+def is_solid(text: str) -> bool:
+    return not (is_prose(text) or re.fullmatch(RULED, text))
 
 
-def size_line(row: Row) -> tuple[int, int] | None:
-    """The rows and columns that `3`, `2 3` or `2x3` would give."""
-    cells = row.text.lower().translate(dict.fromkeys(b',;"x', " ")).split()
-    sizes = [parse_number(cell) or 0 for cell in cells[:3]]
-    return (sizes[0], sizes[-1]) if len(sizes) in (1, 2) and all(sizes) else None
+def board_lines(source: str | bytes) -> Lines:
+    """A line for each row, also where slashes or lists set the rows apart.
+
+    >>> [line.text for line in board_lines("b = [[1, 2], [0, 3]]  # easy")]
+    ['b = ', '[[1, 2]]', '[[0, 3]]']
+    """
+    lines = []
+    opened: list[int] = []  # The line on which each open list began.
+    row: list[str] | None = None  # What the innermost list holds so far.
+    for number, text in text_lines(source):
+        if "\0" in text:
+            raise error(number, "binary data, not text")
+        if re.match(REMARK_LINE, text):
+            lines.append(Line(number, text))
+            continue
+        text = join_boxes(re.sub(REMARK_TAIL, "", text))
+        name = re.match("" if opened else BEFORE_LIST, text)
+        if not name:
+            pieces = [text] if is_prose(text) else text.split("/")
+            lines += [Line(number, piece) for piece in pieces]
+            continue
+        lines.append(Line(number, name[0]))
+        for piece in re.findall(r"[][(){}]|[^][(){}]+", text[name.end() :]):
+            if piece in "[({" and not "".join(row or ()).strip():
+                opened.append(number)
+                row = []
+            elif piece in "])}" and opened:
+                if row is not None:
+                    depth = len(opened)
+                    listed = "[" * depth + " ".join(row) + "]" * depth
+                    lines.append(Line(opened[-1], listed))
+                opened.pop()
+                row = None
+            elif row is not None:
+                row.append(piece)
+            elif piece.strip(",; \t"):
+                raise error(number, f"{quote(piece)} is outside the lists")
+    if opened:
+        raise error(opened[-1], "a list is never closed")
+    return [line for line in lines if line.text]
 
 
-def split_rows(lines: list[Line]) -> list[Row]:
-    """Split lines into rows of cells, leaving out frames, padding and rules."""
-    lines = list(unwrap(lines))
-    if all(text.strip()[0] == "|" == text.strip()[-1] for _, text in lines if "|" in text):
-        lines = [(n, text.strip()[1:-1] if "|" in text else text) for n, text in lines]
-    # Tabs part cells only where they do so evenly; else they are spacing like any other.
-    tabbed = [text for _, text in lines if "\t" in text]
+def join_boxes(text: str) -> str:
+    """Make `[1][2]` one row. Only in a nested list is it two."""
+    return text if "[[" in text else re.sub(r"\] *\[", "|", text)
+
+
+def goal_heading(lines: Lines) -> int | None:
+    """Where a line with the word `goal` stands between two tiles 1."""
+    ones = [
+        at
+        for at, (_, text) in enumerate(lines)
+        if "1" in text and is_solid(text)
+    ]
+    between = range(ones[0], ones[-1]) if ones else ()
+    headings = (at for at in between if "goal" in lines[at].text.lower())
+    return next(headings, None)
+
+
+def undecorate(lines: Lines) -> Lines:
+    """Make bars of a mark that only frames the squares, or parts them all.
+
+    It takes another spelling of the empty to show that the mark is not one.
+
+    >>> undecorate([Line(1, "1-2"), Line(2, "_-3")])
+    [Line(number=1, text='1|2'), Line(number=2, text='_|3')]
+    """
+    texts = [text.strip() for _, text in lines if not is_prose(text)]
+    solid = list(filter(is_solid, texts))
+    for mark in sorted(EMPTY_MARKS.intersection("".join(texts))):
+        rows = [text for text in solid if text.strip(mark + " ")]
+        if rows and mark not in rows[0] and size_line(rows[0]):
+            rows = rows[1:] or rows
+        sign = re.escape(mark)
+        parted = rf"( *([1-9]\d+|[^{sign} ]) *{sign})+ *([1-9]\d+|[^{sign} ])"
+        shapes = [rf"{sign}[^{sign}]+{sign}", parted, f"{sign}{parted} *{sign}"]
+        if not (texts[0] + texts[-1]).strip(mark + " "):  # Above and below.
+            shapes.append(f"[^{sign}]+")
+        if any(all(re.fullmatch(it, row) for row in rows) for it in shapes):
+            plain = [Line(n, text.replace(mark, "|")) for n, text in lines]
+            bare = [line for line in plain if is_solid(line.text)]
+            if style_of(split_rows(bare)).marks - {""}:
+                return plain
+    return lines
+
+
+# ---- Lines -> rows ----
+
+
+def split_rows(lines: Lines, column: bool = False) -> Rows:
+    """Split each line into cells, without its frame or its padding."""
+    bare = [text for _, text in lines if not re.search(r"[^\W\dxX_]", text)]
+    barred = [text.strip() for text in bare if "|" in text]
+    framed = all(text[0] == "|" == text[-1] for text in barred)
+    # Tabs part cells only if they do so evenly. Else they are mere spacing.
+    tabbed = [text for text in bare if "\t" in text]
     if any(len(text.strip()) > 1 for text in tabbed):
         tabbed = [text for text in tabbed if "\t" in text.strip()]
-    if len({text.count("\t") for text in tabbed}) == 1:
-        lines = [(n, text if "," in text else text.replace("\t", ",")) for n, text in lines]
-    column = {text.strip() for _, text in lines}.issuperset("123456789")  # Then `10` is one tile.
-    rows = [Row(n, text, [text.strip()] if column else split_cells(text)) for n, text in lines]
+    even = len({text.count("\t") for text in tabbed}) == 1
 
-    solid = [row.cells for row in rows if not RULE_MARKS.issuperset("".join(row.cells))]
-    if EMPTY_MARKS.intersection(chain(*solid)) - {""}:
-        # The empties are written out, so the blank edges of a spreadsheet are only padding.
-        used = {at for cells in solid if "" in cells for at, cell in enumerate(cells) if cell}
-        for row in rows:
-            if used and "" in row.cells:
-                row.cells[:] = row.cells[min(used) : max(used) + 1]
-    marks = EMPTY_MARKS.intersection(chain(*solid))
-    return [row for row in rows if not is_rule(row, marks, len(solid[-1]) if solid else 0)]
+    rows = []
+    for number, text in lines:
+        if framed and "|" in text:
+            text = text.strip().removeprefix("|").removesuffix("|")
+        if even and "," not in text:
+            text = text.replace("\t", ",")
+        cells = text.split() if column else split_cells(text)
+        rows.append(Row(number, text, cells))
 
-
-def is_rule(row: Row, marks: set[str], width: int) -> bool:
-    """Is this a ruled or blank line? `---` is a row only if the board's other empties agree."""
-    text = row.text.strip()
-    if not RULE_MARKS.issuperset("".join(row.cells)):
-        return False
-    if not (row.cells and EMPTY_MARKS.issuperset(row.cells)):
-        return len(text) > 2 or not row.cells
-    if not marks or marks.intersection(row.cells):
-        return 0 < width < len(row.cells) - 1  # If it is off by one, it is a row with a typo.
-    if any(row.cells) and len(text.replace(",", " ").split()) == len(row.cells) == width:
-        return False
-    return len(text) > 2 or not any(row.cells)
+    # If the empties are written out, a spreadsheet's blank edges are padding.
+    if style_of(rows).marks - {""}:
+        padded = [row for row in rows if "" in row.cells]
+        used = [
+            at
+            for row in padded
+            if is_solid(row.text)
+            for at, cell in enumerate(row.cells)
+            if cell
+        ]
+        edges = slice(min(used, default=0), max(used, default=-1) + 1)
+        for row in padded:
+            row.cells[:] = row.cells[edges]
+    return rows
 
 
-def split_cells(text: str) -> list[str]:
+def split_cells(text: str) -> Cells:
+    """Split at separators, or else at spaces, or else after each character.
+
+    >>> split_cells("10,,2"), split_cells("10 . 2"), split_cells("1.2")
+    (['10', '', '2'], ['10', '.', '2'], ['1', '.', '2'])
+    """
     separator = next((mark for mark in ",;|" if mark in text), None)
-    cells = [cell.strip().strip("\"'").strip() for cell in text.split(separator)]
+    pieces = text.strip("[]").split(separator)
+    cells = [piece.strip().strip("\"' ") for piece in pieces]
     return list(cells[0]) if len(cells) == 1 else cells
 
 
-def unwrap(lines: list[Line]) -> Iterator[Line]:
-    """Give each row a line of its own, where slashes or the brackets of lists set rows apart."""
-    depth = start = 0
-    row: list[str] | None = None  # What the innermost open list holds so far.
-    for number, text in lines:
-        if not depth and text.lstrip()[:1] not in ("[", "(", "{"):
-            yield from ((number, piece) for piece in text.split("/") if piece)
-            continue
-        for char in text + " ":
-            if char in "[({" and depth < 2 and not "".join(row or ()).strip():
-                depth, start, row = depth + 1, number, []
-            elif char in "])}" and depth:
-                if row is not None:
-                    yield start, "".join(row)
-                depth, row = depth - 1, None
-            elif row is not None and char not in "[({":
-                row.append(char)
-            elif char not in ",; \t":
-                raise error(number, f"{quote(char)} does not belong in a list of rows")
-        if "][" in text.replace(" ", "") and "[[" not in text.replace(" ", ""):
-            raise error(number, "put a comma between rows, and no brackets round single squares")
-    if depth:
-        raise error(start, "a list is never closed")
-
-
-def spacing_hint(rows: list[Row]) -> str:
-    digits = sum(cell in "123456789" for row in rows if is_packed(row) for cell in row.cells)
-    return " (with tiles above 9, put a space between squares)" if digits > 9 else ""
-
-
 def is_packed(row: Row) -> bool:
-    """Is this row written one character a square, with nothing between?"""
-    return bool(row.cells == list(row.text.strip()))
+    return row.cells == list(row.text.strip())
+
+
+def style_of(rows: Rows) -> Style:
+    solid = [row for row in rows if is_solid(row.text)]
+    cells = {cell for row in solid for cell in row.cells}
+    tiles = set(map(parse_cell, cells)) - {EMPTY, WALL, None}
+    # The last row is the model, since the first may be a size.
+    last = solid[-1] if solid else Row(0, "-", [])
+    width, packed = len(last.cells), is_packed(last)
+    if cells.isdisjoint(EMPTY_MARKS):  # Then they may fill whole rows.
+        for row in rows:
+            alike = is_packed(row) == packed and len(row.cells) <= width + 1
+            if (alike or not solid) and not is_prose(row.text):
+                cells.update(row.cells)
+    return Style(width, packed, cells & EMPTY_MARKS, tiles)
+
+
+def classify(row: Row, style: Style) -> str:
+    """Say what a line is, next to a board of this style.
+
+    >>> rows = split_rows(board_lines("Puzzle 4/5\\n1 .\\n2 oops\\n# end"))
+    >>> [classify(row, style_of(rows)) for row in rows]
+    ['title', 'row', 'broken', 'remark']
+    """
+    if re.match(REMARK_LINE, row.text):
+        return REMARK
+    if is_prose(row.text):
+        return BROKEN if could_be_row(row, style) else TITLE
+    if is_solid(row.text) or could_be_empties(row, style):
+        return ROW
+    return RULE
+
+
+def could_be_row(row: Row, style: Style) -> bool:
+    """Does a line with words look like one more row, as `7 8 oops` does?"""
+    text = row.text.strip()
+    cells = row.cells or [text]
+    if style.packed and len(text) != style.width:
+        cells = re.findall(rf"{WORD}|\S", text)
+    width = style.width or len(cells)
+    # Only a row with the next tiles can go missing and leave a valid board.
+    numbers = range(1, len(style.tiles) + width + 1)
+    unused = [str(tile) for tile in numbers if tile not in style.tiles]
+    marks = style.marks - {""}
+    missing = {"#", *unused, *(marks if style.marks else EMPTY_MARKS - {""})}
+    squares = sum(cell in missing for cell in cells[:width])
+    if len(cells) != style.width:
+        heading = re.fullmatch(r"(--|\*\*|__).*\1", text)
+        enough = width // 2 if style.marks or not style.width else 1
+        return squares > max(1, enough) and not heading
+    words = re.findall(WORD, text)
+    return (
+        cells[0] in {unused[0], *marks}
+        or squares > bool(style.marks)  # A board with no empty lacks a row.
+        or not {".", "#"}.isdisjoint(row.cells)
+        or len(set(words)) < len(words)  # Such as `None None`.
+    )
+
+
+def could_be_empties(row: Row, style: Style) -> bool:
+    """Is a line such as `---` a row of empties, perhaps with a typo?"""
+    text = row.text.strip()
+    fits = len(row.cells) == style.width
+    typo = "".join(cell for cell in row.cells if cell not in EMPTY_MARKS)
+    if not row.cells or len(typo) > fits:
+        return False
+    if style.marks.intersection(row.cells):
+        return not 0 < style.width < len(row.cells) - 1
+    # The board spells its empties otherwise, so this must be plainly a row.
+    spaced = len(text.replace(",", " ").split()) == style.width
+    return fits and (spaced or (len(text) < 3 and any(row.cells)))
+
+
+def board_rows(lines: Lines) -> Rows:
+    """Every line that is a row of the board, or could be."""
+    # In a single column of many tiles, `10` is one tile.
+    column = {text.strip() for _, text in lines}.issuperset("123456789")
+    rows = split_rows(undecorate(lines), column)
+    style = style_of(rows)
+    kept: Rows = []
+    kinds: list[str] = []
+    # A bare `#` above the board belongs to its remarks, if it has any.
+    bare_remarks = style.width > 1 and any(
+        re.match(REMARK_LINE, text) for _, text in lines
+    )
+    for row in rows:
+        kind = classify(row, style)
+        bare = bare_remarks and row.cells == ["#"] and ROW not in kinds
+        if kind not in (RULE, REMARK) and not bare:
+            kept.append(row)
+            kinds.append(kind)
+    surest = ROW if ROW in kinds else BROKEN
+    if surest not in kinds:
+        raise error(1, "no board found: expected rows of tiles, '.' and '#'")
+    top = kinds.index(surest)
+    end = len(kinds) - kinds[::-1].index(surest)
+    top -= kinds[:top][-1:] == [BROKEN]
+    end += kinds[end:][:1] == [BROKEN]
+    refuse_two_readings(kept[top:end], lines)
+    return kept[top:end]
+
+
+def refuse_two_readings(rows: Rows, lines: Lines) -> None:
+    """Refuse marks that are as likely to be layout as to be empties."""
+    blanks = sum(row.cells.count("") for row in rows)
+    if blanks > len(rows) and all(row.cells[-1:] == [""] for row in rows):
+        cause = "every row ends in a separator: remove it, or write empties '.'"
+        raise error(rows[0].line, cause)
+    upper = [row.line for row in rows[:2]]
+    for number, text in lines:
+        if number in upper and re.fullmatch(r"\s*(\| *- *)+\|\s*", text):
+            cause = "a table's rule, or a row? Write the empties '.'"
+            raise error(number, cause)
+
+
+def refuse_several_boards(rows: Rows) -> None:
+    # Tiles above 9 that are run together also repeat 1, but more often than 2.
+    ones = [row.line for row in rows if "1" in row.cells]
+    if 1 < len(ones) <= sum("2" in row.cells for row in rows):
+        cause = "tiles repeat, as if of several boards: give one to a file"
+        raise error(ones[1], f"{cause}{spacing_hint(rows)}")
+
+
+def odd_empty(rows: Rows) -> str | None:
+    """The one cell that is no wall and no tile, such as `b`, `-1` or `16`."""
+    cells = [cell for row in rows for cell in row.cells if cell != "#"]
+    tiles = range(1, len(cells))
+    odd = [cell for cell in cells if parse_cell(cell) not in tiles]
+    if len(odd) != 1 or not tiles:
+        return None
+    # Packed digits, as in `12/34`, have more likely lost their empty.
+    return None if odd[0].isdigit() and is_packed(rows[-1]) else odd[0]
+
+
+def spacing_hint(rows: Rows) -> str:
+    if any("10" in row.text for row in rows if is_packed(row)):
+        return " (with tiles above 9, put a space between squares)"
+    return ""
 
 
 def quote(text: str) -> str:
-    """Show a little of the input, with nothing in it that a terminal would obey."""
-    return ascii(text.strip()[:20]) + ("..." if len(text.strip()) > 20 else "")
+    """A little of the input, with nothing in it that a terminal would obey."""
+    text = text.strip()
+    return ascii(text[:20]) + ("..." if len(text) > 20 else "")
+
+
+# ---- Rows -> puzzle ----
+
+# From this many squares on, a line of tiles in disorder is not meant as a row.
+LONG_LINE = 6
+
+
+def read_board(lines: Lines) -> Puzzle:
+    """The one board in these lines, with the default goal."""
+    rows = board_rows(lines)
+    top = rows[0]
+    size = None
+    try:
+        state = parse_rows(rows)
+    except PuzzleError:  # The first line is a size only if it can be no row.
+        size = size_line(top.text)
+        rows = rows[1:]
+        if not (size and rows):
+            raise
+        if size[0] != len(rows) and math.prod(size) != len(rows[0].cells):
+            raise
+        state = parse_rows(rows)
+    width = len(rows[0].cells)
+    if len(rows) == 1:
+        width = size[1] if size else folded_width(top, state)
+    puzzle = Puzzle(width, state, default_goal(state, range(len(state))))
+    if size and (size[1] != width or math.prod(size) != len(state)):
+        cause = "is not a row, nor the size of this board"
+        raise error(top.line, f"{quote(top.text)} {cause}")
+    return puzzle
+
+
+def size_line(text: str) -> tuple[int, int] | None:
+    """The rows and columns that `3`, `2 3` or `2x3` would give."""
+    number = r"([1-9][0-9]{0,4})"
+    match = re.fullmatch(
+        rf'[\s,;"]*{number}(?:[\s,;"xX]+{number})?[\s,;"]*', text
+    )
+    return (int(match[1]), int(match[2] or match[1])) if match else None
+
+
+def folded_width(row: Row, state: State) -> int:
+    """The width of a board on one line, which may be a row or a square."""
+    length = len(state)
+    if state.count(EMPTY) != 1 or row.text.startswith("[["):
+        return length
+    tiles = [tile for tile in state if tile != EMPTY]
+    # As a row, this could only get `No solution`.
+    disorder = WALL not in tiles and tiles != sorted(tiles)
+    no_row = disorder and length >= LONG_LINE and not is_packed(row)
+    side = math.isqrt(length)
+    if side * side == length and (no_row or "." not in row.cells):
+        return side
+    if no_row:
+        cause = "on one line: put a size, such as `3 4`, on a line above"
+        raise error(row.line, f"{length} squares {cause}")
+    return length
+
+
+NAMED_GOALS = ("snail", "empty-first")
 
 
 def with_goal(puzzle: Puzzle, goal: str | None) -> Puzzle:
-    """Give a puzzle a named goal, or the one in a board's text if that fits."""
-    width, start, _ = puzzle
+    """Give a puzzle a named goal, or the one in a board's text."""
     if goal is None:
         return puzzle
-    if goal == "snail":
-        return Puzzle(width, start, default_goal(start, spiral(width, len(start) // width)))
-    if goal == "empty-first":
-        free = [square for square, tile in enumerate(start) if tile != WALL]
-        return Puzzle(width, start, default_goal(start, free[start.count(EMPTY) :]))
-    goal_width, state = read_board(goal)
-    line = board_rows(goal)[0].line
-    shapes = f"{len(state) // goal_width}x{goal_width}", f"{len(start) // width}x{width}"
-    if shapes[0] != shapes[1]:
-        raise error(line, f"the goal's shape is {shapes[0]}, but the board's is {shapes[1]}")
-    for square, (here, there) in enumerate(zip(start, state)):
-        if (here == WALL) != (there == WALL):
-            wall = f"a wall at row {square // width + 1}, column {square % width + 1}"
-            raise error(line, f"only the {'board' if here == WALL else 'goal'} has {wall}")
-    if max(state) != max(start):
-        raise error(line, f"the goal has {max(state)} tiles, but the board has {max(start)}")
-    return Puzzle(width, start, state)
+    if goal not in NAMED_GOALS:
+        return with_goal_board(puzzle, board_lines(goal))
+    order = spiral(puzzle) if goal == "snail" else puzzle.free[puzzle.holes :]
+    return puzzle._replace(goal=default_goal(puzzle.start, order))
 
 
-def spiral(width: int, height: int) -> list[int]:
-    """The squares clockwise from the top left: take the top row, turn the rest, and repeat."""
-    order: list[int] = []
-    rows = [tuple(range(row * width, (row + 1) * width)) for row in range(height)]
+def with_goal_board(puzzle: Puzzle, lines: Lines) -> Puzzle:
+    """Give a puzzle the goal in these lines, or say why it does not fit."""
+    goal = read_board(lines)
+    line = board_rows(lines)[0].line
+    if outline(goal) != outline(puzzle):
+        cause = f"the goal is {outline(goal)}, but the board {outline(puzzle)}"
+        raise error(line, cause)
+    for square in sorted(set(goal.free) ^ set(puzzle.free)):
+        owner = "board" if square in goal.free else "goal"
+        row, column = divmod(square, puzzle.width)
+        wall = f"a wall at row {row + 1}, column {column + 1}"
+        raise error(line, f"only the {owner} has {wall}")
+    return puzzle._replace(goal=goal.start)
+
+
+def outline(puzzle: Puzzle) -> str:
+    tiles = plural(len(puzzle.homes), "tile")
+    return f"{puzzle.height}x{puzzle.width} with {tiles}"
+
+
+def spiral(puzzle: Puzzle) -> Squares:
+    """The squares clockwise: take the top row, turn the rest, and repeat."""
+    order: Squares = []
+    starts = range(0, len(puzzle.start), puzzle.width)
+    rows = [tuple(range(at, at + puzzle.width)) for at in starts]
     while rows:
         order += rows[0]
         rows = list(zip(*rows[1:]))[::-1]
     return order
 
 
-# ==== 7. Solvability in detail ====================================================================
-# The tiles fall into cliques: tiles of one clique can trade places, and no others can. The kind
-# of a clique says which trades: ANY, only an EVEN number of swaps, or only turning as a RING.
-# No move changes a clique, so a board is solvable exactly when start and goal have the same ones.
+# ==== 7. Solvability in detail ===============================================
+# The tiles fall into cliques: the tiles of one clique can trade places, and no
+# others can. No move changes a clique. So a board is solvable exactly when the
+# start and the goal have the same cliques, each in an order that it can reach.
 
-ANY, EVEN, RING = "any", "even", "ring"
-Label = tuple[str, int, int]  # The kind of a clique, and two numbers that tell where it lives.
+ANY = "any"  # The clique can take any order.
+EVEN = "even"  # Only those that an even number of swaps would give.
+RING = "ring"  # It can only turn.
+
+
+class Label(NamedTuple):
+    """Tells one clique from the others."""
+
+    kind: str
+    square: int  # Where it lives.
+    rank: int = -1  # For a tile that is stuck in a corridor, its place there.
+
+
+Labels = dict[int, Label]  # For the tile on each square.
 
 
 def obstacle(puzzle: Puzzle) -> str | None:
-    """The reason why the goal cannot be reached, or None if it can."""
+    """The reason why the goal cannot be reached, or None if it can.
+
+    >>> obstacle(parse("21."))
+    'tiles 1 and 2 can never pass each other'
+    """
     for region in regions(puzzle):
-        ours, theirs = ({state[at] for at in region} for state in (puzzle.start, puzzle.goal))
-        if ours != theirs:
-            return f"walls cut tile {min((ours ^ theirs) - {EMPTY})} off from its goal"
-        have, want = (cliques(puzzle.links, region, state) for state in (puzzle.start, puzzle.goal))
-        for label, tiles in have.items():
-            wanted, why = want[label], "can never pass each other"
-            pair = sorted({*tiles} - {*wanted})[:1] + sorted({*wanted} - {*tiles})[:1]
-            if EMPTY not in ours:
-                why = "can never move, since no empty square is within their reach"
-            elif not pair and label[0] == RING:
-                turned = tiles[tiles.index(wanted[0]) :] + tiles
-                pair = next(([a, b] for a, b in zip(turned, wanted) if a != b), [])
-            elif not pair and label[0] == EVEN and is_odd(tiles, wanted):
-                pair = sorted(tiles)[-2:]
-                why = "end up swapped at best, since moves cannot make an odd number of swaps"
-            if pair:
-                return f"tiles {min(pair)} and {max(pair)} {why}"
+        here = {puzzle.start[square] for square in region}
+        there = {puzzle.goal[square] for square in region}
+        if here != there:
+            tile = min((here ^ there) - {EMPTY})
+            return f"walls cut tile {tile} off from its goal"
+        wanted = cliques(puzzle.links, region, puzzle.goal)
+        for label, tiles in cliques(puzzle.links, region, puzzle.start).items():
+            pair = misfits(label.kind, tiles, wanted[label])
+            if not pair:
+                continue
+            why = "can never pass each other"
+            if EMPTY not in here:
+                why = "can never move, since no empty is within their reach"
+            elif label.kind == EVEN and {*pair} <= {*tiles}:
+                why = "end up swapped at best, since moves swap an even number"
+            return f"tiles {min(pair)} and {max(pair)} {why}"
     return None
 
 
-def regions(puzzle: Puzzle) -> Iterator[list[int]]:
-    """The sets of squares that walls seal off from each other."""
+def misfits(kind: str, tiles: Tiles, wanted: Tiles) -> Tiles:
+    """Two tiles that keep a clique from the wanted order, or else none."""
+    if {*tiles} != {*wanted}:
+        return [min({*tiles} - {*wanted}), min({*wanted} - {*tiles})]
+    if kind == RING:
+        turned = tiles[tiles.index(wanted[0]) :] + tiles
+        return next(([a, b] for a, b in zip(turned, wanted) if a != b), [])
+    if kind == EVEN and is_odd(tiles, wanted):
+        return sorted(tiles)[-2:]
+    return []
+
+
+def regions(puzzle: Puzzle) -> Iterator[Squares]:
     seen: set[int] = set()
-    for square, tile in enumerate(puzzle.start):
-        if tile != WALL and square not in seen:
+    for square in puzzle.free:
+        if square not in seen:
             region = list(flood(puzzle.links, [square]))
             seen.update(region)
             yield region
 
 
-def flood(links: Links, starts: Iterable[int], inside: Container[int] | None = None,
-          until: int = -1) -> dict[int, int]:
-    """The walking distance from `starts` to each square, nearest first, as far as `until`."""
+def flood(
+    links: Links, starts: Iterable[int], inside: Container[int] | None = None
+) -> BySquare:
+    """The walking distance from `starts` to each square, nearest first."""
     distance = dict.fromkeys(starts, 0)
     queue = list(distance)
     for square in queue:
-        if square == until:
-            break
         for near in links[square]:
             if near not in distance and (inside is None or near in inside):
                 distance[near] = distance[square] + 1
@@ -673,12 +1254,18 @@ def flood(links: Links, starts: Iterable[int], inside: Container[int] | None = N
     return distance
 
 
-def is_odd(tiles: list[int], reordered: list[int]) -> bool:
-    """Does it take an odd number of swaps to turn one order into the other?"""
-    return sum(len(cycle) - 1 for cycle in cycles(dict(zip(tiles, reordered)))) % 2 == 1
+def is_odd(tiles: Tiles, reordered: Tiles) -> bool:
+    """Does it take an odd number of swaps to turn one order into the other?
+
+    >>> is_odd([1, 2, 3], [2, 1, 3]), is_odd([1, 2, 3], [2, 3, 1])
+    (True, False)
+    """
+    permutation = dict(zip(tiles, reordered))
+    swaps = sum(len(cycle) - 1 for cycle in cycles(permutation))
+    return swaps % 2 == 1
 
 
-def cycles(permutation: dict[int, int]) -> Iterator[list[int]]:
+def cycles(permutation: BySquare) -> Iterator[Squares]:
     left = dict(permutation)
     while left:
         first, following = left.popitem()
@@ -689,24 +1276,37 @@ def cycles(permutation: dict[int, int]) -> Iterator[list[int]]:
         yield cycle
 
 
-def cliques(links: Links, region: list[int], state: State) -> dict[Label, list[int]]:
-    """The cliques of one region, each with its tiles in a fixed order of squares."""
+def cliques(links: Links, region: Squares, state: State) -> dict[Label, Tiles]:
+    """The cliques of one region, each with its tiles in a fixed order.
+
+    12#.   With no empty in its region, each tile is a clique by itself.
+    34##
+
+    123    On a bare ring no tile can pass another, however many empties
+    4#.    there are. The tiles can only turn.
+    5..
+
+    The other two cases are `block_labels` and `room_labels`.
+    """
     tree = Tree(links, region)
     board = {square: state[square] for square in tree.parent}
     holes = [square for square in board if board[square] == EMPTY]
     if not holes:
-        labels = {square: (ANY, square, 0) for square in board}
+        labels = {square: Label(ANY, square) for square in board}
     elif all(len(links[square]) == 2 for square in board):
-        labels = dict.fromkeys(board, (RING, region[0], 0))
+        labels = dict.fromkeys(board, Label(RING, region[0]))
     elif len(holes) == 1:
+        # Start and goal are compared with the empty on the root.
         square = holes[0]
-        while square != tree.root:  # Start and goal are compared with the empty on the root.
-            board[square], board[tree.parent[square]] = board[tree.parent[square]], EMPTY
-            square = tree.parent[square]
+        while square != tree.root:
+            above = tree.parent[square]
+            board[square], board[above] = board[above], EMPTY
+            square = above
         labels = block_labels(tree)
     else:
         labels = room_labels(links, tree, board)
-    found: dict[Label, list[int]] = {}
+
+    found: dict[Label, Tiles] = {}
     for square, tile in board.items():
         if tile != EMPTY:
             found.setdefault(labels[square], []).append(tile)
@@ -714,209 +1314,389 @@ def cliques(links: Links, region: list[int], state: State) -> dict[Label, list[i
 
 
 class Tree:
-    """A depth-first tree of a region. The links that it leaves out each close a loop."""
+    """A depth-first tree of a region. Each link left out closes a loop."""
 
-    def __init__(self, links: Links, region: list[int]) -> None:
-        self.root = next((square for square in region if len(links[square]) != 2), region[0])
-        self.parent: dict[int, int] = {}  # Ordered with every square before those below it.
-        self.depth = {-1: -1}
+    def __init__(self, links: Links, region: Squares) -> None:
+        # The root must not lie inside a corridor.
+        ends = (square for square in region if len(links[square]) != 2)
+        self.root = next(ends, region[0])
+        self.parent: BySquare = {}  # Each square comes before those below it.
+        self.depth = depth = {-1: -1}
         stack = [(self.root, -1)]
         while stack:
             square, above = stack.pop()
             if square not in self.parent:
-                self.parent[square], self.depth[square] = above, self.depth[above] + 1
+                self.parent[square] = above
+                depth[square] = depth[above] + 1
                 stack += [(near, square) for near in links[square]]
         self.branches = list(self.parent.items())[1:]
-        self.loops: dict[int, int] = {}  # How many links lead back up from a square.
-        self.reach = dict(self.depth)  # The least depth to which one leads from it or below it.
-        for square, above in reversed(self.branches):
-            ups = [self.depth[n] for n in links[square] if self.depth[n] < self.depth[above]]
-            self.loops[square] = len(ups)
-            self.reach[square] = min([self.reach[square], *ups])
-            self.reach[above] = min(self.reach[above], self.reach[square])
 
-    def totals(self, counts: dict[int, int]) -> dict[int, int]:
+        # How many links lead back up from a square, and the least depth to
+        # which one leads from that square or from any below it.
+        self.loops: BySquare = {}
+        self.reach = reach = dict(depth)
+        for square, above in reversed(self.branches):
+            depths = (depth[near] for near in links[square])
+            ups = [level for level in depths if level < depth[above]]
+            self.loops[square] = len(ups)
+            reach[square] = min([reach[square], *ups])
+            reach[above] = min(reach[above], reach[square])
+
+    def totals(self, counts: BySquare) -> BySquare:
         """Add to each square's count those of all the squares below it."""
         for square, above in reversed(self.branches):
             counts[above] += counts[square]
         return counts
 
 
-def block_labels(tree: Tree) -> dict[int, Label]:
-    """With one empty, a tile stays in its block: a part that no single square cuts in two.
+def block_labels(tree: Tree) -> Labels:
+    """With one empty, a tile stays in its block.
 
-    12#   Here two blocks share the middle square. The empty must leave a block where it came in,
-    3.4   so it only reorders it. One loop just turns. Two loops or more give every even order,
-    #56   and no odd one, since every round trip on a grid has an even length (Wilson, 1974).
+    12#   Here two blocks share the middle square. The empty must leave a block
+    3.4   where it came in, so it only reorders it. One loop just turns. Two
+    #56   loops or more give every even order, and no odd one, since every
+          round trip on a grid has an even length (R. M. Wilson, 1974).
     """
-    block: dict[int, int] = {}
-    loops: dict[int, int] = {}
+    tops: BySquare = {}  # A block is known by its topmost square.
+    loops: Counter[int] = Counter()
     for square, above in tree.branches:
-        block[square] = square if tree.reach[square] >= tree.depth[above] else block[above]
-        loops[block[square]] = loops.get(block[square], 0) + tree.loops[square]
-    return {square: (EVEN if loops[top] > 1 else RING, top, 0) for square, top in block.items()}
+        new_block = tree.reach[square] >= tree.depth[above]
+        tops[square] = square if new_block else tops[above]
+        loops[tops[square]] += tree.loops[square]
+    return {
+        square: Label(EVEN if loops[top] > 1 else RING, top)
+        for square, top in tops.items()
+    }
 
 
-def room_labels(links: Links, tree: Tree, board: dict[int, int]) -> dict[int, Label]:
-    """With several empties, tiles swap at any junction, and only long corridors keep them apart.
+def room_labels(links: Links, tree: Tree, board: BySquare) -> Labels:
+    """With several empties, only long corridors keep tiles apart.
 
-    12###67   A tile must cross the corridor and step aside at the far end before another can
-    ..345.8   pass it. If the empties are too few for that, the corridor splits two rooms, and
-              for each further empty that is lacking, one tile is stuck in it for good.
+    12###67   Tiles can swap at any junction. But a tile must cross a corridor
+    ..345.8   and step aside before another can pass it. If the empties are too
+              few for that, the corridor parts two rooms. For each further
+              empty that is lacking, one tile is stuck in it for good.
     """
-    corridors: dict[int, list[int]] = {}  # By last square; each from its top end down.
+    corridors: dict[int, Squares] = {}  # From the top down, by last square.
     for square, above in tree.branches:
-        if tree.reach[square] > tree.depth[above]:  # No loop goes round this link.
-            corridors[square] = corridors.pop(above) if len(links[above]) == 2 else [above]
+        if tree.reach[square] > tree.depth[above]:  # No loop goes round.
+            goes_on = len(links[above]) == 2
+            corridors[square] = corridors.pop(above) if goes_on else [above]
             corridors[square].append(square)
     holes = list(board.values()).count(EMPTY)
-    long = [corridor for corridor in corridors.values() if len(corridor) >= holes]
+    long = [chain for chain in corridors.values() if len(chain) >= holes]
+
     cut = {square for corridor in long for square in corridor[1:]}
-    room = {tree.root: (ANY, tree.root, -1)}
+    room = {tree.root: Label(ANY, tree.root)}
     for square, above in tree.branches:
-        room[square] = (ANY, square, -1) if square in cut else room[above]
+        room[square] = Label(ANY, square) if square in cut else room[above]
 
     squares = tree.totals(dict.fromkeys(board, 1))
-    tiles = tree.totals({square: int(tile != EMPTY) for square, tile in board.items()})
+    tiles = tree.totals({at: int(board[at] != EMPTY) for at in board})
     labels = dict(room)
     for corridor in long:
-        top, bottom = corridor[0], corridor[-1]
+        top, second, bottom = corridor[0], corridor[1], corridor[-1]
         for square in corridor:
-            # With the tiles below it packed tight, how far up the corridor would this one stand?
-            below = tiles[corridor[1]] if square == top else tiles[square] - 1
+            # With the tiles below it packed tight, how far up the corridor
+            # would this one stand?
+            below = tiles[second] if square == top else tiles[square] - 1
             rank = below - (squares[bottom] - 1)
+            end = bottom if rank < 0 else top
             if 0 <= rank < len(corridor) - holes:
-                labels[square] = (ANY, bottom, rank)
-            elif (end := bottom if rank < 0 else top) != square:
-                labels[square] = room[end]  # Not for an end itself: other corridors meet there.
+                labels[square] = Label(ANY, bottom, rank)
+            elif end != square:  # At an end, other corridors have a say too.
+                labels[square] = room[end]
     return labels
 
 
-# ==== 8. Hard boards ==============================================================================
-# Every stage here finds the same canonical answer as A*. Two facts serve them all. A move takes
-# an estimate one down or one up (a detour), so lengths rise in twos. And a search that goes depth
-# first in canonical order meets the canonical solution first.
+# ==== 8. Hard boards =========================================================
+# Every stage here finds the same canonical answer as A*. Two facts serve them
+# all. A move takes an estimate one down or one up, so the bound rises in twos.
+# And a walk that always takes the first step that can still arrive in time
+# follows the canonical solution.
 
-if TYPE_CHECKING:
-    Stage = tuple[str, float, Search]  # Its name, its allowance of work, and the search.
-    Attempt = Callable[[int], list[Step] | None]  # Finds a path of this length, last step first.
+# The bytes that the tables of one view may take. Each size costs about ten
+# times as much to build as the last.
+SMALL_TABLES = 400_000
+MEDIUM_TABLES = 6_000_000
+LARGE_TABLES = 60_000_000
 
-SMALL_TABLES, MEDIUM_TABLES, LARGE_TABLES = 400_000, 6_000_000, 60_000_000  # Bytes in one view.
-MAX_REMEMBERED = 3_000_000  # States in a cache of results, to bound the memory.
+# With more free squares, a pattern would be too small to help.
+MAX_TABLE_SQUARES = 150
+
+# Learning repays on a board with an empty for every two tiles, up to this
+# many tiles.
+MAX_LEARNING_TILES = 64
+
+# Searching from the goal repays up to this many tiles: the assignment's most.
+FEW_TILES = 9
+
+# With more empties than this for each tile, such a board is roomy.
+ROOMY = 1.2
+
+# With fewer tiles to a pattern, learning does better than any table.
+USEFUL_GROUP = 4
+
+# A board is a maze if its squares have fewer neighbours than this on average.
+MAZE_NEIGHBOURS = 2.3
+
+# No stage proves a crowded board with more tiles and a higher bound than this.
+HOPELESS_TILES = 20
+HOPELESS_BOUND = 72
+
+MAX_REMEMBERED = 3_000_000  # States in a cache, to bound the memory.
 MAX_DEPTH = 2_000  # Moves that a recursive search may go, to spare the stack.
 
-
-def stronger_stages(puzzle: Puzzle, plain: Search, work: Work, insist: bool) -> Iterator[Stage]:
-    """The stages after A*, cheapest to start first. The last has all the work that is left."""
-
-    def tables(size: int, allowance: float) -> Iterator[Stage]:
-        if group := group_size(puzzle, size):
-            yield "IDA*", allowance, partial(table_search, puzzle, group)
-
-    tiles, holes = len(puzzle.homes), puzzle.start.count(EMPTY)
-    sparse = tiles <= min(2 * holes, 64)
-    if sparse:
-        learn = Learner(puzzle).search
-        yield "learning", 300_000, learn
-        yield from tables(MEDIUM_TABLES, 1_500_000)
-    else:
-        yield from tables(SMALL_TABLES, 40_000)
-        yield from tables(MEDIUM_TABLES, 250_000 if holes == 1 else 6_000_000)
-    # A maze has few states and long solutions, which suits A* better than any stage here.
-    if sum(map(len, puzzle.links)) < 2.3 * (tiles + holes) or not group_size(puzzle, MEDIUM_TABLES):
-        yield "A*", ASTAR_LIMIT // 2, plain
-    if sparse:
-        weak_tables = group_size(puzzle, LARGE_TABLES) < min(tiles, 4)
-        yield "learning", math.inf if weak_tables else 4_000_000, learn
-    # A big crowded board far from its goal is hopeless: no stage proves one within the limit.
-    if insist or sparse or tiles <= 20 or work.bound <= 72:
-        yield from tables(LARGE_TABLES, math.inf)
+# Allowances. A stage gets about as much work as the next would cost to start,
+# so that a board never pays much more than twice what its best stage would.
+GLANCE = 40_000
+BRIEF = 300_000
+FAIR = 2_000_000
+LONG = 4_000_000
+VERY_LONG = 6_000_000
 
 
-def bounds(work: Work, estimate: int) -> Iterator[int]:
-    """The lengths to try in turn, each proved to be a lower bound when it is reached."""
-    sys.setrecursionlimit(max(sys.getrecursionlimit(), 2 * MAX_DEPTH))
+ASTAR_AGAIN = 500_000
+
+
+def later_stages(
+    puzzle: Puzzle, plain: Search, work: Work, insist: bool
+) -> Iterator[Stage]:
+    """The stages after the first A*, the cheapest to start going first."""
+    tiles = len(puzzle.homes)
+    learner = Learner(puzzle)
+
+    def tables(size: int, allowance: float) -> Stage:
+        return Stage("IDA*", allowance, partial(table_search, puzzle, size))
+
+    def layers(size: int, allowance: float) -> Stage:
+        return Stage("layers", allowance, partial(layer_search, puzzle, size))
+
+    def learning(allowance: float, from_goal: bool = False) -> Stage:
+        return Stage("learning", allowance, partial(learner.search, from_goal))
+
+    # A maze has few states and long solutions, which suits A*. So does a board
+    # too large for tables, on which there may be nothing else.
+    maze = sum(map(len, puzzle.links)) < MAZE_NEIGHBOURS * len(puzzle.free)
+    suits_astar = maze or not group_size(puzzle, MEDIUM_TABLES)
+    astar_again = Stage("A*", ASTAR_AGAIN * suits_astar, plain)
+    weak_tables = group_size(puzzle, LARGE_TABLES) < min(tiles, USEFUL_GROUP)
+
+    sparse_stages = [
+        learning(BRIEF),
+        tables(MEDIUM_TABLES, FAIR),
+        astar_again,
+        learning(math.inf if weak_tables else LONG),
+    ]
+    crowded_stages = [
+        tables(SMALL_TABLES, GLANCE),
+        tables(MEDIUM_TABLES, BRIEF if puzzle.holes == 1 else VERY_LONG),
+        astar_again,
+    ]
+    sparse = tiles <= min(2 * puzzle.holes, MAX_LEARNING_TILES)
+
+    # On the assignment's own boards, searches from the goal go first. Layers
+    # grow too wide where there is room to move tiles in any order.
+    if is_easier_backwards(puzzle) and puzzle.holes > ROOMY * tiles:
+        yield learning(BRIEF)
+        yield layers(SMALL_TABLES, BRIEF)
+        yield learning(FAIR, from_goal=True)
+    elif is_easier_backwards(puzzle):
+        yield learning(GLANCE)
+        yield layers(SMALL_TABLES, BRIEF)
+        yield layers(MEDIUM_TABLES, WORK_LIMIT)
+
+    yield from sparse_stages if sparse else crowded_stages
+    hopeless = tiles > HOPELESS_TILES and work.bound > HOPELESS_BOUND
+    if insist or sparse or not hopeless:
+        yield tables(LARGE_TABLES, math.inf)
+
+
+def is_easier_backwards(puzzle: Puzzle) -> bool:
+    """Is this a board of the assignment's kind, with a few tiles?
+
+    The default goal packs them together, so the trouble is at that end. A
+    search from the start meets it last, after every order of the easy moves.
+    A search from the goal meets it first.
+    """
+    packed = puzzle.goal == default_goal(puzzle.start, puzzle.free)
+    few = len(puzzle.homes) <= FEW_TILES
+    return (
+        packed
+        and few
+        and puzzle.holes > 1
+        and len(puzzle.start) <= MAX_CODED_SQUARES
+    )
+
+
+def deepen(
+    attempt: Callable[[int], Path | None], estimate: int, work: Work
+) -> Path:
+    """Try each length in turn. Every failure proves a higher bound."""
     work.bound = max(work.bound, estimate)
-    while work.bound <= MAX_DEPTH:
-        yield work.bound
-        work.bound += 2
+    usual = sys.getrecursionlimit()
+    sys.setrecursionlimit(usual + 2 * MAX_DEPTH)
+    try:
+        while work.bound <= MAX_DEPTH:
+            steps = attempt(work.bound)
+            if steps is not None:
+                return steps
+            work.bound += 2
+    finally:
+        sys.setrecursionlimit(usual)
     raise WorkLimitError("the solution is too long to search for")
 
 
-def walks_home(puzzle: Puzzle) -> dict[int, dict[int, int]]:
-    """For each tile, the moves that it needs from each square, going round walls."""
-    return {tile: flood(puzzle.links, [home]) for tile, home in puzzle.homes.items()}
+def walk(
+    puzzle: Puzzle, length: int, arrives: Callable[[State, int], bool]
+) -> Path:
+    """Always take the first step from which the moves left can arrive."""
+    legal_steps = successors(puzzle)
+    state = puzzle.start
+    steps = []
+    for left in reversed(range(length)):
+        step = next(
+            step
+            for step in legal_steps(state)
+            if arrives(slide(state, step), left)
+        )
+        steps.append(step)
+        state = slide(state, step)
+    return steps
 
 
-# ---- Pattern tables: the exact moves that a few tiles need if the others cost nothing ----
+def pack(state: State, bits: int) -> int:
+    """A state as a position: a field of bits for each tile, with its square.
+
+    The square is stored plus one, so a field of 0 means that a tile is absent.
+
+    >>> hex(pack((2, EMPTY, 1), bits=4))
+    '0x130'
+    """
+    return sum(at + 1 << bits * tile for tile, at in places(state).items())
+
+
+def reverse(puzzle: Puzzle) -> Puzzle:
+    return Puzzle(puzzle.width, puzzle.goal, puzzle.start)
+
+
+def bit_set(numbers: Iterable[int]) -> int:
+    return sum(1 << number for number in set(numbers))
+
+
+def popcount(bits: int) -> int:
+    return bin(bits).count("1")
+
+
+# ---- Pattern tables: the moves that a few tiles need by themselves ----
 
 Tables = dict[int, bytes]  # A table for each square that the empty may be on.
-Exits = dict[int, list[tuple[int, int, int]]]  # Likewise, moves as (new square, mask, shift).
+Offsets = dict[int, BySquare]  # What a tile on a square adds to an index.
+Sets = dict[int, int]  # A bit set of placements for each square of the empty.
+
+UNTRACKED = -1  # Stands for the empty's square, where there are several.
 
 
 class Pattern:
-    """A group of tiles with its tables, and the entry at which a search now stands."""
+    """A group of tiles, its tables, and the entry where a search stands."""
 
-    __slots__ = ("index", "offsets", "tables", "value")
+    __slots__ = ("index", "offsets", "shift", "tables", "value")
 
-    def __init__(self, tables: Tables, offsets: dict[int, dict[int, int]], state: State) -> None:
+    def __init__(self, tables: Tables, offsets: Offsets, state: State) -> None:
         self.tables = tables
-        self.offsets = offsets  # What a tile on a square adds to the index.
-        self.index = sum(offsets[tile][state.index(tile)] for tile in offsets)
+        self.offsets = offsets
+        self.index = encode(offsets, state)
         self.value = tables[state.index(EMPTY)][self.index]
+        self.shift = 0  # Where its index lies in a code.
 
 
-View = list[Pattern]  # Holds each tile once, so the sum of its values never overestimates.
+Views = list[list[Pattern]]
 
 
 def group_size(puzzle: Puzzle, size: int) -> int:
-    """The most tiles a pattern can have if the tables of one view must fit in `size` bytes."""
-    tiles, holes = len(puzzle.homes), puzzle.start.count(EMPTY)
-    squares, group = tiles + holes, 0
-    while group < tiles and squares ** (group + 1 + (holes == 1)) * tiles <= size * (group + 1):
-        group += 1
-    return group if squares <= 150 else 0
+    """The most tiles to a pattern, if one view must fit in `size` bytes."""
+    tiles = len(puzzle.homes)
+    squares = len(puzzle.free)
+    if squares > MAX_TABLE_SQUARES:
+        return 0
+    # A table has an entry for each square of each tile, and of a lone empty.
+    entries = squares if puzzle.holes == 1 else 1
+    for group in range(1, tiles + 1):
+        entries *= squares
+        if entries * tiles > size * group:
+            return group - 1
+    return tiles
 
 
-def make_views(puzzle: Puzzle, group: int, count: int, work: Work) -> list[View]:
-    """Split the tiles into groups in `count` ways, sweeping along rows or along columns."""
-    width, height = puzzle.width, len(puzzle.goal) // puzzle.width
-    # Sweep from the corner opposite the empty, so that the tiles round it share a group.
+def make_views(puzzle: Puzzle, size: int, count: int, work: Work) -> Views:
+    """Group the tiles in `count` ways, sweeping along rows or columns."""
+    group = group_size(puzzle, size)
+    if not group:
+        raise WorkLimitError("the board is too large for tables")
+    width = puzzle.width
+    # Sweep from the corner opposite the empty, so that the tiles round the
+    # empty share a group.
     row, column = divmod(empties(puzzle.goal)[-1], width)
-    down, across = 1 if 2 * row + 1 >= height else -1, 1 if 2 * column + 1 >= width else -1
-    free = [square for square, tile in enumerate(puzzle.goal) if tile != WALL]
-    rows = sorted(free, key=lambda square: (down * (square // width), across * (square % width)))
-    columns = sorted(rows, key=lambda square: across * (square % width))
-    sweeps = [(rows, columns), (columns, rows), (rows[::-1],) * 2, (columns[::-1],) * 2]
+    down = 1 if 2 * row + 1 >= puzzle.height else -1
+    across = 1 if 2 * column + 1 >= width else -1
+    rows = sorted(puzzle.free[::across], key=lambda at: down * (at // width))
+    columns = sorted(rows, key=lambda at: across * (at % width))
+    sweeps = [
+        (rows, columns),
+        (columns, rows),
+        (rows[::-1], rows[::-1]),
+        (columns[::-1], columns[::-1]),
+    ]
     paid: set[object] = set()
     views = []
     for first, second in sweeps[:count]:
-        # Half the groups go one way and the rest the other, which measured best on 15-puzzles.
+        # Half the groups go one way and the rest the other, which measured
+        # best on 15-puzzles.
         homes = [square for square in first if puzzle.goal[square]]
         half = math.ceil(len(homes) / group) // 2 * group
         homes[half:] = sorted(homes[half:], key=second.index)
         groups = [homes[at : at + group] for at in range(0, len(homes), group)]
-        views.append([make_pattern(puzzle, first, squares, paid, work) for squares in groups])
+        make = partial(make_pattern, puzzle, first, paid, work)
+        views.append(list(map(make, groups)))
     return views
 
 
-def make_pattern(puzzle: Puzzle, sweep: list[int], homes: list[int], paid: set[object],
-                 work: Work) -> Pattern:
-    # Tables number the squares as swept, so on a symmetric board two views share theirs.
-    digit = {square: index for index, square in enumerate(sweep)}
-    links = tuple(tuple(sorted(digit[near] for near in puzzle.links[at])) for at in sweep)
-    tracked = puzzle.goal.count(EMPTY) == 1  # With several empties, tracking does not repay.
-    empty = digit[puzzle.goal.index(EMPTY)] if tracked else -1
-    key = links, tuple(digit[home] for home in homes), empty
-    shelf, before = table_shelf(puzzle.width, puzzle.goal), work.spent
+def make_pattern(
+    puzzle: Puzzle,
+    sweep: Squares,
+    paid: set[object],
+    work: Work,
+    homes: Squares,
+) -> Pattern:
+    """The pattern of the tiles with these homes.
+
+    Tables number the squares as swept, so on a symmetric board two views have
+    the same ones. Each is `paid` for once, even if it comes off the shelf:
+    an answer must not depend on what was solved before it.
+    """
+    digit = {square: number for number, square in enumerate(sweep)}
+    links = tuple(
+        tuple(sorted(digit[near] for near in puzzle.links[square]))
+        for square in sweep
+    )
+    # With several empties, tracking them does not repay.
+    empty = digit if puzzle.holes == 1 else dict.fromkeys(sweep, UNTRACKED)
+    digits = tuple(digit[home] for home in homes)
+    key = links, digits, empty[puzzle.goal.index(EMPTY)]
+
+    shelf = table_shelf(puzzle.width, puzzle.goal)
+    before = work.spent
     if key not in shelf:
         shelf[key] = build_tables(*key, work), work.spent - before
-    elif key not in paid:
-        work.spend(shelf[key][1])  # An answer must not depend on what was solved before it.
-    paid.add(key)
-    tables = {square: shelf[key][0][digit[square] if tracked else -1] for square in sweep}
+        paid.add(key)
+    built, cost = shelf[key]
+    if key not in paid:
+        work.spend(cost)
+        paid.add(key)
+
+    tables = {square: built[empty[square]] for square in sweep}
     offsets = {
-        puzzle.goal[home]: {square: digit[square] * len(sweep) ** place for square in sweep}
+        puzzle.goal[home]: {at: digit[at] * len(sweep) ** place for at in sweep}
         for place, home in enumerate(homes)
     }
     return Pattern(tables, offsets, puzzle.start)
@@ -924,135 +1704,221 @@ def make_pattern(puzzle: Puzzle, sweep: list[int], homes: list[int], paid: set[o
 
 @lru_cache(maxsize=1)
 def table_shelf(width: int, goal: State) -> dict[object, tuple[Tables, int]]:
-    """The tables built for the latest goal, each with the work that it took."""
+    """The tables built for the latest goal, each with the work it took."""
     return {}
 
 
-def build_tables(links: Links, homes: tuple[int, ...], empty: int, work: Work) -> Tables:
-    """Search breadth-first from the goal, a whole layer at once, with integers as bit sets.
+class Shift(NamedTuple):
+    """One tile's move, made in every placement of a bit set at once."""
 
-    A placement of the tiles is the bit whose number has their squares as digits, so moving a
-    tile in every placement is one mask and one shift. There is a set for each square of the
-    empty, which walks for free where these tiles are not; or just one if `empty` is -1.
+    empty: int  # Where the empty is afterwards.
+    mask: int  # The placements in which it can be made.
+    change: int  # What it adds to their numbers.
+
+
+def build_tables(links: Links, homes: State, empty: int, work: Work) -> Tables:
+    """Search breadth-first from the goal, a whole layer at once.
+
+    A *placement* of the tiles is the number that has their squares as digits,
+    and a layer is a bit set of those. So one mask and one shift move a tile in
+    every placement. There is a set for each square of the empty, which walks
+    for free wherever these tiles are not.
     """
-    size = len(links) ** len(homes)
-    work.spend(size * (len(links) if empty >= 0 else 4) // 100)
-    unseen, exits = placement_rules(links, len(homes), empty >= 0)
-    planes = {key: [0] * 8 for key in unseen}  # Plane j holds bit j of every placement's depth.
-    reached = {empty: 1 << sum(home * len(links) ** tile for tile, home in enumerate(homes))}
+    base = len(links)
+    size = base ** len(homes)
+    tracked = empty != UNTRACKED
+    # The costs are measured, to match a state of IDA*.
+    work.spend(size * (base if tracked else 4) // 100)
+    shift_cost = 2 + size // 25_000
+
+    unseen, shifts = placement_rules(links, len(homes), tracked)
+    # Plane j holds bit j of every placement's depth.
+    planes = {square: [0] * 8 for square in unseen}
+    goal = sum(home * base**tile for tile, home in enumerate(homes))
+    reached = {empty: 1 << goal}
     depth = 0
     while reached:
-        layer: dict[int, int] = {}
-        while reached:
-            key = next(iter(reached))
-            if bits := reached.pop(key) & unseen[key]:
-                unseen[key] ^= bits
-                layer[key] = layer[key] | bits if key in layer else bits
-                for near in links[key] if key >= 0 else ():
-                    reached[near] = reached[near] | bits if near in reached else bits
-        value = min(depth, 254 + depth % 2)  # One byte, and still one up or down on every move.
-        for key, bits in layer.items():
-            work.spend(len(exits[key]) * (2 + size // 25_000))
-            planes[key] = [p | bits if value >> j & 1 else p for j, p in enumerate(planes[key])]
-            for after, mask, shift in exits[key]:
+        layer = walk_empty(links, reached, unseen)
+        # One byte, yet still one up or one down on every move.
+        value = min(depth, 254 + depth % 2)
+        for square, bits in layer.items():
+            work.spend(len(shifts[square]) * shift_cost)
+            for plane in range(8):
+                if value >> plane & 1:
+                    planes[square][plane] |= bits
+            for after, mask, change in shifts[square]:
                 if moved := bits & mask:
-                    moved = moved << shift if shift > 0 else moved >> -shift
-                    reached[after] = reached[after] | moved if after in reached else moved
+                    moved = moved << change if change > 0 else moved >> -change
+                    merge(reached, after, moved)
         depth += 1
-    return {key: planes_to_bytes(planes.pop(key), size) for key in unseen}
+    return {at: planes_to_bytes(planes.pop(at), size) for at in unseen}
 
 
-def placement_rules(links: Links, tiles: int, tracked: bool) -> tuple[dict[int, int], Exits]:
-    """For each square of the empty, the legal placements and the moves out of them."""
-    n = len(links)
-    everything = legal = int((1 << n**tiles) - 1)
+def merge(sets: Sets, square: int, bits: int) -> None:
+    """Add to a set. Even `0 | bits` would copy a long integer."""
+    sets[square] = sets[square] | bits if square in sets else bits
 
-    def standing(tile: int, squares: Iterable[int]) -> int:
-        """The placements that have this tile on one of the squares."""
-        run: int = n**tile
-        bits, period = sum(((1 << run) - 1) << run * square for square in squares), run * n
-        while period < n**tiles:
-            bits, period = bits | bits << period, 2 * period
+
+def walk_empty(links: Links, reached: Sets, unseen: Sets) -> Sets:
+    """Empty `reached` into a layer, with all that the empty can walk to."""
+    layer: Sets = {}
+    while reached:
+        square = next(iter(reached))
+        if bits := reached.pop(square) & unseen[square]:
+            unseen[square] ^= bits
+            merge(layer, square, bits)
+            for near in () if square == UNTRACKED else links[square]:
+                merge(reached, near, bits)
+    return layer
+
+
+def placement_rules(
+    links: Links, tiles: int, tracked: bool
+) -> tuple[Sets, dict[int, list[Shift]]]:
+    """For each square of the empty, the legal placements and their moves."""
+    base = len(links)
+    size: int = base**tiles
+    squares = range(base)
+    everything = legal = (1 << size) - 1
+
+    def standing(tile: int, squares: Squares) -> int:
+        """The placements that have this tile on one of these squares."""
+        run: int = base**tile
+        bits = sum(((1 << run) - 1) << run * square for square in squares)
+        period = run * base
+        while period < size:
+            bits |= bits << period
+            period *= 2
         return bits & everything
 
     vacant = {}
-    exits: Exits = {key: [] for key in range(-1, n)}
-    for square in range(n):
+    shifts: dict[int, list[Shift]] = {at: [] for at in (UNTRACKED, *squares)}
+    for square in squares:
         taken = 0
         for tile in range(tiles):
             mask = standing(tile, [square])
             legal ^= legal & taken & mask  # Two tiles on one square.
             taken |= mask
             for target in links[square] if tracked else ():
-                exits[target].append((square, mask, (target - square) * n**tile))
-        vacant[square] = everything ^ taken if tracked else 0
+                change = (target - square) * base**tile
+                shifts[target].append(Shift(square, mask, change))
+        if tracked:
+            vacant[square] = everything ^ taken
     if tracked:
-        return {square: bits & legal for square, bits in vacant.items()}, exits
-    gaps = {near - square for square in range(n) for near in links[square]}
+        return {at: bits & legal for at, bits in vacant.items()}, shifts
+
+    # With no empty to follow, all the steps of one length go together.
+    gaps = {near - square for square in squares for near in links[square]}
     for tile, gap in product(range(tiles), gaps):
-        mask = standing(tile, [square for square in range(n) if square + gap in links[square]])
-        exits[-1].append((-1, mask, gap * n**tile))
-    return {-1: legal}, exits
+        mask = standing(tile, [at for at in squares if at + gap in links[at]])
+        shifts[UNTRACKED].append(Shift(UNTRACKED, mask, gap * base**tile))
+    return {UNTRACKED: legal}, shifts
 
 
 def planes_to_bytes(planes: list[int], size: int) -> bytes:
-    """Gather bit i of every plane into byte i, doing every eighth byte in one go."""
+    """Gather bit i of every plane into byte i, every eighth byte at once."""
     length = size // 8 + 1
-    table, ones = bytearray(8 * length), int.from_bytes(b"\1" * length, "little")
+    table = bytearray(8 * length)
+    ones = int.from_bytes(b"\1" * length, "little")
     for offset in range(8):
-        values = sum((plane >> offset & ones) << j for j, plane in enumerate(planes) if plane)
+        values = sum(
+            (plane >> offset & ones) << place
+            for place, plane in enumerate(planes)
+            if plane
+        )
         table[offset::8] = values.to_bytes(length, "little")
     return bytes(table)
 
 
-# ---- IDA*: depth-first search within a bound, over several views at once ----
+MAX_CODED_SQUARES = 256  # A square must fit in a byte.
+INDEX_BITS = 24  # Enough for the index of any table.
+INDEX_MASK = (1 << INDEX_BITS) - 1
 
 
-def table_search(puzzle: Puzzle, group: int, work: Work) -> list[Step]:
-    if puzzle.start.count(EMPTY) == 1:
-        views, prepare = make_views(puzzle, group, 2, work), one_empty_search
-    else:
-        views, prepare = make_views(puzzle, group, 4, work), many_empties_search
-    paths = map(prepare(puzzle, views, work), bounds(work, max(estimates(views))))
-    return next(path for path in paths if path is not None)[::-1]
+def make_codes(puzzle: Puzzle, views: Views) -> Offsets:
+    """What each tile on each square adds to a state's code.
+
+    A code has a byte for each tile's square, and above them every pattern's
+    index. So a step changes it by one addition.
+    """
+    codes = {
+        tile: {square: square << 8 * place for square in puzzle.free}
+        for place, tile in enumerate(puzzle.homes)
+    }
+    for place, pattern in enumerate(chain(*views)):
+        pattern.shift = 8 * len(codes) + INDEX_BITS * place
+        for tile, offset in pattern.offsets.items():
+            for square in offset:
+                codes[tile][square] += offset[square] << pattern.shift
+    return codes
 
 
-def estimates(views: list[View]) -> list[int]:
+def encode(codes: Offsets, state: State) -> int:
+    """Add up what each tile counts for on its square."""
+    return sum(codes[tile][state.index(tile)] for tile in codes)
+
+
+def estimates(views: Views) -> list[int]:
     return [sum(pattern.value for pattern in view) for view in views]
 
 
-def lookups(views: list[View], step: Step) -> dict[int, list[tuple[Pattern, bytes, int, int]]]:
-    """For each tile that takes this step: (pattern, table, change of index, number of view)."""
-    found: dict[int, list[tuple[Pattern, bytes, int, int]]] = {}
+# ---- IDA*: depth-first search within a bound, over several views ----
+
+# What a tile's step does in one view: the pattern, its table, the change of
+# index, and the view's number. A plain tuple unpacks quickest.
+Effect = tuple[Pattern, bytes, int, int]
+
+REPORT_EVERY = 256  # Reporting each state would take longer than expanding it.
+
+
+def table_search(puzzle: Puzzle, size: int, work: Work) -> Path:
+    if puzzle.holes == 1:
+        return one_empty_search(puzzle, make_views(puzzle, size, 2, work), work)
+    return many_empties_search(puzzle, make_views(puzzle, size, 4, work), work)
+
+
+def effects_of(views: Views, step: Step) -> dict[int, list[Effect]]:
+    """For each tile that could take this step, its effect in every view."""
+    source, target = step
+    found: dict[int, list[Effect]] = {}
     for number, view in enumerate(views):
         for pattern in view:
-            table = pattern.tables[step[0]]
             for tile, offset in pattern.offsets.items():
-                change = offset[step[1]] - offset[step[0]]
-                found[tile] = [*found.get(tile, ()), (pattern, table, change, number)]
+                change = offset[target] - offset[source]
+                effect = pattern, pattern.tables[source], change, number
+                found.setdefault(tile, []).append(effect)
     return found
 
 
-def one_empty_search(puzzle: Puzzle, views: list[View], work: Work) -> Attempt:
-    """Nearly all the time on a hard 15-puzzle goes here, hence two views written out in full."""
+def one_empty_search(puzzle: Puzzle, views: Views, work: Work) -> Path:
+    """A hard 15-puzzle spends its time here, so both views are written out."""
     board = list(puzzle.start)
-    options = []  # By the empty's square, and then by the square that it came from.
+    options = []  # By the empty's square, and then by the one before it.
     for empty, near in enumerate(puzzle.links):
-        ways = [
-            (at, {tile: a[:3] + b[:3] for tile, (a, b) in lookups(views, (at, empty)).items()})
-            for at in near
-        ]
-        options.append({back: [way for way in ways if way[0] != back] for back in (*near, -1)})
+        ways = []
+        for source in near:
+            both = effects_of(views, (source, empty)).items()
+            ways.append(
+                (source, {tile: a[:3] + b[:3] for tile, (a, b) in both})
+            )
+        backs = (*near, -1)
+        options.append({at: [w for w in ways if w[0] != at] for at in backs})
     expanded = generated = 0
 
-    def dive(empty: int, back: int, left: int, spare: int, spare2: int) -> list[Step] | None:
-        """`left` is the moves still to make, and `spare` the detours that each view allows."""
+    def report() -> None:
+        nonlocal expanded, generated
+        work.spend(expanded, expanded, generated)
+        expanded = generated = 0
+
+    def dive(
+        empty: int, back: int, left: int, spare: int, spare2: int
+    ) -> Path | None:
+        """`left` is the moves to make, and `spare` each view's detours."""
         nonlocal expanded, generated
         if not left:
             return []
-        if expanded == 256:  # Reporting every state would take longer than expanding it.
-            work.spend(expanded, expanded, generated)
-            expanded = generated = 0
+        if expanded == REPORT_EVERY:
+            report()
         expanded += 1
         for source, effects in options[empty][back]:
             generated += 1
@@ -1066,6 +1932,7 @@ def one_empty_search(puzzle: Puzzle, views: list[View], work: Work) -> Attempt:
             new2 = table2[index2 + change2]
             if new2 > value2 and not spare2:
                 continue
+
             one.index, one.value = index + change, new
             two.index, two.value = index2 + change2, new2
             board[empty] = tile
@@ -1073,72 +1940,88 @@ def one_empty_search(puzzle: Puzzle, views: list[View], work: Work) -> Attempt:
             rest2 = spare2 - 1 if new2 > value2 else spare2
             steps = dive(source, empty, left - 1, rest, rest2)
             if steps is not None:
-                return [*steps, (source, empty)]
+                return [(source, empty), *steps]
             board[source] = tile
             one.index, one.value = index, value
             two.index, two.value = index2, value2
         return None
 
-    def attempt(length: int) -> list[Step] | None:
-        nonlocal expanded, generated
-        spare, spare2 = ((length - estimate) // 2 for estimate in estimates(views))
-        path = dive(puzzle.start.index(EMPTY), -1, length, spare, spare2)
-        work.spend(expanded, expanded, generated)
-        expanded = generated = 0
-        return path
+    def attempt(length: int) -> Path | None:
+        spare, spare2 = ((length - total) // 2 for total in estimates(views))
+        steps = dive(puzzle.start.index(EMPTY), -1, length, spare, spare2)
+        report()
+        return steps
 
-    return attempt
+    return deepen(attempt, max(estimates(views)), work)
 
 
-def many_empties_search(puzzle: Puzzle, views: list[View], work: Work) -> Attempt:
-    """With several empties, many orders of the same moves reach the same state.
+def many_empties_search(puzzle: Puzzle, views: Views, work: Work) -> Path:
+    """With several empties, many orders of the same moves reach one state.
 
-    So this search remembers states, and a step that has failed sleeps until a move touches one
-    of its squares: until then, taking it would only reorder a path that was already tried.
+    So this search remembers states. And a step that has failed *sleeps* until
+    a move touches one of its squares: until then, taking it would only reorder
+    a path that was already tried.
     """
     board = bytearray(max(tile, EMPTY) for tile in puzzle.start)
-    steps = [(at, target) for target, near in enumerate(puzzle.links) for at in near]
-    bit = {step: 1 << index for index, step in enumerate(steps)}  # Sets of steps are bit sets.
-    leave = [sum(bit[at, n] for n in near) for at, near in enumerate(puzzle.links)]
-    enter = [sum(bit[n, at] for n in near) for at, near in enumerate(puzzle.links)]
-    order = {step: list(DIRECTIONS).index(direction(puzzle.width, step)) for step in steps}
-    facts = {bit[step]: (step, order[step], lookups(views, step)) for step in steps}
+    # Sets of steps are bit sets.
+    bit: dict[Step, int] = {}
+    leave = [0] * len(board)
+    enter = [0] * len(board)
+    facts = {}
+    for target, sources in enumerate(puzzle.links):
+        for source in sources:
+            step = source, target
+            own = bit[step] = 1 << len(bit)
+            leave[source] |= own
+            enter[target] |= own
+            rank = list(DIRECTIONS).index(direction(puzzle.width, step))
+            facts[own] = step, rank, effects_of(views, step)
     totals = estimates(views)
     seen: dict[bytes, int] = {}
+    state_cost = 5 + len(board) // 32  # Measured, like the costs of tables.
 
-    def dive(left: int, pushes: int, gaps: int, asleep: int) -> list[Step] | None:
-        """`pushes` are the steps that start on a tile, and `gaps` those that end on an empty."""
+    def dive(left: int, pushes: int, gaps: int, asleep: int) -> Path | None:
+        """`pushes` are the steps off a tile, `gaps` those onto an empty."""
         if not left:
             return []
-        if seen.get(key := bytes(board), 0) >= left:
+        key = bytes(board)
+        if seen.get(key, 0) >= left:
             return None
         if len(seen) < MAX_REMEMBERED:
             seen[key] = left
-        awake, children, tried = pushes & gaps & ~asleep, [], 0
+
+        awake = pushes & gaps & ~asleep
+        tried = 0
+        children = []
         while awake:
-            awake ^= (lowest := awake & -awake)
+            lowest = awake & -awake
+            awake ^= lowest
             tried += 1
             step, rank, effects = facts[lowest]
             tile = board[step[0]]
             for pattern, table, change, view in effects[tile]:
-                if totals[view] == left and table[pattern.index + change] > pattern.value:
+                tight = totals[view] == left
+                if tight and table[pattern.index + change] > pattern.value:
                     asleep |= lowest
                     break
             else:
                 children.append((rank, tile, step, lowest, effects[tile]))
-        work.spend(5 + tried * 2 // 3 + len(board) // 32, 1, tried)
+        work.spend(state_cost + tried * 2 // 3, 1, tried)
+
         for _, tile, (source, target), lowest, changes in sorted(children):
             before = totals[:]
             for pattern, table, change, view in changes:
                 pattern.index += change
-                totals[view] += (value := table[pattern.index]) - pattern.value
+                value = table[pattern.index]
+                totals[view] += value - pattern.value
                 pattern.value = value
             board[source], board[target] = EMPTY, tile
-            leaving, entering = leave[source] | leave[target], enter[source] | enter[target]
+            leaving = leave[source] | leave[target]
+            entering = enter[source] | enter[target]
             still = asleep & ~(leaving | entering) | bit[target, source]
-            path = dive(left - 1, pushes ^ leaving, gaps ^ entering, still)
-            if path is not None:
-                return [*path, (source, target)]
+            steps = dive(left - 1, pushes ^ leaving, gaps ^ entering, still)
+            if steps is not None:
+                return [(source, target), *steps]
             board[source], board[target] = tile, EMPTY
             for pattern, table, change, _ in changes:
                 pattern.index -= change
@@ -1147,231 +2030,442 @@ def many_empties_search(puzzle: Puzzle, views: list[View], work: Work) -> Attemp
             asleep |= lowest
         return None
 
-    def attempt(length: int) -> list[Step] | None:
-        pushes = sum(leave[square] for square in places(puzzle.start).values())
+    def attempt(length: int) -> Path | None:
+        pushes = sum(leave[at] for at in places(puzzle.start).values())
+        gaps = sum(enter[at] for at in empties(puzzle.start))
         try:
-            return dive(length, pushes, sum(enter[square] for square in empties(puzzle.start)), 0)
+            return dive(length, pushes, gaps, 0)
         finally:
             seen.clear()
 
-    return attempt
+    return deepen(attempt, max(totals), work)
 
 
-# ---- Sparse boards: learn which few tiles are in each other's way ----
+# ---- Layers: breadth-first search from the goal, within a bound ----
 
-Way = tuple[int, int, int, bool]  # A tile's field, its target, the change of position, a detour?
+LAYER_COST = 3  # The work of weighing one state, measured against IDA*.
+MAX_LAYER = 700_000  # States weighed at once, to bound the memory.
+
+
+# In a beam, the view that sees the most trouble is the one to believe. Ties
+# are scrambled, by a prime, or the states that are kept would be too alike.
+WORST_VIEW_WEIGHT = 4
+SCRAMBLE = 1_000_003
+
+
+def layer_search(puzzle: Puzzle, size: int, work: Work, width: int = 0) -> Path:
+    """Keep each state, out from the goal, that could reach the start in time.
+
+    Once the start is among them, so is every shortest solution, and a walk
+    picks the canonical one. After R. Zhou and E. Hansen, 2006.
+
+    With a `width`, it is a beam instead: it has no bound, and keeps the best
+    states of each layer, as many as have about `width` children.
+    """
+    views = make_views(reverse(puzzle), size, 4, work)
+    codes = make_codes(puzzle, views)
+    tiles = len(codes)
+    squares_only = (1 << 8 * tiles) - 1
+    # By tile and square: each target, and what going there adds to a code.
+    ways = [
+        {
+            at: [(near, code[near] - code[at]) for near in puzzle.links[at]]
+            for at in code
+        }
+        for code in codes.values()
+    ]
+
+    def expand(layer: list[int]) -> set[int]:
+        return {
+            code + change
+            for code in layer
+            for squares in [(code & squares_only).to_bytes(tiles, "little")]
+            for own in map(getitem, ways, squares)
+            for target, change in own
+            if target not in squares
+        }
+
+    def distances(view: list[Pattern], layer: list[int]) -> list[int]:
+        """How far one view puts each state from the start."""
+        totals = [0] * len(layer)
+        for pattern in view:
+            table, shift = pattern.tables[puzzle.free[0]], pattern.shift
+            totals = [
+                total + table[code >> shift & INDEX_MASK]
+                for total, code in zip(totals, layer)
+            ]
+        return totals
+
+    def best_of(layer: list[int]) -> list[int]:
+        each = zip(layer, *[distances(view, layer) for view in views])
+        ranked = sorted(
+            (sum(far) + WORST_VIEW_WEIGHT * max(far), code % SCRAMBLE, code)
+            for code, *far in each
+        )
+        return [code for _, _, code in ranked]
+
+    def attempt(length: int) -> Path | None:
+        start = encode(codes, puzzle.start)
+        layer = [encode(codes, puzzle.goal)]
+        seen: set[int] = set()
+        kept = []  # Every layer so far, in the least memory.
+        while start not in layer:
+            if not 0 < len(layer) <= MAX_LAYER:
+                if layer or width:
+                    raise WorkLimitError("the layers are too large, or lost")
+                return None
+            kept.append([code & squares_only for code in layer])
+            children = list(expand(layer) - seen)
+            work.spend(LAYER_COST * len(children), len(layer), len(children))
+            if width:
+                seen.update(layer)
+                keep = width * len(layer) // max(1, len(children))
+                children = best_of(children)[:keep]
+            else:
+                # On a grid, a step leads to the layer before or the one after.
+                seen = set(layer)
+                left = length - len(kept)
+                for view in views:
+                    in_time = map(left.__ge__, distances(view, children))
+                    children = list(compress(children, in_time))
+            layer = children
+
+        def arrives(state: State, left: int) -> bool:
+            return encode(codes, state) & squares_only in kept[left]
+
+        return walk(puzzle, len(kept), arrives)
+
+    return (
+        attempt(0) or []
+        if width
+        else deepen(attempt, max(estimates(views)), work)
+    )
+
+
+# ---- Learning which few tiles are in each other's way ----
+
+MAX_CACHED_SETS = 10_000
+
+
+class Way(NamedTuple):
+    """One tile's step, as the learner sees it."""
+
+    field: int  # The tile.
+    target: int
+    change: int  # What it adds to a position.
+    detour: bool
 
 
 class Learner:
-    """Finds the fewest detours by asking, when a search fails, which tiles were to blame.
+    """Finds the fewest detours by asking which tiles a failure was due to.
 
-    A position is one integer with a field of bits for each tile, holding its square plus one.
-    A set of tiles is a mask of their fields, so `position & tiles` takes the others off the
-    board. If some tiles cannot finish alone, no position that includes them can.
+    Here a tile's field holds its square, and above that its home. A set of
+    tiles is a mask of their fields, so `position & tiles` takes the others off
+    the board. If some tiles cannot finish alone, no position with them can.
+
+    Moving the homes to the squares is as good as the reverse. So the search
+    may work from either end, and what it learns at one holds at the other.
     """
 
     def __init__(self, puzzle: Puzzle) -> None:
-        self.puzzle, self.bits = puzzle, len(puzzle.start).bit_length()
-        self.fields = {tile: (1 << self.bits) - 1 << self.bits * tile for tile in puzzle.homes}
-        self.goal = self.pack(puzzle.goal)
-        self.distance = walks_home(puzzle)
-        self.needed: dict[int, int] = {}  # The detours that a position is known to need.
-        self.enough: dict[int, int] = {}  # The detours with which it is known to finish.
-        self.blamed: list[tuple[int, int]] = []  # The sets of tiles in `needed`, by size.
-        self.within = lru_cache(10_000)(self.find_within)
-        self.ways = lru_cache(None)(self.find_ways)
+        self.puzzle = puzzle
+        self.half = len(puzzle.start).bit_length()
+        self.bits = 2 * self.half
+        self.distance = cache(lambda square: flood(puzzle.links, [square]))
+        self.within = lru_cache(MAX_CACHED_SETS)(self.find_within)
+        self.needed: dict[int, int] = {}  # Detours that a position needs.
+        self.enough: dict[int, int] = {}  # Detours with which it finishes.
+        self.blamed: list[int] = []  # The sets in `needed`, smallest first.
 
-    def pack(self, state: State) -> int:
-        return sum(square + 1 << self.bits * tile for tile, square in places(state).items())
+    def search(self, from_goal: bool, work: Work) -> Path:
+        self.work = work
+        work.spend(0)
+        puzzle = self.puzzle
+        self.ways = cache(partial(self.find_ways, from_goal))
+        ones = [1 << self.bits * tile for tile in puzzle.homes]
+        self.fields = [(one << self.bits) - one for one in ones]
+        self.lower_halves = sum((one << self.half) - one for one in ones)
+        homes = pack(puzzle.goal, self.bits) << self.half
 
-    def search(self, work: Work) -> list[Step]:
-        puzzle, distance, everyone = self.puzzle, self.distance, sum(self.fields.values())
-        direct = sum(distance[tile][square] for tile, square in places(puzzle.start).items())
-        for bound in bounds(work, direct):
-            spare = (bound - direct) // 2
-            if not self.blame(self.pack(puzzle.start), everyone, spare, work):
-                break
-        # The length is now known. Walk to the goal, always by the first step that still can.
-        state, legal_steps, steps = puzzle.start, successors(puzzle), []
-        while state != puzzle.goal:
-            position = self.pack(state)
-            for source, target in legal_steps(state):
-                tile = state[source]
-                rest = spare - (distance[tile][target] > distance[tile][source])
-                child = position + (target - source << self.bits * tile)
-                if rest >= 0 and not self.blame(child, everyone, rest, work):
-                    break
-            state, spare = slide(state, (source, target)), rest
-            steps.append((source, target))
-        return steps
+        def direct(state: State) -> int:
+            """The moves that it would take with no tile in the way."""
+            return sum(
+                self.distance(puzzle.homes[tile])[square]
+                for tile, square in places(state).items()
+            )
 
-    def blame(self, position: int, tiles: int, spare: int, work: Work) -> int:
-        """Return 0 if the tiles can finish within `spare` detours, else some that cannot."""
-        if position == self.goal & tiles or self.enough.get(position, MAX_DEPTH) <= spare:
+        def arrives(state: State, left: int) -> bool:
+            position = homes + pack(state, self.bits)
+            spare = (left - direct(state)) // 2
+            everyone = sum(self.fields)
+            return spare >= 0 and not self.blame(position, everyone, spare)
+
+        def attempt(length: int) -> Path | None:
+            if not arrives(puzzle.start, length):
+                return None
+            return walk(puzzle, length, arrives)
+
+        return deepen(attempt, direct(puzzle.start), work)
+
+    def blame(self, position: int, tiles: int, spare: int) -> int:
+        """0 if `spare` detours will do for the tiles, or else some culprits."""
+        away = (position ^ position >> self.half) & self.lower_halves
+        if not away or self.enough.get(position, MAX_DEPTH) <= spare:
             return 0
-        fields, known = self.within(tiles, work)
-        work.spend(4 + len(known) // 10 + len(self.fields) // 8, 0, 1)
+        fields, known = self.within(tiles)
+        # The costs are measured, to match a state of IDA*.
+        self.work.spend(4 + len(known) // 10 + len(self.fields) // 8, 0, 1)
         if culprits := self.recall(position, known, spare):
             return culprits
-        work.spend(len(fields), 1)
+        self.work.spend(len(fields), 1)
+
         suspects = 0
-        for moves in self.moves(position, fields, spare):
-            while moves:
-                first = next((at for at, way in enumerate(moves) if way[0] & suspects), 0)
-                mover, _, change, detour = moves.pop(first)
-                culprits = self.blame(position + change, tiles, spare - detour, work)
+        for ways in self.legal_ways(position, fields, spare):
+            while ways:
+                # Only moving a suspect can clear the suspects.
+                tips = (at for at, way in enumerate(ways) if way[0] & suspects)
+                mover, _, change, detour = ways.pop(next(tips, 0))
+                culprits = self.blame(position + change, tiles, spare - detour)
                 if not culprits:
                     self.enough[position] = spare
                     return 0
-                if not detour and not culprits & mover:  # They were stuck before this move too.
-                    return culprits
-                before, suspects = suspects, suspects | culprits | mover
-                grew = before != suspects != tiles
-                if grew and (culprits := self.blame(position & suspects, suspects, spare, work)):
-                    return culprits
-        for field in fields:  # The fewer tiles are blamed, the more positions the lesson covers.
-            if culprits := self.blame(position & ~field, tiles ^ field, spare, work):
+                if not detour and not culprits & mover:
+                    return culprits  # They were stuck before this move too.
+                before = suspects
+                suspects |= culprits | mover
+                if before != suspects != tiles:
+                    culprits = self.blame(position & suspects, suspects, spare)
+                    if culprits:
+                        return culprits
+
+        # The fewer tiles are blamed, the more positions the lesson covers.
+        for field in fields:
+            if culprits := self.blame(position & ~field, tiles ^ field, spare):
                 return culprits
         if len(self.needed) + len(self.enough) > MAX_REMEMBERED:
             self.needed, self.enough = {}, {}
         self.needed[position] = spare + 1
         if tiles not in known:
-            self.blamed = sorted([*self.blamed, (popcount(tiles), tiles)])
+            self.blamed = sorted(sorted([*self.blamed, tiles]), key=popcount)
             self.within.cache_clear()
         return tiles
 
     def recall(self, position: int, known: list[int], spare: int) -> int:
-        """Return tiles already known to need too many detours, as one set or several apart."""
-        needed, total, culprits = self.needed, 0, 0
-        needs = [(needed[position & some], some) for some in known if position & some in needed]
-        for need, tiles in sorted(needs, key=lambda pair: -min(pair[0], spare + 1)):
-            if not tiles & culprits:
-                total, culprits = total + need, culprits | tiles
+        """Tiles known to need too many detours, as one set or several."""
+        needed = self.needed
+        lessons = [
+            (needed[position & tiles], tiles)
+            for tiles in known
+            if position & tiles in needed
+        ]
+        lessons.sort(key=lambda lesson: -min(lesson[0], spare + 1))
+        total = culprits = 0
+        for need, tiles in lessons:
+            if not tiles & culprits:  # Then their detours add up.
+                total += need
+                culprits |= tiles
                 if total > spare:
                     return culprits
         return 0
 
-    def moves(self, position: int, fields: list[int], spare: int) -> list[list[Way]]:
-        """The legal moves toward home, and then the detours if any are to spare."""
-        ways = [self.ways(position & field) for field in fields]
-        taken = {square for square, _ in ways}
-        return [[way for _, both in ways for way in both[detour] if way[1] not in taken]
-                for detour in range(2 if spare else 1)]
+    def legal_ways(
+        self, position: int, fields: list[int], spare: int
+    ) -> Iterator[list[Way]]:
+        """The direct steps, and then the detours if any are to spare."""
+        each = [self.ways(position & field) for field in fields]
+        taken = {square for square, _ in each}
+        for detour in range(2 if spare else 1):
+            yield [
+                way
+                for _, kinds in each
+                for way in kinds[detour]
+                if way.target not in taken
+            ]
 
-    def find_ways(self, position: int) -> tuple[int, list[list[Way]]]:
-        """For a position of one tile: its square, and its direct moves and detours."""
-        tile = (position.bit_length() - 1) // self.bits
-        shift, distance = self.bits * tile, self.distance[tile]
-        at = (position >> shift) - 1
-        ways = [(self.fields[tile], near, near - at << shift, distance[near] > distance[at])
-                for near in self.puzzle.links[at]]
-        return at, [[way for way in ways if way[3] == detour] for detour in (False, True)]
+    def find_ways(
+        self, from_goal: bool, position: int
+    ) -> tuple[int, list[list[Way]]]:
+        """For a lone tile: where it is, its direct steps and its detours."""
+        shift = (position.bit_length() - 1) // self.bits * self.bits
+        field = (1 << self.bits) - 1 << shift
+        there, here = (n - 1 for n in divmod(position >> shift, 1 << self.half))
+        if from_goal:
+            there, here = here, there
+            shift += self.half
+        distance = self.distance(there)
+        kinds: list[list[Way]] = [[], []]
+        for near in self.puzzle.links[here]:
+            detour = distance[near] > distance[here]
+            kinds[detour].append(Way(field, near, near - here << shift, detour))
+        return here, kinds
 
-    def find_within(self, tiles: int, work: Work) -> tuple[list[int], list[int]]:
-        """The fields of a set of tiles, and those of its subsets that have been blamed."""
-        work.spend(len(self.blamed) // 8)
-        fields = [field for field in self.fields.values() if field & tiles]
-        return fields, [some for _, some in self.blamed if some & tiles == some]
+    def find_within(self, tiles: int) -> tuple[list[int], list[int]]:
+        """The fields of a set of tiles, and its subsets that were blamed."""
+        self.work.spend(len(self.blamed) // 8)
+        fields = [field for field in self.fields if field & tiles]
+        return fields, [some for some in self.blamed if some & tiles == some]
 
 
-# ==== 9. Longer answers ===========================================================================
+# ==== 9. Longer answers ======================================================
 
-BEAM_STATES = 160_000  # About how many states the beam expands on a 5x5 with one empty.
-BEAM_PATIENCE = 60  # Layers without progress before it hands over to the construction.
-if TYPE_CHECKING:
-    Trail = tuple[Step, "Trail"] | None  # A path as a linked list, last step first.
-    Rescore = Callable[[int, int, Step], tuple[int, int]]
+# The construction's work limit, unless a higher one is given. It is enough
+# for a shuffled 100x100.
+CONSTRUCTION_LIMIT = 12_000_000
+
+BEAM_WORK = 3_600_000
+BEAM_STATES = 160_000  # About how many it expands on a 5x5 with one empty.
+BEAM_FULL_SQUARES = 40  # Beyond this, states are dearer and it keeps fewer.
+BEAM_PATIENCE = 60  # Layers without progress, before the construction ends it.
+PATTERN_WEIGHT = 10  # In the beam's score, against the squared distances.
+
+# The numbers of tiles for which large tables repay in a beam, as on a 5x5.
+BEAM_LARGE_TABLES = range(16, 25)
 
 
-def longer_answer(puzzle: Puzzle, work: Work) -> tuple[Step, ...]:
-    """A good solution without proof: the construction's, or a shorter one that a beam starts."""
+# For the beam from the goal.
+NARROWEST_LAYER = 3_000
+WORK_PER_WIDTH = 1_500
+
+
+def longer_answer(puzzle: Puzzle, work: Work) -> Path:
+    """A good solution without proof: the best of a construction and beams."""
+    allowance = max(work.limit, CONSTRUCTION_LIMIT)
+    # The longer the exact stages have taken, the more the beam may.
+    width = max(NARROWEST_LAYER, work.spent // WORK_PER_WIDTH)
     work.limit = math.inf
-    work.begin("construction")
+    work.begin("construction", allowance)
     best = construct(puzzle, work)
-    if len(puzzle.start) <= 256:
-        work.begin("beam", WORK_LIMIT // 5)
-        try:
-            steps = beam(puzzle, work)
-        except (WorkLimitError, MemoryError):
-            steps = []
-        work.begin("construction")
-        *_, state = replay(puzzle.start, steps)
-        steps += construct(puzzle._replace(start=state), work)
-        if len(steps) < len(best):
-            best, work.method = steps, "beam"
-    return tuple(best)
+
+    def beam_then_construct(work: Work) -> Path:
+        begun = run_stages(
+            [Stage("beam", BEAM_WORK, partial(beam, puzzle))], work
+        )
+        *_, state = replay(puzzle.start, begun or [])
+        work.begin("construction", allowance)
+        return (begun or []) + construct(puzzle._replace(start=state), work)
+
+    beams: list[Search] = []
+    if len(puzzle.start) <= MAX_CODED_SQUARES:
+        beams.append(beam_then_construct)
+    if is_easier_backwards(puzzle):
+        beams.append(partial(layer_search, puzzle, MEDIUM_TABLES, width=width))
+    winner = work.method
+    for search in beams:
+        steps = run_stages([Stage("beam", VERY_LONG, search)], work)
+        if steps and len(steps) < len(best):
+            best, winner = steps, "beam"
+    work.method = winner
+    return best
 
 
-def beam(puzzle: Puzzle, work: Work) -> list[Step]:
-    """Search breadth-first, keeping only the best states. Return the path to the best of all."""
-    holes = puzzle.start.count(EMPTY)
-    squares = len(puzzle.homes) + holes
-    width = math.ceil(BEAM_STATES * min(40, squares) / squares / holes / (1.3 * work.bound + 30))
-    first, rescore = beam_scoring(puzzle, work)
-    layer: list[tuple[int, int, State, Trail]] = [(*first, puzzle.start, None)]
-    best, seen, stalled, legal_steps = layer[0], {first[1]}, 0, successors(puzzle)
-    while best[0] and layer and stalled < BEAM_PATIENCE:
+def undo(steps: Path) -> Path:
+    return [(target, source) for source, target in reversed(steps)]
+
+
+# ---- The beam: breadth-first search that keeps only the best states ----
+
+
+class Node(NamedTuple):
+    score: int
+    code: int
+    state: State
+    step: Step
+    parent: Node | None
+
+
+Rescore = Callable[[Node, Step], tuple[int, int]]
+
+
+def beam_scoring(puzzle: Puzzle, work: Work) -> tuple[Node, Rescore]:
+    """The first node, and a function for the score and code after a step.
+
+    The score adds up two views and the squared distances, which keep any tile
+    from being left far behind. The goal scores 0.
+    """
+    large = puzzle.holes == 1 and len(puzzle.homes) in BEAM_LARGE_TABLES
+    size = LARGE_TABLES if large else MEDIUM_TABLES
+    useful = group_size(puzzle, size) > 1
+    views = make_views(puzzle, size, 2, work) if useful else []
+    codes = make_codes(puzzle, views)
+    pull = {}
+    patterns = {}
+    for tile, home in puzzle.homes.items():
+        away = flood(puzzle.links, [home]).items()
+        pull[tile] = {square: far * (2 * far - 1) for square, far in away}
+        patterns[tile] = [it for it in chain(*views) if tile in it.offsets]
+
+    def rescore(node: Node, step: Step) -> tuple[int, int]:
+        source, target = step
+        tile = node.state[source]
+        code = node.code + codes[tile][target] - codes[tile][source]
+        score = node.score + pull[tile][target] - pull[tile][source]
+        for pattern in patterns[tile]:
+            new = pattern.tables[source][code >> pattern.shift & INDEX_MASK]
+            old = pattern.tables[target][
+                node.code >> pattern.shift & INDEX_MASK
+            ]
+            score += PATTERN_WEIGHT * (new - old)
+        return score, code
+
+    start = puzzle.start
+    score = PATTERN_WEIGHT * sum(estimates(views)) + encode(pull, start)
+    return Node(score, encode(codes, start), start, (0, 0), None), rescore
+
+
+def beam_width(puzzle: Puzzle, bound: int) -> int:
+    """Share the states out among the layers that a good answer will take."""
+    squares = len(puzzle.free)
+    states = BEAM_STATES * min(BEAM_FULL_SQUARES, squares) / squares
+    likely_length = 1.3 * bound + 30
+    return math.ceil(states / puzzle.holes / likely_length)
+
+
+def beam(puzzle: Puzzle, work: Work) -> Path:
+    """The path to the best state that the beam finds, often the goal."""
+    width = beam_width(puzzle, work.bound)
+    legal_steps = successors(puzzle)
+    best, rescore = beam_scoring(puzzle, work)
+    layer = [best]
+    seen = {best.code}
+    stalled = 0
+    while best.score and layer and stalled < BEAM_PATIENCE:
         children = {}
-        for score, code, state, trail in layer:
-            for step in legal_steps(state):
-                if not (trail and trail[0] == (step[1], step[0])):
-                    change, child = rescore(code, state[step[0]], step)
-                    if child not in seen:
-                        children[child] = score + change, child, state, (step, trail)
+        for node in layer:
+            back = node.step[::-1]
+            for step in legal_steps(node.state):
+                if step != back:
+                    score, code = rescore(node, step)
+                    if code not in seen:
+                        children[code] = score, code, step, node
         work.spend(2 * len(children), len(layer), len(children))
-        kept = sorted(children.values(), key=lambda node: node[0])[:width]
-        layer = [(score, code, slide(state, last[0]), last) for score, code, state, last in kept]
-        seen.update(node[1] for node in layer)
+        kept = sorted(children.values(), key=lambda child: child[0])[:width]
+        layer = [
+            Node(score, code, slide(parent.state, step), step, parent)
+            for score, code, step, parent in kept
+        ]
+        seen.update(node.code for node in layer)
         stalled += 1
-        if layer and layer[0][0] < best[0]:
-            best, stalled = layer[0], 0
-    steps, trail = [], best[3]
-    while trail:
-        step, trail = trail
-        steps.append(step)
+        if layer and layer[0].score < best.score:
+            best = layer[0]
+            stalled = 0
+
+    steps = []
+    while best.parent:
+        steps.append(best.step)
+        best = best.parent
     return steps[::-1]
 
 
-def beam_scoring(puzzle: Puzzle, work: Work) -> tuple[tuple[int, int], Rescore]:
-    """The start's score and code, and a function for a step's change of score and new code.
-
-    A code holds every tile's square and every pattern's index. The score adds up two views and
-    the squared distances, which keep any tile from being left far behind. It is 0 at the goal.
-    """
-    tiles = len(puzzle.homes)
-    large = puzzle.start.count(EMPTY) == 1 and 15 < tiles < 25  # Elsewhere they do not repay.
-    group = group_size(puzzle, LARGE_TABLES if large else MEDIUM_TABLES)
-    views = make_views(puzzle, group, 2, work) if group > 1 else []
-    distance = walks_home(puzzle)
-    pull = {tile: {at: d * (2 * d - 1) for at, d in distance[tile].items()} for tile in distance}
-    codes = {tile: {at: at << 8 * tile for at in distance[tile]} for tile in distance}
-    fields: dict[int, list[tuple[Tables, int]]] = {tile: [] for tile in distance}
-    for place, pattern in enumerate(pattern for view in views for pattern in view):
-        shift = 8 * (tiles + 1) + 24 * place
-        for tile, offset in pattern.offsets.items():
-            fields[tile].append((pattern.tables, shift))
-            codes[tile] = {at: code + (offset[at] << shift) for at, code in codes[tile].items()}
-
-    def rescore(code: int, tile: int, step: Step) -> tuple[int, int]:
-        source, target = step
-        child = code + codes[tile][target] - codes[tile][source]
-        change = pull[tile][target] - pull[tile][source]
-        for tables, shift in fields[tile]:
-            new, old = child >> shift & 0xFFFFFF, code >> shift & 0xFFFFFF
-            change += 10 * (tables[source][new] - tables[target][old])
-        return change, child
-
-    start = places(puzzle.start).items()
-    score = 10 * sum(estimates(views)) + sum(pull[tile][at] for tile, at in start)
-    return (score, sum(codes[tile][at] for tile, at in start)), rescore
+# ---- The construction: never short, but it solves any solvable board ----
 
 
-# ---- The construction: never short, but it always finishes ----
-
-
-def route(links: Links, ends: list[int], inside: Container[int],
-          is_wanted: Callable[[int], bool]) -> list[int]:
-    """The shortest path from any wanted square to one of `ends`, or [] if there is none."""
+def route(
+    links: Links,
+    ends: Squares,
+    inside: Container[int],
+    is_wanted: Callable[[int], bool],
+) -> Squares:
+    """The shortest way from a wanted square to one of `ends`, or else []."""
     toward = dict.fromkeys(ends, -1)
     queue = list(ends)
     for square in queue:
@@ -1388,29 +2482,52 @@ def route(links: Links, ends: list[int], inside: Container[int],
 
 
 class Workbench:
-    """A board that changes in place and logs its steps."""
+    """A board that changes in place, and logs its steps."""
 
-    def __init__(self, puzzle: Puzzle, state: State) -> None:
-        self.links, self.width = puzzle.links, puzzle.width
-        self.board, self.square = list(state), places(state)
-        self.steps: list[Step] = []
+    def __init__(self, puzzle: Puzzle, state: State, work: Work) -> None:
+        self.links = puzzle.links
+        self.width = puzzle.width
+        self.work = work
+        self.board = list(state)
+        self.square = places(state)
+        self.steps: Path = []
+        self.shared: dict[Step, Step] = {}  # Millions of tuples would not fit.
+        self.first_column = bit_set(range(0, len(state), puzzle.width))
 
     def is_full(self, square: int) -> bool:
         return self.board[square] != EMPTY
 
-    def run(self, steps: Iterable[Step]) -> None:
-        for source, target in steps:
-            tile = self.board[source]
-            self.board[source], self.board[target], self.square[tile] = EMPTY, tile, target
-            self.steps.append((source, target))
+    def spread(self, squares: int) -> int:
+        """A bit set of squares, with all those next to them."""
+        right = squares << 1 & ~self.first_column
+        left = (squares & ~self.first_column) >> 1
+        return (
+            squares
+            | right
+            | left
+            | squares << self.width
+            | squares >> self.width
+        )
 
-    def shift(self, path: list[int]) -> None:
-        """Bring an empty from the start of a path to its end. The squares between stay as full."""
+    def run(self, steps: Path) -> None:
+        self.work.spend(len(steps))
+        for step in steps:
+            source, target = step
+            tile = self.board[target] = self.board[source]
+            self.board[source] = EMPTY
+            self.square[tile] = target
+            self.steps.append(self.shared.setdefault(step, step))
+
+    def shift(self, path: Squares) -> None:
+        """Bring an empty along a path. The squares between stay as full."""
+        steps = []
         hole = 0
         for index in range(1, len(path)):
             if self.board[path[index]]:
-                self.run((path[at], path[at - 1]) for at in range(index, hole, -1))
+                for at in range(index, hole, -1):
+                    steps.append((path[at], path[at - 1]))
                 hole = index
+        self.run(steps)
 
     def vacate(self, squares: Iterable[int], inside: Container[int]) -> None:
         """Empty these squares, using the nearest other empties."""
@@ -1423,686 +2540,1445 @@ class Workbench:
             if self.board[square]:
                 self.shift(route(self.links, [square], inside, is_spare))
 
-    def carry(self, tile: int, target: int, unlocked: set[int]) -> None:
-        """Walk a tile toward the target for as long as an empty can be brought in front of it."""
-        distance = flood(self.links, [target], unlocked, until=self.square[tile])
-        while (at := self.square[tile]) != target:
-            ahead = [n for n in self.links[at] if distance.get(n, MAX_SQUARES) < distance[at]]
+    def carry(
+        self, tile: int, target: int, unlocked: set[int], bits: int
+    ) -> None:
+        """Walk a tile to the target, while an empty can get in front of it.
+
+        `bits` is `unlocked` again, as a bit set.
+        """
+        nearer = [1 << target]  # The squares within each distance.
+        while not nearer[-1] >> self.square[tile] & 1:
+            nearer.append(self.spread(nearer[-1]) & bits)
+        for squares in reversed(nearer[:-1]):
+            at = self.square[tile]
+            ahead = [near for near in self.links[at] if squares >> near & 1]
             unlocked.remove(at)
-            path = route(self.links, ahead, unlocked, lambda square: not self.board[square])
+            path = route(
+                self.links, ahead, unlocked, lambda n: not self.board[n]
+            )
             unlocked.add(at)
             if not path:
                 return
             self.shift([*path, at])
 
 
-def construct(puzzle: Puzzle, work: Work) -> list[Step]:
-    """Solve any solvable board by filling and locking its squares, far from the empties first."""
-    bench, ending = Workbench(puzzle, puzzle.start), Workbench(puzzle, puzzle.goal)
+def construct(puzzle: Puzzle, work: Work) -> Path:
+    """Fill and lock the squares one by one, far from the empties first."""
+    links = puzzle.links
+    bench = Workbench(puzzle, puzzle.start, work)
+    ending = Workbench(puzzle, puzzle.goal, work)
     for region in regions(puzzle):
         holes = {square for square in region if puzzle.goal[square] == EMPTY}
         if not holes:
             continue
-        # Every beginning of this order is connected, so the unlocked squares always are.
-        order = list(flood(puzzle.links, flood(puzzle.links, [max(holes)], holes)))
+        # Every beginning of this order is connected, so the unlocked squares
+        # always are.
+        order = list(flood(links, flood(links, [max(holes)], holes)))
         unlocked = set(order)
-        ending.vacate(order[: len(holes)], unlocked)  # Aim for this, and undo it at the end.
-        found = cliques(puzzle.links, region, puzzle.goal).values() if len(holes) == 1 else ()
-        clique = {tile: tiles for tiles in found for tile in tiles}
+        bits = bit_set(order)
+        # Aim for a goal with its empties together, and undo that at the end.
+        ending.vacate(order[: len(holes)], unlocked)
+        clique = {}
+        if len(holes) == 1:
+            for tiles in cliques(links, region, puzzle.goal).values():
+                clique.update(dict.fromkeys(tiles, tiles))
         for target in reversed(order[len(holes) :]):
             tile = ending.board[target]
-            bench.carry(tile, target, unlocked)
-            if bench.board[target] == EMPTY:
-                bench.shift(route(bench.links, [target], unlocked, bench.is_full)[::-1])
+            bench.carry(tile, target, unlocked, bits)
+            if not bench.is_full(target):
+                bench.shift(
+                    route(links, [target], unlocked, bench.is_full)[::-1]
+                )
             if bench.board[target] != tile:
                 exchange(bench, tile, target, unlocked, clique.get(tile, []))
             unlocked.remove(target)
-            work.spend(1)  # Never limited here, but it shows progress.
-    steps: list[Step] = []
-    for step in bench.steps + undo(ending.steps):
-        if steps and steps[-1] == step[::-1]:
+            bits ^= 1 << target
+
+    steps: Path = []
+    for step in chain(bench.steps, undo(ending.steps)):
+        if steps and steps[-1] == step[::-1]:  # The two cancel.
             steps.pop()
         else:
             steps.append(step)
     return steps
 
 
-def undo(steps: list[Step]) -> list[Step]:
-    return [(target, source) for source, target in reversed(steps)]
+class Trick(NamedTuple):
+    """Steps that trade a few tiles, and leave all else as it was."""
+
+    empty: Squares  # The squares that it needs empty.
+    steps: Path
 
 
-Trick = tuple[tuple[int, ...], list[Step]]  # Squares that must be empty, and steps to run then.
-Shares = dict[int, int]  # How many empties each piece of a region, a bit set, is to have.
-Plan = list[tuple[Step, Shares]]
+Tricks = Callable[[State], list[Trick]]  # Those for tiles on these squares.
 
 
-def exchange(bench: Workbench, tile: int, target: int, unlocked: set[int],
-             clique: list[int]) -> None:
-    """Put `tile` in the place of the one on `target`, leaving every locked tile where it is.
+def exchange(
+    bench: Workbench, tile: int, target: int, unlocked: set[int], clique: Tiles
+) -> None:
+    """Put `tile` in the place of the one on `target`, keeping all locks.
 
-    Ignoring locks, bring both to a spot where a trick trades them and moves nothing else; then
-    take back the steps that brought them. With one empty no trick swaps just two, so a third
-    unlocked tile of their `clique` goes round with them.
+    Ignoring the locks, bring both to a spot where a trick trades them. Then
+    take back the steps that brought them. With one empty no trick swaps just
+    two, so a third unlocked tile of their `clique` goes round with them.
     """
-    links, tiles = bench.links, [tile, bench.board[target]]
-    own = {bench.square[member] for member in clique}  # All of their block but one square.
-    block = own | {n for at in own for n in links[at] if len(own.intersection(links[n])) > 1}
+    links = bench.links
+    tiles = [tile, bench.board[target]]
+    own = {bench.square[member] for member in clique}
+    # The clique fills all of its block but one square.
+    around = {near for square in own for near in links[square]}
+    block = own | {at for at in around if len(own.intersection(links[at])) > 1}
     area: Container[int] = block or range(len(links))
-    hub = route(links, [target], area, lambda at: sum(n in area for n in links[at]) > 2)[0]
+
+    def is_junction(square: int) -> bool:
+        return sum(near in area for near in links[square]) > 2
+
+    hub = route(links, [target], area, is_junction)[0]
     spot = [hub]
     if clique:
         others = own - {bench.square[tile], target}
-        tiles.append(bench.board[route(links, [target], unlocked, others.__contains__)[0]])
+        third = route(links, [target], unlocked, others.__contains__)[0]
+        tiles.append(bench.board[third])
         spot, tour = three_cycle(links, hub, block, unlocked)
 
-    def tricks(squares: tuple[int, ...]) -> list[Trick]:
+    def tricks(squares: State) -> list[Trick]:
         if clique:
-            return [((hub,), tour)] if set(squares) == set(spot) else []
-        # Swap a tile on a junction with one beside it, by parking each in an empty side.
-        return [
-            ((a, b), [(hub, a), (side, hub), (hub, b), (a, hub), (hub, side), (b, hub)])
-            for hub, side in (squares, squares[::-1])
-            if side in links[hub]
-            for a, b in combinations([near for near in links[hub] if near != side], 2)
-        ]
+            return [Trick([hub], tour)] if set(squares) == set(spot) else []
+        return swaps(links, *squares) + swaps(links, *squares[::-1])
 
     began = len(bench.steps)
     steps = set_up(bench, tiles, flood(links, spot), tricks)
-    preparation, place = bench.steps[began:], bench.square[tiles[1]]
+    preparation = bench.steps[began:]
+    place = bench.square[tiles[1]]
     while bench.square[tile] != place:
         bench.run(steps)
     bench.run(undo(preparation))
 
 
-def three_cycle(links: Links, hub: int, block: set[int],
-                unlocked: set[int]) -> tuple[list[int], list[Step]]:
-    """Find a round trip of the empty that rotates just three tiles: their squares, its steps.
+def swaps(links: Links, hub: int, side: int) -> list[Trick]:
+    """Swap a tile on a junction with one beside it, by parking them both."""
+    if side not in links[hub]:
+        return []
+    others = [near for near in links[hub] if near != side]
+    return [
+        Trick(
+            [a, b],
+            [(hub, a), (side, hub), (hub, b), (a, hub), (hub, side), (b, hub)],
+        )
+        for a, b in combinations(others, 2)
+    ]
 
-    Once round a 2x2 does it. Otherwise take loops A and B through the hub. Going round A, round
-    B, back round A and back round B swaps two pairs. Do that again with a loop turned, so that
-    the pairs overlap in one tile, and only a cycle of three is left after a repeat or two.
+
+def three_cycle(
+    links: Links, hub: int, block: set[int], unlocked: set[int]
+) -> tuple[Squares, Path]:
+    """A round trip of the empty that turns just three tiles, and their squares.
+
+    Once round a 2x2 does it. Otherwise take loops A and B through the hub.
+    Going round A, round B, back round A and back round B swaps two pairs. Do
+    that again with a loop turned, so that the pairs overlap in one tile, and
+    only a cycle of three is left after a repeat or two.
     """
-    sides, rest = [near for near in links[hub] if near in block], block - {hub}
-    sides.sort(key=lambda side: side not in unlocked)  # The tiles to rotate are on that side.
-    paths = [[hub, *route(links, [a], rest, b.__eq__), hub] for a, b in combinations(sides, 2)]
-    loops = [list(zip(path[1:], path)) for path in paths]
-    swaps = loops[0] + loops[1] + undo(loops[0]) + undo(loops[1])
+    sides = [near for near in links[hub] if near in block]
+    # The tiles to turn are on the unlocked side.
+    sides.sort(key=lambda side: side not in unlocked)
+    loops = []
+    for a, b in combinations(sides, 2):
+        path = [hub, *route(links, [a], block - {hub}, b.__eq__), hub]
+        loops.append(list(zip(path[1:], path)))
+    pairs = loops[0] + loops[1] + undo(loops[0]) + undo(loops[1])
     turns = [loop * times for loop in loops for times in (1, 2, 3)]
+
     found = []
-    for steps in loops + [swaps + turn + swaps + undo(turn) for turn in turns]:
+    for steps in loops + [pairs + turn + pairs + undo(turn) for turn in turns]:
         origin = {source: source for source, _ in steps}
         for source, target in steps:
             origin[source], origin[target] = origin[target], origin[source]
         threes = [cycle for cycle in cycles(origin) if len(cycle) % 3 == 0]
         if [len(cycle) for cycle in threes] == [3]:
-            found.append((threes[0], steps * (math.lcm(*map(len, cycles(origin))) // 3)))
-            if len(steps) == 4:
+            repeats = math.lcm(*map(len, cycles(origin))) // 3
+            found.append((threes[0], steps * repeats))
+            if len(steps) == 4:  # None is shorter than a 2x2.
                 break
     return min(found, key=lambda trip: len(trip[1]))
 
 
-def set_up(bench: Workbench, tiles: list[int], distance: dict[int, int],
-           tricks: Callable[[tuple[int, ...]], list[Trick]]) -> list[Step]:
-    """Move the tiles to where a trick works, and return its steps. `distance` leads there.
+# The set-up search heads greedily for its spot. But it shuns squares that keep
+# coming up: in a maze a tile must often back away first, and there are many
+# ways to fail to.
+DISTANCE_WEIGHT = 30
+FREE_VISITS = 4
+VISIT_PENALTY = 40
 
-    The tiles cut their region into parts, and within a part the empties can go anywhere. So the
-    search needs to know only the tiles' squares and how many empties each part has.
+SET_UP_COST = 20  # The work of one state.
+
+Shares = dict[int, int]  # The empties in each part of a region, a bit set.
+
+
+class Plan(NamedTuple):
+    """A node of the set-up search. The heap orders by the first two fields."""
+
+    rank: int
+    serial: int
+    cost: int
+    squares: State  # Of the tiles that are being brought.
+    counts: State  # The empties in each part that those leave.
+    moves: list[tuple[Step, Shares]]  # Each step, and the empties sent ahead.
+
+
+def set_up(
+    bench: Workbench, tiles: Tiles, distance: BySquare, tricks: Tricks
+) -> Path:
+    """Move the tiles to where a trick works, and return its steps.
+
+    The tiles cut their region into parts, and within a part the empties can go
+    anywhere. So the search needs to know only the tiles' squares, and how many
+    empties each part has. `distance` leads to the nearest spot for a trick.
     """
-    first_column = bit_set(range(0, len(bench.board), bench.width))
-    parts = lru_cache(None)(partial(split_region, bench, bit_set(distance), first_column))
+    parts = cache(partial(split_region, bench, bit_set(distance)))
     holes = bit_set(empties(bench.board))
-    squares = tuple(sorted(bench.square[tile] for tile in tiles))
-    counts = tuple(popcount(part & holes) for part in parts(squares))
-    plan: Plan = []
-    visits: dict[tuple[int, ...], int] = {}
-    heap, seen = [(0, 0, 0, squares, counts, plan)], {(squares, counts)}
+    start = tuple(sorted(bench.square[tile] for tile in tiles))
+    counts = tuple(popcount(part & holes) for part in parts(start))
+    heap = [Plan(0, 0, 0, start, counts, [])]
+    seen = {(start, counts)}
+    visits: Counter[State] = Counter()
     while True:
-        _, _, cost, squares, counts, plan = heapq.heappop(heap)
-        here = dict(zip(parts(squares), counts))
-        for needs, steps in tricks(squares):
-            if all(popcount(part & bit_set(needs)) <= here[part] for part in here):
-                carry_out(bench, plan, needs, set(distance) - {bench.square[t] for t in tiles})
-                return steps
-        for step in ((source, target) for source in squares for target in bench.links[source]):
-            after = tuple(sorted({*squares} ^ {*step}))
-            for totals, shares in outcomes(here, step, partial(parts, after)):
-                if (after, totals) not in seen:
-                    seen.add((after, totals))
-                    lacking = (max(0, shares[piece] - popcount(piece & holes)) for piece in shares)
-                    total = cost + 1 + sum(lacking)
-                    # Head greedily for the spot, but shun squares that keep coming up: in a maze
-                    # a tile must often back away first, and there are many ways to fail to.
-                    visits[after] = visits.get(after, 0) + 1
-                    far = sum(distance[square] for square in after) + visits[after] // 4 * 40
-                    rank = total + 30 * far
-                    entry = rank, len(seen), total, after, totals, [*plan, (step, shares)]
-                    heapq.heappush(heap, entry)
+        plan = heapq.heappop(heap)
+        here = dict(zip(parts(plan.squares), plan.counts))
+        for trick in tricks(plan.squares):
+            needs = bit_set(trick.empty)
+            if all(popcount(part & needs) <= here[part] for part in here):
+                carry_out(bench, plan, trick, set(distance) - set(start))
+                return trick.steps
+
+        steps = [(at, near) for at in plan.squares for near in bench.links[at]]
+        for step in steps:
+            after = tuple(sorted({*plan.squares} ^ {*step}))
+            for counts, shares in outcomes(here, step, partial(parts, after)):
+                if (after, counts) in seen:
+                    continue
+                bench.work.spend(SET_UP_COST)
+                seen.add((after, counts))
+                visits[after] += 1
+                cost = plan.cost + 1
+                for piece, share in shares.items():  # Empties to be fetched.
+                    cost += max(0, share - popcount(piece & holes))
+                far = sum(distance[square] for square in after)
+                far += visits[after] // FREE_VISITS * VISIT_PENALTY
+                rank = cost + DISTANCE_WEIGHT * far
+                moves = [*plan.moves, (step, shares)]
+                child = Plan(rank, len(seen), cost, after, counts, moves)
+                heapq.heappush(heap, child)
 
 
-def outcomes(before: Shares, step: Step,
-             parts_after: Callable[[], list[int]]) -> Iterator[tuple[tuple[int, ...], Shares]]:
-    """A step may split the part that it enters, and that part's other empties must choose sides.
+def outcomes(
+    before: Shares, step: Step, parts_after: Callable[[], list[int]]
+) -> Iterator[tuple[State, Shares]]:
+    """A step may split the part that it enters, whose empties then take sides.
 
-    For each choice, yield the empties in each new part, and in each piece of the part entered.
+    For each choice, yield the empties in each new part, and those in each
+    piece of the part that was entered.
     """
+    source, target = step
     for part, count in before.items():
-        if count and part >> step[1] & 1:
+        if count and part >> target & 1:
             after = parts_after()
             pieces = [new & part for new in after]
             kept = [
-                (new >> step[0] & 1) + sum(before[old] for old in before if old & new & ~part)
+                (new >> source & 1)
+                + sum(before[old] for old in before if old & new & ~part)
                 for new in after
             ]
             for shares in divisions(count - 1, list(map(popcount, pieces))):
-                totals = tuple(a + b for a, b in zip(kept, shares))
-                yield totals, {piece: share for piece, share in zip(pieces, shares) if share}
+                counts = tuple(a + b for a, b in zip(kept, shares))
+                yield counts, {it: n for it, n in zip(pieces, shares) if n}
 
 
-def carry_out(bench: Workbench, plan: Plan, needs: Iterable[int], free: set[int]) -> None:
-    """Make the planned steps, sending empties ahead of each; then empty the squares in `needs`."""
-    for (source, target), shares in plan:
+def carry_out(
+    bench: Workbench, plan: Plan, trick: Trick, free: set[int]
+) -> None:
+    """Make the planned steps, sending empties ahead of each."""
+    for step, shares in plan.moves:
+        _, target = step
         chosen = [target]
         for piece, share in shares.items():
-            squares = [at for at in flood(bench.links, [target], free) if piece >> at & 1]
+            nearest = flood(bench.links, [target], free)
+            squares = [square for square in nearest if piece >> square & 1]
             chosen += sorted(squares, key=bench.is_full)[:share]
         bench.vacate(chosen, free)
-        bench.run([(source, target)])
-        free ^= {source, target}
-    bench.vacate(needs, free)
+        bench.run([step])
+        free ^= {*step}
+    bench.vacate(trick.empty, free)
 
 
-def split_region(bench: Workbench, region: int, first_column: int,
-                 squares: tuple[int, ...]) -> list[int]:
-    """The connected parts, as bit sets, that are left of a region without these squares."""
+def split_region(bench: Workbench, region: int, squares: State) -> list[int]:
+    """The parts, as bit sets, that are left of a region without some squares."""
     rest = region ^ bit_set(squares)
-    edge = rest & bit_set(near for square in squares for near in bench.links[square])
+    edge = rest & bench.spread(bit_set(squares))  # Every part has some of it.
     parts = []
     while rest:
-        part, grown = 0, edge & -edge
+        part = 0
+        grown = edge & -edge
         while grown != part and edge & ~grown:
             part = grown
-            sideways = part << 1 & ~first_column | (part & ~first_column) >> 1
-            grown = rest & (part | sideways | part << bench.width | part >> bench.width)
-        parts.append(grown if edge & ~grown else rest)  # Every part touches the squares.
-        rest, edge = rest ^ parts[-1], edge & ~parts[-1]
+            grown = rest & bench.spread(part)
+        # A part that has all of the edge is the last: no need to finish it.
+        parts.append(grown if edge & ~grown else rest)
+        rest ^= parts[-1]
+        edge &= rest
     return parts
 
 
-def divisions(total: int, sizes: list[int]) -> Iterator[tuple[int, ...]]:
-    """Every way to share out a total among pieces of these sizes, the most lopsided first."""
+def divisions(total: int, sizes: list[int]) -> Iterator[State]:
+    """Every way to share a total among pieces, the most lopsided first.
+
+    >>> list(divisions(2, [2, 2]))
+    [(0, 2), (2, 0), (1, 1)]
+    """
     if not sizes:
         yield ()
         return
-    least, most = max(0, total - sum(sizes[1:])), min(total, sizes[0])
-    for share in sorted(range(least, most + 1), key=lambda n: min(n - least, most - n)):
+    least = max(0, total - sum(sizes[1:]))
+    most = min(total, sizes[0])
+    shares = range(least, most + 1)
+    for share in sorted(shares, key=lambda n: min(n - least, most - n)):
         for others in divisions(total - share, sizes[1:]):
             yield (share, *others)
 
 
-def bit_set(squares: Iterable[int]) -> int:
-    return sum(1 << square for square in set(squares))
+# ==== 10. Games: tiles and Rush Hour =========================================
+# The tools in the later sections see only a Game, and never ask which kind.
+
+Answer = Callable[[], "Solution | None"]  # Solves the start, at most once.
+Picture = list[tuple[int, str]]  # The piece on each square, and its label.
+
+EXPLAIN_EVERY = 10  # Steps between two boards.
 
 
-def popcount(bits: int) -> int:
-    return bin(bits).count("1")
+class Game(ABC):
+    """A board with its rules. Its pieces are numbered from 1."""
+
+    width: int
+    start: State
+    aim: str  # What to tell a player.
+    successors: Callable[[State], Path]
+    after: Callable[[State, Step], State]
+    is_goal: Callable[[State], bool]
+    goal_note = ""  # Shows the goal, if it is not the usual one.
+    exit_row = -1  # Drawn as a gap in the edge.
+    colours: Sequence[int] = ()  # Terminal colours of the pieces, in turn.
+
+    @abstractmethod
+    def picture(self, state: State) -> Picture: ...
+
+    @abstractmethod
+    def name(self, state: State, step: Step) -> str:
+        """A step as a list of moves has it."""
+
+    @abstractmethod
+    def solve(self, state: State, work: Work, **how: Any) -> Solution | None:
+        """`how` may hold the keywords of the function `solve`."""
+
+    @abstractmethod
+    def reason(self, answer: Answer) -> str | None:
+        """Why there is no solution, or None if there is one."""
+
+    @abstractmethod
+    def replays(self, lines: Lines) -> list[Replay]:
+        """Follow each way in which a program's output can be read."""
+
+    @abstractmethod
+    def read_moves(self, line: Line) -> list[Written]: ...
+
+    @abstractmethod
+    def why_not(self, state: State, move: str) -> str:
+        """Why a move, spelled as by `name`, is not legal."""
+
+    @abstractmethod
+    def swipes(self, solution: Solution) -> Iterator[tuple[str, Path]]:
+        """What a person would do in one go: in words, and as steps."""
+
+    def piece(self, state: State, step: Step) -> int:
+        return self.picture(state)[step[0]][0]
+
+    def moves(self, solution: Solution) -> Chunks:
+        states = accumulate(solution.steps, self.after, initial=solution.start)
+        for state, step in zip(states, solution.steps):
+            yield self.name(state, step) + "\n"
+
+    def boards(self, solution: Solution) -> Chunks:
+        """The usual output. Only tiles have one that differs from `moves`."""
+        return self.moves(solution)
+
+    def draw(self, cells: Cells, gap: str | None = None) -> str:
+        rows = format_grid(self.width, cells, gap).splitlines()
+        if self.exit_row >= 0:
+            rows[self.exit_row] += " => exit"
+        return "\n".join(rows) + "\n"
+
+    def labels(self, state: State) -> Cells:
+        return [label for _, label in self.picture(state)]
 
 
-# ==== 10. Rush Hour ===============================================================================
-# A state has each vehicle's number, from 1, on its top left square alone. So a step is still a
-# source and a target, and `astar`, `slide` and `replay` serve unchanged.
+class TileGame(Game):
+    aim = "Put the tiles in order."
+
+    def __init__(self, puzzle: Puzzle) -> None:
+        self.puzzle = puzzle
+        self.width, self.start, goal = puzzle
+        self.successors = successors(puzzle)
+        self.after = slide
+        self.is_goal = goal.__eq__
+        if goal != default_goal(goal, puzzle.free):
+            self.aim = "Make the board match the goal."
+            self.goal_note = f"Goal:\n{format_board(self.width, goal)}\n"
+
+    def picture(self, state: State) -> Picture:
+        labels = square_labels(max(state))
+        return [(tile, labels[tile]) for tile in state]
+
+    def name(self, state: State, step: Step) -> str:
+        return f"{state[step[0]]} {direction(self.width, step)}"
+
+    def solve(self, state: State, work: Work, **how: Any) -> Solution | None:
+        return solve(self.puzzle._replace(start=state), work=work, **how)
+
+    def reason(self, answer: Answer) -> str | None:
+        puzzle = self.puzzle
+        why = obstacle(puzzle)
+        if why:
+            why += f"; the board was read as {outline(puzzle)}"
+            why += f" and {plural(puzzle.holes, 'empty square')}"
+            for goal in NAMED_GOALS:
+                if is_solvable(with_goal(puzzle, goal)):
+                    why += f"; it can reach --goal {goal}"
+        return why
+
+    def replays(self, lines: Lines) -> list[Replay]:
+        boards = find_boards(self.puzzle, lines)
+        readings = tile_readings(self, lines)
+        shown = {board.state for board in boards}
+        # Moves are mere labels if boards other than the two ends are shown.
+        if readings and shown <= {self.start, self.puzzle.goal}:
+            return [replay_moves(self, moves) for moves in readings]
+        return [replay_boards(self, boards)] if boards else []
+
+    def read_moves(self, line: Line) -> list[Written]:
+        return read_tile_moves(line)
+
+    def why_not(self, state: State, move: str) -> str:
+        tile, letter = move.split(" ")
+        source = places(state).get(int(tile or 0))
+        if source is None:
+            return "no such piece is on the board" if tile else "nothing can"
+        gaps = {"R": 1, "D": self.width, "L": -1, "U": -self.width}
+        target = source + gaps[letter]
+        inside = 0 <= target < len(state)
+        if not inside or direction(self.width, (source, target)) != letter:
+            return "a tile cannot leave the board or wrap round its edge"
+        return f"a {'wall' if state[target] == WALL else 'tile'} is in the way"
+
+    def swipes(self, solution: Solution) -> Iterator[tuple[str, Path]]:
+        """Tiles that follow each other along one line make one swipe."""
+        steps = solution.steps
+        begin = 0
+        for end, (source, target) in enumerate(steps, 1):
+            follower = 2 * source - target, source
+            if steps[end : end + 1] != (follower,):
+                moves = solution.moves[begin:end]
+                tiles = ", ".join(str(move.tile) for move in moves)
+                way = DIRECTIONS[moves[0].direction]
+                yield f"{tiles} {way}", list(steps[begin:end])
+                begin = end
+
+    def moves(self, solution: Solution) -> Chunks:
+        # Quicker than replaying every state of a large board.
+        return (f"{tile} {letter}\n" for tile, letter in name_moves(solution))
+
+    def boards(self, solution: Solution) -> Chunks:
+        return format_boards(solution)
+
+
+# ---- Rush Hour ----
 
 SIDE = 6
-Car = namedtuple("Car", "line name squares stride")  # Its stride is 1 across, or SIDE down.
-Traffic = namedtuple("Traffic", "cars red start")  # `red` is the number of the red car.
+
+# States kept by default. Boards of ordinary vehicles have half as many at most.
+RUSH_HOUR_LIMIT = 1_100_000
+
+RED = 31
+OTHER_COLOURS = (32, 33, 34, 35, 36)
+
+# One of a vehicle's four lines that holds two numbers.
+NUMBER_PAIR = r"([0-9]{1,5})[\s,]+([0-9]{1,5})"
+
+# A line of M. Fogleman's database: moves, the board, and a count of states.
+DATABASE_LINE = r"^\d+\s+(\S{36})\s+\d+$"
 
 
-def parse_cars(text: str) -> Traffic | None:
-    """Read a Rush Hour board in either form, or return None if the text is not one."""
-    lines = [(number, line.strip()) for number, line in text_lines(text) if line.strip()]
-    lines = [line for line in lines if not line[1].startswith("```")]
-    if any(line.lower() in ("h", "v") for _, line in lines):
-        lines = [line for line in lines if not line[1].startswith("# ")]
-        return park([read_car(lines[at : at + 4]) for at in range(0, len(lines), 4)], 1, [])
-    if any(not is_words(line) and set(line) & set("123456789") for _, line in lines):
-        return None
-    rows = [(n, "".join(row.split())) for n, line in lines for row in line.split("/") if row]
-    grid = [(n, row) for n, row in rows if row.replace(".", "o").replace("#", "o").isalpha()]
-    grid = [(n, row) for n, row in grid if len(row) in (SIDE, SIDE * SIDE)]
-    if len("".join(row for _, row in grid)) > SIDE * SIDE:  # A title of six letters is no row.
-        grid = [(n, row) for n, row in grid if not (row.isalpha() and row.istitle())]
-    squares = [(number, letter) for number, row in grid for letter in row]
-    if len(squares) < 4 * SIDE or {letter for _, letter in squares} <= set(".#x"):
-        return None
-    odd = [n for n, row in rows if grid[0][0] <= n <= grid[-1][0] and (n, row) not in grid]
-    if odd or len(squares) != SIDE * SIDE:
-        raise error([*odd, grid[0][0]][0], "a Rush Hour grid has six rows of six letters")
-    return read_letters(squares)
+class Car(NamedTuple):
+    line: int
+    name: str
+    square: int  # Its top left one.
+    length: int
+    stride: int  # 1 if it lies across, or SIDE if down.
+
+    def covers(self, square: int) -> range:
+        return range(square, square + self.stride * self.length, self.stride)
 
 
-def read_car(lines: list[Line]) -> Car:
-    first, name = lines[0]
-    if len(lines) < 4 or " " in name or not name.isprintable():
-        raise error(first, "a vehicle is four lines: a name, 'x y', 'width height', 'h' or 'v'")
-    numbers = []
-    for number, text in lines[1:3]:
-        pair = [parse_number(cell) for cell in text.replace(",", " ").split()]
-        numbers += [value for value in pair if value is not None]
-        if len(pair) != 2 or None in pair:
-            raise error(number, f"expected two numbers for vehicle {name}, not {quote(text)}")
-    (x, y, width, height), axis = numbers, lines[3][1].lower()
-    if axis not in ("h", "v") or (height if axis == "h" else width) != 1 or not width * height:
-        raise error(lines[3][0], f"{name} is {width} by {height}, which is not {quote(axis)}")
-    if x + width > SIDE or y + height > SIDE:
-        raise error(lines[1][0], f"vehicle {name} is off the {SIDE}x{SIDE} board")
-    stride = 1 if axis == "h" else SIDE
-    return Car(first, name, [y * SIDE + x + stride * at for at in range(width * height)], stride)
+Cars = list[Car]
 
 
-def read_letters(squares: list[Line]) -> Traffic:
-    letters = [letter for _, letter in squares]
-    walls = [square for square, letter in enumerate(letters) if letter in "x#"]
-    if "".join(letters).islower() and letters.count("x") == 2 and "xx" in "".join(letters):
-        raise error(squares[walls[0]][0], "'xx' is unclear: write XX for the red car, ## for walls")
-    cars = []
-    for name in sorted(sorted(set(letters) - set(".ox#")), key=str.upper):
-        own = [square for square, letter in enumerate(letters) if letter == name]
-        stride = 1 if own[0] // SIDE == own[-1] // SIDE else SIDE
-        cars.append(Car(squares[own[0]][0], name, own, stride))
-        if len(own) < 2 or own != list(range(own[0], own[-1] + 1, stride)):
-            raise error(cars[-1].line, f"{quote(name)} is not one straight vehicle")
-    names = [car.name for car in cars]
-    reds = [names.index(name) + 1 for name in "XAa" if name in names]
-    if not reds:
-        raise error(squares[0][0], "there is no red car: call it X or A")
-    return park(cars, reds[0], walls)
+class RushHour(Game):
+    """Here a state is the top left square of each vehicle."""
+
+    width = SIDE
+
+    def __init__(self, cars: Cars, red: int, walls: Squares) -> None:
+        self.cars = cars
+        self.walls = walls
+        self.start = tuple(car.square for car in cars)
+        self.red = car = cars[red]
+        if car.stride != 1:
+            raise error(car.line, f"the red car {car.name} must be horizontal")
+        self.aim = f"Bring {car.name} to the right edge."
+        self.exit_row = car.square // SIDE
+        exit_square = (self.exit_row + 1) * SIDE - car.length
+        self.is_goal = lambda state: state[red] == exit_square
+        self.successors = car_successors(cars, bit_set(walls))
+        self.after = drive
+        colours = list(OTHER_COLOURS * len(cars))
+        colours[red] = RED
+        self.colours = colours
+
+    def picture(self, state: State) -> Picture:
+        drawn = dict.fromkeys(self.walls, (WALL, "#"))
+        for piece, car in enumerate(self.cars, 1):
+            for square in car.covers(state[piece - 1]):
+                drawn[square] = piece, car.name
+        wide = max(len(car.name) for car in self.cars)
+        every = (drawn.get(at, (EMPTY, ".")) for at in range(SIDE * SIDE))
+        return [(piece, label.rjust(wide)) for piece, label in every]
+
+    def name(self, state: State, step: Step) -> str:
+        source, target = step
+        car = self.cars[state.index(source)]
+        far = abs(target - source) // car.stride
+        return f"{car.name} {far} {direction(SIDE, step)}"
+
+    def solve(self, state: State, work: Work, **how: Any) -> Solution | None:
+        limit = how.get("limit")
+        work.limit = limit or math.inf
+        work.begin("breadth-first")
+        room = math.inf if limit else RUSH_HOUR_LIMIT
+        steps = breadth_first(self, state, room, work)
+        if steps is None:
+            return None
+        return Solution(SIDE, state, tuple(steps), True, len(steps))
+
+    def reason(self, answer: Answer) -> str | None:
+        stuck = f"the red car {self.red.name} can never reach the right edge"
+        return None if answer() else stuck
+
+    def replays(self, lines: Lines) -> list[Replay]:
+        moves = [move for line in lines for move in self.read_moves(line)]
+        return [replay_moves(self, moves)] if moves else []
+
+    def read_moves(self, line: Line) -> list[Written]:
+        return read_car_moves(self.cars, line)
+
+    def why_not(self, state: State, move: str) -> str:
+        if any(move.startswith(f"{car.name.upper()} ") for car in self.cars):
+            return "the vehicle cannot slide so far that way"
+        return "no such piece is on the board"
+
+    def swipes(self, solution: Solution) -> Iterator[tuple[str, Path]]:
+        for move, step in zip(self.moves(solution), solution.steps):
+            name, far, letter = move.split()
+            squares = plural(int(far), "square")
+            yield f"{name} {DIRECTIONS[letter]} {squares}", [step]
 
 
-def park(cars: list[Car], red: int, walls: list[int]) -> Traffic:
-    if cars[red - 1].stride != 1:
-        raise error(cars[red - 1].line, f"the red car {cars[red - 1].name} must be horizontal")
-    start = [WALL if square in walls else EMPTY for square in range(SIDE * SIDE)]
-    owners: dict[int, Car] = {}
-    for number, car in enumerate(cars, 1):
-        start[car.squares[0]] = number
-        for square in car.squares:
-            if owners.setdefault(square, car) is not car:
-                raise error(car.line, f"vehicle {car.name} overlaps {owners[square].name}")
-    return Traffic(cars, red, tuple(start))
+def drive(state: State, step: Step) -> State:
+    source, target = step
+    squares = list(state)
+    squares[state.index(source)] = target
+    return tuple(squares)
 
 
-def covered(car: Car, square: int) -> range:
-    return range(square, square + car.stride * len(car.squares), car.stride)
+def car_successors(cars: Cars, walls: int) -> Callable[[State], Path]:
+    """The legal slides: by direction, then by vehicle, then by distance."""
+    squares = range(SIDE * SIDE)
+    masks = [[bit_set(car.covers(at)) for at in squares] for car in cars]
+    # For a vehicle and a direction: from each square, its slides as far as the
+    # edge, each with the squares that it needs free.
+    lanes = []
+    for stride, index in product((1, SIDE, -1, -SIDE), range(len(cars))):
+        car, mask = cars[index], masks[index]
+        if car.stride == abs(stride):
+            edge = car.square - car.square // car.stride % SIDE * car.stride
+            stops = range(edge, SIDE * SIDE, car.stride)[
+                : SIDE + 1 - car.length
+            ]
+            stops = stops[:: stride // car.stride]
+            slides = {
+                at: [(mask[to] & ~mask[at], (at, to)) for to in stops[ahead:]]
+                for ahead, at in enumerate(stops, 1)
+            }
+            lanes.append((index, slides))
 
-
-def car_successors(traffic: Traffic, seen: set[int] | None = None) -> Successors:
-    """The legal slides: by direction, then the vehicle's place in the file, then distance.
-
-    With `seen`, each state is offered only once. Breadth-first, that is by its canonical path.
-    """
-    walls = bit_set(square for square, held in enumerate(traffic.start) if held == WALL)
-    # The squares that a vehicle covers, and far above them its own: the sum tells a state apart.
-    masks = [[bit_set(covered(car, at)) + (at << 64 + 6 * index) for at in range(SIDE * SIDE)]
-             for index, car in enumerate(traffic.cars)]
-
-    def slides(index: int, source: int, stride: int) -> list[tuple[int, int, Step]]:
-        """Each slide as far as the edge: the last square that it needs, and the change of sum."""
-        front = covered(traffic.cars[index], source)[-1 if stride > 0 else 0]
-        along = front % SIDE if abs(stride) == 1 else front // SIDE
-        gaps = [stride * far for far in range(1, SIDE - along if stride > 0 else along + 1)]
-        return [(1 << front + gap, masks[index][source + gap] - masks[index][source],
-                 (source, source + gap)) for gap in gaps if source + gap < SIDE * SIDE]
-
-    lanes = [(index, [slides(index, source, stride) for source in range(SIDE * SIDE)])
-             for stride in (1, SIDE, -1, -SIDE)
-             for index, car in enumerate(traffic.cars) if car.stride == abs(stride)]
-
-    def legal_steps(state: State) -> list[Step]:
-        squares = list(map(state.index, range(1, len(masks) + 1)))
-        taken, steps = walls + sum(map(list.__getitem__, masks, squares)), []
-        met = set() if seen is None else seen
-        for index, lane in lanes:
-            for bit, change, step in lane[squares[index]]:
-                if taken & bit:
+    def legal_steps(state: State) -> Path:
+        taken = walls + sum(map(list.__getitem__, masks, state))
+        steps = []
+        for index, slides in lanes:
+            for needs, step in slides[state[index]]:
+                if taken & needs:
                     break
-                if taken + change not in met:
-                    met.add(taken + change)
-                    steps.append(step)
+                steps.append(step)
         return steps
 
     return legal_steps
 
 
-def car_game(traffic: Traffic, limit: int | None) -> Game:
-    """The rules of one board, in the form that the tools and the command line take."""
-    red, legal_steps = traffic.cars[traffic.red - 1], car_successors(traffic)
-    exit_square = red.squares[0] // SIDE * SIDE + SIDE - len(red.squares)
-
-    def is_goal(state: State) -> bool:
-        return bool(state[exit_square] == traffic.red)
-
-    def search(state: State, work: Work) -> Solution | None:
-        work.limit = math.inf if limit is None else limit
-        work.begin("breadth-first")
-        new_steps = lru_cache(None)(car_successors(traffic, set()))  # `follow` asks again.
-        steps = astar(state, is_goal, new_steps, no_estimate(), work)
-        return None if steps is None else Solution(SIDE, state, tuple(steps), True, len(steps))
-
-    def name(state: State, step: Step) -> str:
-        car = traffic.cars[state[step[0]] - 1]
-        return f"{car.name} {abs(step[1] - step[0]) // car.stride} {direction(SIDE, step)}"
-
-    def cells(state: State) -> list[tuple[int, str]]:
-        drawn = [(held, "#" if held == WALL else ".") for held in state]
-        for number, car in enumerate(traffic.cars, 1):
-            for square in covered(car, state.index(number)):
-                drawn[square] = number, car.name
-        return drawn
-
-    def reason(work: Work) -> str | None:
-        stuck = search(traffic.start, work) is None
-        return f"the red car {red.name} can never reach the right edge" if stuck else None
-
-    aim = f"Bring {red.name} to the right edge."
-    return Game(SIDE, traffic.start, is_goal, legal_steps, search, reason, name, cells, aim, None)
-
-
-def format_car_moves(game: Game, solution: Solution) -> Iterator[str]:
-    states = replay(solution.start, solution.steps)
-    return (game.name(state, step) + "\n" for state, step in zip(states, solution.steps))
-
-
-# ==== 11. Tools: check, shuffle, play =============================================================
-
-
-class Game(namedtuple("Game", "width start is_goal successors solve reason name cells aim puzzle")):
-    """What the tools need to know of a board, be it tiles or Rush Hour."""
-
-    start: State
-    is_goal: Callable[[State], bool]
-    successors: Successors
-    solve: Callable[[State, Work], Solution | None]
-    reason: Callable[[Work], str | None]  # Why the start has no solution, if so.
-    name: Callable[[State, Step], str]  # A step as a line of moves has it.
-    cells: Callable[[State], list[tuple[int, str]]]  # Each square's piece and label.
-    puzzle: Puzzle | None  # None for Rush Hour.
-
-
-def puzzle_game(puzzle: Puzzle, search: Callable[..., Solution | None]) -> Game:
-    labels = square_labels(max(puzzle.start))
-    return Game(puzzle.width, puzzle.start, puzzle.goal.__eq__, successors(puzzle),
-                solve=lambda state, work: search(puzzle._replace(start=state), work=work),
-                reason=lambda work: obstacle(puzzle),
-                name=lambda state, step: f"{state[step[0]]} {direction(puzzle.width, step)}",
-                cells=lambda state: [(tile, labels[tile].strip()) for tile in state],
-                aim="Put the tiles in order.", puzzle=puzzle)
-
-
-def read_move(text: str) -> str | None:
-    """Bring `3 L`, `3l`, `3 left` or `RE 1 L` to one spelling; None if it is not a move."""
-    *words, last = text.upper().split() or [""]
-    if not words:
-        words, last = [last[:-1]], last[-1:]
-    is_direction = last in DIRECTIONS or last.lower() in DIRECTIONS.values()
-    if is_direction and len(words) <= 2 and parse_number(words[-1]) is not None:
-        return " ".join([*words, last[0]])
+def breadth_first(
+    game: Game, start: State, room: float, work: Work
+) -> Path | None:
+    """The first path to reach a state is its canonical one."""
+    came_by = {start: (0, 0)}
+    queue = [start]
+    for state in queue:
+        if game.is_goal(state):
+            steps = []
+            while state != start:
+                steps.append(came_by[state])
+                state = game.after(state, steps[-1][::-1])
+            return steps[::-1]
+        known = len(queue)
+        if known > room:
+            raise WorkLimitError(f"work ran out after {known:,} states")
+        for step in game.successors(state):
+            child = game.after(state, step)
+            if child not in came_by:
+                came_by[child] = step
+                queue.append(child)
+        work.spend(1, 1, len(queue) - known)
     return None
 
 
-def steps_named(game: Game, state: State, move: str) -> list[Step]:
-    """The legal steps that a move may mean: several, if vehicles share a name."""
-    return [step for step in game.successors(state) if game.name(state, step).upper() == move]
+def parse_cars(text: str | bytes) -> RushHour | None:
+    """Read a Rush Hour board in either form, or return None if it is not one."""
+    lines = []
+    for number, line in text_lines(text):
+        # A remark needs a space before or after `#`, since `#AA` is a row.
+        line = re.sub(rf"(^#+ |\s#).*{WORD}.*|^```.*", "", line.strip())
+        if line := re.sub(DATABASE_LINE, r"\1", line.strip()):
+            lines.append(Line(number, line))
+    if any(text.lower() in ("h", "v") for _, text in lines):
+        return read_vehicles(lines)
+    if any(is_solid(text) and re.search("[1-9]", text) for _, text in lines):
+        return None
+
+    rows = [
+        Line(number, "".join(row.split()))
+        for number, text in lines
+        for row in text.split("/")
+        if row
+    ]
+    whole = r"([^\W\d_]|[.#]){6}(([^\W\d_]|[.#]){30})?"
+    grid = [row for row in rows if re.fullmatch(whole, row.text)]
+    if sum(len(text) for _, text in grid) > SIDE * SIDE:  # Drop a short title.
+        grid = [row for row in grid if not re.match("[A-Z][a-z]{5}$", row.text)]
+    squares = [Line(number, it) for number, text in grid for it in text]
+    letters = {letter for _, letter in squares} - set(".#x")
+    if len(squares) < 4 * SIDE or not letters:
+        return None
+    first, last = grid[0].number, grid[-1].number
+    for number, text in rows:
+        near_miss = re.fullmatch(r"(?=.*[.o])[A-Z.#ox]{5,7}", text)
+        inside = first <= number <= last
+        if (near_miss or inside) and (number, text) not in grid:
+            raise error(number, "a Rush Hour row has six letters")
+    if len(squares) != SIDE * SIDE:
+        raise error(first, "a Rush Hour file has one grid, of six rows")
+    return read_letters(squares)
 
 
-def why_not(game: Game, state: State, move: str) -> str:
-    """Why a move is not legal."""
-    name, *distance, letter = move.split()
-    squares = [at for at, (_, label) in enumerate(game.cells(state)) if label.upper() == name]
-    if not squares or bool(distance) == bool(game.puzzle):
-        return "no such piece is on the board"
-    target = squares[0] + {"R": 1, "D": game.width, "L": -1, "U": -game.width}[letter]
-    if distance:
-        return "the vehicle cannot slide so far that way"
-    if not 0 <= target < len(state) or direction(game.width, (squares[0], target)) != letter:
-        return "a tile cannot leave the board or wrap round its edge"
-    return f"a {'wall' if state[target] == WALL else 'tile'} is in the way"
+def read_vehicles(lines: Lines) -> RushHour:
+    cars = [read_car(lines[at : at + 4]) for at in range(0, len(lines), 4)]
+    owners: dict[int, Car] = {}
+    for car in cars:
+        if car.name.upper() == "RE" != cars[0].name.upper():
+            raise error(car.line, "RE is the red car, so it must come first")
+        for square in car.covers(car.square):
+            owner = owners.setdefault(square, car)
+            if owner is not car:
+                cause = f"vehicle {car.name} overlaps {owner.name}"
+                raise error(car.line, cause)
+    return RushHour(cars, 0, [])
 
 
-def count(moves: int) -> str:
-    return f"{moves} move{'' if moves == 1 else 's'}"
+def read_car(lines: Lines) -> Car:
+    first, name = lines[0]
+    if len(lines) < 4 or " " in name or not name.isprintable():
+        cause = "a vehicle is four lines: name, x y, width height, h or v"
+        raise error(first, cause)
+    numbers: list[int] = []
+    for number, text in lines[1:3]:
+        pair = re.fullmatch(NUMBER_PAIR, text)
+        if not pair:
+            raise error(number, f"{name} needs two numbers, not {quote(text)}")
+        numbers += map(int, pair.groups())
+    x, y, width, height = numbers
+    number, axis = lines[3]
+    thickness = {"h": height, "v": width}.get(axis.lower())
+    if thickness != 1 or not width * height:
+        cause = f"{name} is {width} by {height}, which is not {quote(axis)}"
+        raise error(number, cause)
+    if max(x + width, y + height) > SIDE:
+        raise error(lines[1].number, f"vehicle {name} is off the 6x6 board")
+    stride = 1 if axis in "hH" else SIDE
+    return Car(first, name, y * SIDE + x, width * height, stride)
 
 
-# ---- Checking an answer ----
+def read_letters(squares: Lines) -> RushHour:
+    """Read 36 letters, each with the number of its line."""
+    letters = "".join(letter for _, letter in squares)
+    first = squares[0].number
+
+    def squares_of(names: str) -> Squares:
+        return [at for at, letter in enumerate(letters) if letter in names]
+
+    if letters.islower() and letters.count("x") == 2 and "xx" in letters:
+        raise error(first, "'xx' is unclear: write XX for red, or ## for walls")
+    names = sorted(sorted(set(letters) - set(".ox#")), key=str.upper)
+    cars = []
+    for name in names:
+        own = squares_of(name)
+        stride = 1 if own[0] // SIDE == own[-1] // SIDE else SIDE
+        car = Car(squares[own[0]].number, name, own[0], len(own), stride)
+        if len(own) < 2 or own != list(car.covers(car.square)):
+            raise error(car.line, f"{quote(name)} is not one straight vehicle")
+        cars.append(car)
+    # Among other small letters, `r` is just one more vehicle.
+    for red in "Xar" if letters.islower() else "XrAa":
+        if red in names:
+            return RushHour(cars, names.index(red), squares_of("x#"))
+    raise error(first, "there is no red car: call it X or A")
+
+
+# ==== 11. Checking answers ===================================================
+# Look in a program's output for a chain of boards, a list of moves, or a claim
+# that there is no solution. All else is a remark. Where the text can be read
+# in several ways, replay each, and judge by the one that gets furthest.
 
 MAX_ANSWER_BYTES = 8 * MAX_BYTES
 
+COLOUR_CODE = r"\x1b\[[0-9;]*m"
 
-def check(game: Game, text: str, best: Callable[[], Solution | None], strict: bool) -> str:
-    """Return what is right about an answer, or raise PuzzleError at its first bad line.
+CLAIM = r"""(?xi) (?<! [\w/-] ) (
+      no \W+ ( (possible|valid) \W+ )? (solution|path)s?
+    | unsolvable | insolvable | insoluble | unreachable | impossible
+    | ( not | n.t ) \W+ ( a \W+ )? ( solvable | reachable )
+    | ( can \W? not | can.t | could \W? not ) \W+ be \W+ (solved|reached)
+    | (does \W not|doesn.t) \W ( have \W a \W solution | exist )
+    | is(n.t|.not) \W solvable | (is_?)?solvable \W+ ( no | false )
+) (?! \w | [.-] \w )"""
 
-    `best` gives the solver's own answer, and `strict` makes a longer one wrong.
+# With one of these, a line gives up, asks or denies. It makes no claim.
+HEDGE = r"""(?xi) \? \s*$ | \b (
+    yet | within | so \W far | time[ds]? \W? out | limit\w* | max\w* | memory
+    | g[ai]v\w+ \W up | (in|after|under) \W [\d.]+ \W* (s|sec\w*|min\w*|moves)
+    | depth | may\w* | might | probably | if | whether | checking
+    | not \W unsolvable | unsolvable \W+ ( false | no \W*$ ) | file
+) \b"""
+
+# These make an earlier or later `No solution` a surrender too.
+GAVE_UP = r"(?i)timed out|limit (exceeded|reached)|memoryerror|out of memory"
+
+SUCCESS = r"(?i)^\W*(solved|solvable|solution found)\b(?!\W+(false|no|0))"
+
+
+class Verdict(NamedTuple):
+    """What `check` found. As text, it is the line that `--check` prints."""
+
+    result: str  # "OK", "WRONG" or "UNREADABLE".
+    detail: str  # For a fault, its line and cause.
+    moves: int | None = None  # The length of a legal solution.
+    shortest: int | None = None  # The least length, if it is known.
+
+    def __str__(self) -> str:
+        return f"{self.result}: {self.detail}"
+
+
+class Replay(NamedTuple):
+    """How far one reading of an answer gets. The greatest is the best."""
+
+    solved: bool
+    moves: int
+    lines: list[int]  # Of each move, legal or not. Never empty.
+    fault: str = ""  # Why it cannot go on, if it was not just over.
+
+    def line_after(self, moves: int) -> int:
+        return self.lines[: moves + 1][-1]
+
+
+class Written(NamedTuple):
+    """A move as an answer has it."""
+
+    line: Line
+    piece: str  # All before the direction, as `3` or `RE 2`. "" for any piece.
+    letters: str  # The directions that it may mean. "" if it is broken.
+    numbered: bool = False  # Could `piece` be the move's place in a list?
+
+
+def check(puzzle: Puzzle, text: str | bytes) -> Verdict:
+    """Judge what a program printed. Text over the limit is a PuzzleError.
+
+    >>> print(check(parse("..1"), "Move 1 left\\nMove 1 left"))
+    OK: 2 moves, shortest
+    >>> check(parse("..1"), "1 L, 1 R, 1 L, 1 L")
+    Verdict(result='OK', detail='4 moves, shortest is 2', moves=4, shortest=2)
     """
-    lines = text_lines(text, MAX_ANSWER_BYTES)
-    claims = [n for n, line in lines if line.strip().lower().startswith("no solution")]
-    if claims and game.reason(Work()) is None:
-        raise error(claims[0], "it says No solution, but the board has one")
-    first = next((line for _, line in lines if read_move(line) or not is_remark(line)), "")
-    replay_lines = check_boards if game.puzzle and not read_move(first) else check_moves
-    numbers, solved = replay_lines(game, lines)
-    moves = max(0, len(numbers) - 1)
-    if claims:
-        return "no solution"
-    if not numbers and (lines or not solved):  # An empty list of moves suits a solved start.
-        raise error(1, "there are no boards or moves in the answer")
-    if not solved:
-        raise error(numbers[-1], f"it stops early: the board is not solved after {count(moves)}")
-    solution = best()
-    assert solution, "the answer has just been replayed to the goal"
-    if moves == solution.lower_bound:
-        return f"{count(moves)}, shortest"
-    if not solution.shortest:
-        return f"{count(moves)}, shortest not known"
-    verdict = f"{count(moves)}, shortest is {len(solution.steps)}"
-    if strict:
-        raise error(numbers[len(solution.steps) + 1], verdict)
-    return verdict
+    return judge(TileGame(puzzle), text, partial(solve_once, puzzle))
 
 
-def is_remark(line: str) -> bool:
-    return is_words(line) or RULE_MARKS.issuperset(line)
+solve_once = lru_cache(maxsize=64)(solve)  # A class answers the same boards.
 
 
-def check_moves(game: Game, lines: list[Line]) -> tuple[list[int], bool]:
-    """Replay a list of moves. Return the line of each state, and whether the last is a goal."""
-    states, numbers = {game.start}, []
+def judge(
+    game: Game, text: str | bytes, answer: Answer, strict: bool = False
+) -> Verdict:
+    """`strict` makes a longer solution wrong."""
+    lines = [
+        Line(number, re.sub(COLOUR_CODE, "", line))
+        for number, line in text_lines(text, MAX_ANSWER_BYTES)
+    ]
+    claims = []
+    boasts = []
     for number, line in lines:
-        if move := read_move(line):
-            before = min(states)
-            states = {slide(state, s) for state in states for s in steps_named(game, state, move)}
-            if not states:
-                raise error(number, f"{quote(line)} is not legal: {why_not(game, before, move)}")
-            numbers.append(number)
-        elif not is_remark(line):
-            raise error(number, f"{quote(line)} is not a move")
-    return numbers[:1] + numbers, any(map(game.is_goal, states))
+        if re.search(CLAIM, line) and not re.search(HEDGE, line):
+            claims.append(number)
+        elif re.search(SUCCESS, line):
+            boasts.append(number)
+    if any(re.search(GAVE_UP, line) for _, line in lines):
+        claims = []
+    best = max(game.replays(lines), default=None)
+
+    def wrong(line: int, cause: str) -> Verdict:
+        return Verdict("WRONG", f"line {line}: {cause}")
+
+    if claims and not game.reason(answer):
+        return wrong(claims[0], "it says No solution, but the board has one")
+    if claims and boasts:
+        return wrong(boasts[0], "it says both solved and No solution")
+    if claims and not (best and best.fault):
+        return Verdict("OK", "no solution")
+    if not best:
+        if any(line.strip() for _, line in lines):
+            return Verdict("UNREADABLE", "no boards, moves or claim were found")
+        best = Replay(game.is_goal(game.start), 0, [1])
+
+    moves = plural(best.moves)
+    if not best.solved:
+        early = f"it stops early: the board is not solved after {moves}"
+        right = "; the answer is No solution" if game.reason(answer) else ""
+        return wrong(best.line_after(best.moves), (best.fault or early) + right)
+    solution = answer()
+    assert solution, "the answer has just been replayed to the goal"
+    least = solution.lower_bound
+    if best.moves == least:
+        return Verdict("OK", f"{moves}, shortest", least, least)
+    if len(solution.steps) > least:
+        return Verdict("OK", f"{moves}, shortest not known", best.moves)
+    if strict:
+        return wrong(best.line_after(least), f"{moves}, shortest is {least}")
+    return Verdict("OK", f"{moves}, shortest is {least}", best.moves, least)
 
 
-def check_boards(game: Game, lines: list[Line]) -> tuple[list[int], bool]:
-    """Replay a list of boards. Return the line of each, and whether the last is the goal."""
-    state, numbers, width = game.start, [], game.width
-    board: list[int | None] = []
-    lines = [(n, line) for n, line in lines if not (is_words(line) or read_move(line))]
-    for row in split_rows(lines):
-        if not board and len(row.cells) != width and size_line(row) == (len(state) // width, width):
+# ---- Moves ----
+
+WAY = r"(?:right|down|left|up|[rdlu])"
+
+# Words that add nothing to a move.
+FILLER = r"""(?x) \b (
+    mov(e[sd]?|ing) | slid(es?|ing) | shift\w* | push\w* | swipe\w* | go(es)?
+    | tile | piece | number | blank | empty | space | hole | gap | square
+    | car | truck | vehicle | action | dir(ection)? | the | to | then | and | by
+    | squares | spaces | cells? | steps
+) \b | wards? \b"""
+
+# These bring a line about tiles down to its numbers and directions.
+TILE_REWRITES = {
+    r"\bstep\W*(\d+)": r"\1.",
+    r"\((\d+ \w+|\w+ \d+)\)\W*$(?<!up\))(?<!(?:own|eft|ght)\))": "",  # (5 moves)
+    rf"\b(?!tile)[a-z_]+ *[:=] *[\d.]+(?![\d.]|\W*{WAY}\b)": "",  # cost=5
+    r"^((?!tile).)*[a-z_)]['\"]? *[:=]": "",  # A label, such as `path:`.
+    FILLER: " ",
+    rf"^\W*(\d+[.):]\W*)?({WAY})[\s,']*(\d+)\W*$": r"\3 \2",  # down 4
+}
+
+# What follows the number of an item in a list.
+NUMBERING = r" *([.):\]]|-(?!>))"
+
+# A line that begins like a tile's move, and is none.
+BROKEN_MOVE = r"^(\d+\W+)?\d+ [a-rt-wyz?]$|\b(move|slide) (tile )?\d+ \w+$"
+
+
+def read_tile_moves(line: Line) -> list[Written]:
+    """The moves in a line.
+
+    >>> [move[1:3] for move in read_tile_moves(Line(1, "path: 3R, up"))]
+    [('3', 'R'), ('', 'U')]
+    """
+    text = line.text.lower().strip()
+    broken = re.search(BROKEN_MOVE, text)
+    for pattern, replacement in TILE_REWRITES.items():
+        text = re.sub(pattern, replacement, text)
+    pattern = rf"(?:([0-9]{{1,5}})(\W*)(?={WAY}(?![a-z])))?({WAY})"
+    if re.search("[a-z]", re.sub(WAY, "", text)):
+        # Among other words, only a tile and a whole word make a move.
+        pattern = r"\b([0-9]{1,5})( +)(right|down|left|up)\b"
+    moves = [
+        Written(
+            line,
+            tile.lstrip("0"),
+            way[0].upper(),
+            bool(re.match(NUMBERING, between)),
+        )
+        for tile, between, way in re.findall(pattern, text)
+    ]
+    return moves or ([Written(line, "", "")] if broken else [])
+
+
+def tile_readings(game: TileGame, lines: Lines) -> list[list[Written]]:
+    """The moves as tiles, or else as the directions of tiles or of the empty."""
+    moves = [move for line in lines for move in read_tile_moves(line)]
+    named = [move for move in moves if move.piece or not move.letters]
+    readings = [named] if any(move.letters for move in named) else []
+    # In `1. Up`, `2. Left` the numbers are no tiles.
+    counts = [move.piece for move in moves if move.piece]
+    counting = counts == [str(n + 1) for n in range(len(counts))]
+    if moves and game.puzzle.holes == 1 and counting:
+        if all(move.numbered for move in moves if move.piece):
+            for turn in ({}, str.maketrans("RDLU", "LURD")):
+                readings.append(
+                    [
+                        Written(move.line, "", move.letters.translate(turn))
+                        for move in moves
+                    ]
+                )
+    return readings
+
+
+def read_car_moves(cars: Cars, line: Line) -> list[Written]:
+    """Read `A 2 R`, `AR2` or `A+2`. A line that only begins so is broken."""
+    names = "|".join(re.escape(car.name.lower()) for car in cars)
+    gap = r"""[\s,:'"]*"""
+    far = "0*([0-9]{1,5})"
+    # A strange name counts only in a move that is plainly one.
+    name = rf"({names}|[a-z]{{1,2}}(?=[-+rdlu]\d| *\d+ *{WAY}\b| {WAY} \d))"
+    move = (
+        rf"\b{name}{gap}(?:{far}{gap}({WAY})\b|({WAY}){gap}{far}|([+-]?){far})"
+    )
+    text = re.sub(
+        rf"{FILLER} | \( [^()]* [=:] [^()]* \)", " ", line.text.lower()
+    )
+    begun = rf"(^|:)\W*(step\W*)?(\d+\W+)??(?={move}|({names}) +{WAY}$)"
+    start = re.search(begun, text)
+    if not start:
+        return []
+    text = text[start.end() :]
+    if re.search(r"\w", re.sub(move, "", text)):
+        return [Written(line, "", "")]
+    moves = []
+    for name, far, way, way2, far2, sign, far3 in re.findall(move, text):
+        letters = (way + way2)[:1] or ("lu" if sign == "-" else "rd")
+        piece = f"{name} {far}{far2}{far3}"
+        moves.append(Written(line, piece.upper(), letters.upper()))
+    return moves
+
+
+def steps_meant(game: Game, state: State, move: Written) -> Path:
+    """The legal steps that a move may mean: several, if names are shared."""
+    steps = []
+    for step in game.successors(state):
+        piece, letter = game.name(state, step).upper().rsplit(" ", 1)
+        if move.piece in ("", piece) and letter in move.letters:
+            steps.append(step)
+    return steps
+
+
+def complaint(game: Game, state: State, move: Written) -> str:
+    if not move.letters:
+        return "is not a move"
+    why = game.why_not(state, f"{move.piece} {move.letters[0]}")
+    return f"is not legal: {why}"
+
+
+def replay_moves(game: Game, moves: list[Written]) -> Replay:
+    lines = [move.line.number for move in moves]
+    states = {game.start}
+    for made, move in enumerate(moves):
+        before = min(states)
+        states = {
+            game.after(state, step)
+            for state in states
+            for step in steps_meant(game, state, move)
+        }
+        if not states:
+            fault = f"{quote(move.line.text)} {complaint(game, before, move)}"
+            return Replay(False, made, lines, fault)
+    solved = any(map(game.is_goal, states))
+    return Replay(solved, len(moves), lines)
+
+
+# ---- Boards ----
+
+# Besides a line's end, what may set a row apart from labels and other rows.
+ROW_BREAK = r"[][(){}/:=\u2190-\u21ff]|-+>|\s\s+(?=[a-z]+ ?[:=])"
+
+# How many spaces one empty square may be drawn as, with its gap.
+PITCHES = range(1, 6)
+
+LIKELY_MARKS = 3  # How many of the commonest strange cells to try as empties.
+
+
+class Board(NamedTuple):
+    line: int
+    state: State
+    fault: str = ""  # If it is broken, how. Its state is then ().
+
+
+def find_boards(puzzle: Puzzle, lines: Lines) -> list[Board]:
+    """The boards in an answer, under the spelling of the empty that fits."""
+    pieces = [
+        Line(number, piece)
+        for number, text in lines
+        for piece in re.split(ROW_BREAK, join_boxes(text.replace("[]", ".")))
+        if piece and not re.search(rf"(?i)\b{WAY}\b", piece)
+    ]
+    rows = split_rows(pieces, column=puzzle.width == 1)
+    found = boards_in(puzzle, rows)
+    if len(found) > 2:  # More than an echo of the start and the goal.
+        return found
+
+    usual = {*EMPTY_MARKS, "#", *map(str, puzzle.homes)}
+    strange = Counter(
+        cell
+        for row in rows
+        if len(row.cells) in (puzzle.width, len(puzzle.start))
+        for cell in row.cells
+        if cell not in usual
+    )
+    marks = [mark for mark, _ in strange.most_common(LIKELY_MARKS)]
+    indents = [
+        re.split(r"\S", text)[0]
+        for _, text in pieces
+        if is_solid(text) and " " in text.strip()
+    ]
+    spellings = product(
+        [*marks, *(" " * pitch for pitch in PITCHES)],
+        sorted({"", min(indents, default="")}),
+    )
+    tries = [found]
+    for mark, indent in spellings:
+        empty = " . " if mark.startswith("  ") else "."
+        rows = split_rows(
+            [
+                Line(number, text.removeprefix(indent).replace(mark, empty))
+                for number, text in pieces
+            ]
+        )
+        for row in rows if mark.isspace() else ():  # Editors trim spaces.
+            row.cells.extend("." * (puzzle.width - len(row.cells)))
+        tries.append(boards_in(puzzle, rows))
+
+    def merit(boards: list[Board]) -> tuple[bool, int]:
+        states = [board.state for board in boards if board.state]
+        # One more board could be a typo, so another spelling needs two.
+        return puzzle.start in states, len(states) + (boards is found)
+
+    return max(tries, key=merit)
+
+
+def boards_in(puzzle: Puzzle, rows: Rows) -> list[Board]:
+    """Find each run of rows that has just this puzzle's tiles and walls."""
+    style = style_of(rows)._replace(width=puzzle.width)
+    shapes = {puzzle.width: puzzle.height, len(puzzle.start): 1}
+    rows = [
+        row
+        for row in rows
+        if len(row.cells) in shapes and classify(row, style) == ROW
+    ]
+    # Among spaced rows, `12` is a count.
+    spaced = [
+        row
+        for row in rows
+        if not (is_packed(row) and 1 < len(row.cells) == style.width)
+    ]
+    if 2 * len(spaced) > len(rows):
+        rows = spaced
+    contents = Counter(puzzle.start)
+    boards: list[Board] = []
+    shown: set[str] = set()
+    at = 0
+    while at < len(rows):
+        line, text, cells = rows[at]
+        run = rows[at : at + shapes[len(cells)]]
+        state: Any = tuple(parse_cell(it) for row in run for it in row.cells)
+        if Counter(state) == contents:
+            boards.append(Board(line, state))
+            shown.update(row.text for row in run)
+            at += len(run)
             continue
-        if not board:
-            numbers.append(row.line)
-        board += map(parse_cell, row.cells)
-        flat = len(row.cells) == len(board) == len(state)
-        if None in board[-len(row.cells) :] or not (flat or len(row.cells) == width):
-            raise error(numbers[-1], f"{quote(row.text)} is not a row of {width} squares")
-        if len(board) == len(state):
-            before, state, board = state, tuple(tile or EMPTY for tile in board), []
-            if len(numbers) == 1 and state != before:
-                raise error(numbers[-1], "the first board is not the start")
-            if len(numbers) > 1 and (fault := bad_step(game, before, state)):
-                raise error(numbers[-1], fault)
-    if board:
-        raise error(numbers[-1], "it stops early, in the middle of a board")
-    return numbers, game.is_goal(state)
+        # A stray line is a counter, unless a board has had it as a row.
+        if text in shown:
+            fault = "a tile is missing, repeated or unknown, or a line is not"
+            fault += f" a row of {puzzle.width} squares, or it stops early"
+            boards.append(Board(line, (), fault))
+        at += 1
+    return boards
 
 
-def bad_step(game: Game, before: State, after: State) -> str | None:
-    """Why one board cannot follow another, or None if it can."""
-    changed = [square for square in range(len(before)) if before[square] != after[square]]
-    if any(WALL in (before[square], after[square]) for square in changed):
-        return "a wall moved"
-    if sorted(before[at] for at in changed) != sorted(after[at] for at in changed):
-        return "a tile is missing, repeated or unknown"
-    moved = sorted(after[square] for square in changed if after[square] != EMPTY)
-    if len(moved) > 1:
-        number = "two" if len(moved) == 2 else len(moved)
-        return f"{number} tiles moved at once, {moved[0]} and {moved[1]} among them"
+def replay_boards(game: TileGame, boards: list[Board]) -> Replay:
+    start, goal = game.start, game.puzzle.goal
+    lines = [board.line for board in boards]
+    states = [board.state for board in boards]
+    # The start and the goal may be shown first, so begin at the last start.
+    opening = list(takewhile((start, goal, ()).__contains__, states))
+    first = len(opening) - opening[::-1].index(start) if start in opening else 0
+    if goal in states and states[-1] == start != goal:
+        return Replay(False, 0, lines, "the path is printed backwards")
+    if not first:
+        fault = "the first board is not the start: was the start left out?"
+        return Replay(False, 0, lines, boards[0].fault or fault)
+    if states[first : first + 1] == [goal] and bad_step(game, start, goal):
+        first += 1
+
+    lines = lines[first:] or lines[-1:]
+    before = start
+    for made, (_, state, fault) in enumerate(boards[first:]):
+        if fault := fault or bad_step(game, before, state):
+            return Replay(False, made, lines, fault)
+        before = state
+    return Replay(before == goal, len(boards) - first, lines)
+
+
+def bad_step(game: Game, before: State, after: State) -> str:
+    """Why one board cannot follow another, or "" if it can."""
+    changed = [at for at, tile in enumerate(before) if tile != after[at]]
+    moved = sorted(after[at] for at in changed if after[at] != EMPTY)
     if not moved:
         return "no tile moved"
-    if (before.index(moved[0]), after.index(moved[0])) in game.successors(before):
-        return None
-    gap, width = changed[1] - changed[0], game.width
-    if gap == 1:
-        return f"tile {moved[0]} wraps round the edge"
-    if gap == len(before) - width or (gap == width - 1 and changed[0] % width == 0):
-        return f"tile {moved[0]} jumps from edge to edge, or wraps round"
-    return f"tile {moved[0]} jumps to a square that is not next to it"
+    tile, *others = moved
+    if tile == WALL:
+        return "a wall moved"
+    if others:
+        number = len(moved) if others[1:] else "two"
+        return (
+            f"{number} tiles moved at once, {tile} and {others[0]} among them"
+        )
+    if (before.index(tile), after.index(tile)) in game.successors(before):
+        return ""
+    low, high = changed
+    width = game.width
+    line = before[low : high : 1 if low // width == high // width else width]
+    if (
+        WALL in line
+        and (high - low) % width * (high // width - low // width) == 0
+    ):
+        return f"tile {tile} jumps over a wall"
+    return f"tile {tile} jumps, or wraps round the edge"
 
 
-# ---- Shuffling ----
+# ==== 12. Shuffling, explaining, playing and animating =======================
+
+SHUFFLE_TRIES = 20  # A tiny board may land on its goal, or have no other state.
 
 
 def shuffle(puzzle: Puzzle, seed: int) -> State:
-    """A random solvable start: the goal, with every clique reordered and the empties moved."""
+    """A random start that can reach the goal, the same on every Python.
+
+    It is the goal with every clique reordered, and the empties moved.
+
+    >>> shuffle(parse("123/456/78."), seed=1)
+    (1, 7, 0, 8, 3, 4, 6, 2, 5)
+    """
     from random import Random
 
-    chance = Random(str(seed)).random  # Its other methods may differ between Python versions.
+    chance = Random(str(seed)).random  # Other methods may differ by version.
 
-    def mixed(items: list[int]) -> list[int]:
+    def mixed(items: Squares) -> Squares:
         return sorted(items, key=lambda _: chance())
 
-    for _ in range(20):  # A tiny board may land on its goal by chance, or have no other state.
-        bench, renamed = Workbench(puzzle, puzzle.goal), {EMPTY: EMPTY, WALL: WALL}
+    goal = puzzle.goal
+    for _ in range(SHUFFLE_TRIES):
+        bench = Workbench(puzzle, goal, Work())
+        renamed = {EMPTY: EMPTY, WALL: WALL}
         for region in regions(puzzle):
-            for (kind, _, _), tiles in cliques(puzzle.links, region, puzzle.goal).items():
+            for label, tiles in cliques(puzzle.links, region, goal).items():
                 turn = int(chance() * len(tiles))
-                order = tiles[turn:] + tiles[:turn] if kind == RING else mixed(tiles)
-                if kind == EVEN and is_odd(tiles, order):
-                    order[0], order[1] = order[1], order[0]
+                turned = tiles[turn:] + tiles[:turn]
+                order = turned if label.kind == RING else mixed(tiles)
+                if label.kind == EVEN and is_odd(tiles, order):
+                    order[:2] = order[1], order[0]
                 renamed.update(zip(tiles, order))
-            holes = sum(puzzle.goal[square] == EMPTY for square in region)
+            holes = sum(goal[square] == EMPTY for square in region)
             bench.vacate(mixed(region)[:holes], set(region))
         state = tuple(renamed[tile] for tile in bench.board)
-        if state != puzzle.goal:
+        if state != goal:
             break
     return state
 
 
-# ---- Playing and animating ----
+def explain(game: Game, solution: Solution) -> Chunks:
+    """A solution in numbered steps, with the board now and then."""
+    state = game.start
+    swipes = list(game.swipes(solution))
+    yield f"{game.goal_note}Start:\n{game.draw(game.labels(state))}\n"
+    for number, (words, steps) in enumerate(swipes, 1):
+        yield f"{number}. Slide {words}.\n"
+        state = reduce(game.after, steps, state)
+        if number % EXPLAIN_EVERY == 0 or number == len(swipes):
+            yield f"\n{game.draw(game.labels(state))}\n"
+    moves = plural(len(solution.steps))
+    yield f"Solved in {plural(len(swipes), 'step')} ({moves}).\n"
 
-ARROWS = {"A": "up", "B": "down", "C": "right", "D": "left"}
-KEYS = {"\t": "next", "u": "undo", "h": "hint", "s": "solve", "q": "quit", "\x04": "quit"}
+
+# ---- The terminal ----
+
+KEYS = {
+    "\x1bA": "up",  # An arrow is ESC [ A or the like. Only its ends are kept.
+    "\x1bB": "down",
+    "\x1bC": "right",
+    "\x1bD": "left",
+    "\t": "next",
+    " ": "pause",
+    "u": "undo",
+    "h": "hint",
+    "s": "solve",
+    "q": "quit",
+    "\x04": "quit",
+}
 KEY_HELP = "arrows slide, Tab chooses a piece, u undo, h hint, s solve, q quit"
-LINE_HELP = "Type left, right, up, down, a move such as 3 L, undo, hint, solve or quit."
+LINE_HELP = (
+    "Type left, right, up, down, a move such as 3 L, undo, hint, solve or quit."
+)
+ANIMATE_HELP = "space pauses, left and right step, q quit"
+
+MARKED = "1;7;36"  # Bold and inverse, in cyan for a piece with no colour.
+TEXT_ROWS = 4  # Below the board.
+USUAL_SIZE = 80, 24  # For a terminal that does not know its own.
+LONGEST_COMMAND = 200
+
+# In seconds. A long animation goes faster, so as to end in good time.
+START_PAUSE = 1.0
+MOVE_PAUSE = 0.25
+WHOLE_ANIMATION = 15
+
+
+def is_terminal(stream: Any) -> bool:
+    """Ask the system: IDLE's streams claim to be terminals, and are not."""
+    with suppress(AttributeError, OSError, ValueError):
+        return os.isatty(stream.fileno())
+    return False
 
 
 class Screen:
-    """Shows boards: redrawn in place on a terminal that has room, else one after another.
+    """Shows boards: in place on a terminal with room, else one after another.
 
-    Inside a `with` block, keys arrive singly and unechoed if `keys` is true.
+    In a `with` block, keys arrive singly and unechoed if `keys` is true.
     """
 
     def __init__(self, game: Game) -> None:
-        self.game, self.drawn = game, 0
-        self.wide = max(len(label) for _, label in game.cells(game.start))
-        columns, rows = os.get_terminal_size(sys.stdout.fileno()) if sys.stdout.isatty() else (1, 1)
-        fits = game.width * (self.wide + 2) <= (columns or 80)
-        fits &= len(game.start) // game.width + 4 <= (rows or 24)
-        self.live = fits and os.environ.get("TERM") != "dumb"
+        self.game = game
+        self.drawn = 0  # The lines of the last frame.
+        self.live = False
+        # Of the consoles of Windows, only its Terminal is sure to obey escapes.
+        escapes = os.name != "nt" or "WT_SESSION" in os.environ
+        if is_terminal(sys.stdout) and escapes and os.getenv("TERM") != "dumb":
+            size = os.get_terminal_size(sys.stdout.fileno())
+            self.columns, rows = size if all(size) else USUAL_SIZE
+            cells = game.labels(game.start)
+            self.live = (
+                game.width * (len(cells[0]) + 2) <= self.columns
+                and len(cells) // game.width + TEXT_ROWS <= rows
+            )
         self.keys = self.live and os.name == "posix" and os.isatty(0)
 
-    def __enter__(self) -> None:
+    def __enter__(self) -> Screen:
         if self.keys:
             import termios
 
-            self.restore = partial(termios.tcsetattr, 0, termios.TCSAFLUSH, termios.tcgetattr(0))
+            set_mode = partial(termios.tcsetattr, 0, termios.TCSAFLUSH)
+            self.restore = partial(set_mode, termios.tcgetattr(0))
             mode = termios.tcgetattr(0)
-            mode[3] &= ~(termios.ICANON | termios.ECHO)
-            mode[6][termios.VMIN], mode[6][termios.VTIME] = 1, 0
-            mode[6][termios.VSUSP] = mode[6][termios.VQUIT] = 0  # They would skip the restoring.
+            # A key that suspends or aborts would skip the restoring. IEXTEN
+            # has one more of those on macOS.
+            mode[3] &= ~(termios.ICANON | termios.ECHO | termios.IEXTEN)
+            controls = mode[6]
+            controls[termios.VMIN], controls[termios.VTIME] = 1, 0
+            disabled = os.fpathconf(0, "PC_VDISABLE")
+            controls[termios.VSUSP] = controls[termios.VQUIT] = disabled
             termios.tcsetattr(0, termios.TCSANOW, mode)
+        return self
 
     def __exit__(self, *fault: object) -> None:
         if self.keys:
             self.restore()
 
-    def show(self, state: State, message: str, marked: int | None = None) -> None:
-        """Draw a board with a message below. In place, the `marked` piece stands out."""
-        cells = [(piece, label.rjust(self.wide)) for piece, label in self.game.cells(state)]
+    def show(
+        self, state: State, text: str, keys: str = "", marked: int = 0
+    ) -> None:
+        """Draw a board with text below. The `marked` piece stands out."""
+        game = self.game
         if self.live:
-            on, off = ("", "") if os.environ.get("NO_COLOR") else ("\x1b[1;7;36m", "\x1b[0m")
-            labels = [f"{on}[{it}]{off}" if piece == marked else f" {it} " for piece, it in cells]
-            frame = f"{format_grid(self.game.width, labels, '')}\n{message}\n"
-            # Go up over the last frame and clear it. With wrapping off, its lines can be counted.
+            from textwrap import fill
+
+            cells = [
+                self.paint(piece, label, piece == marked != EMPTY)
+                for piece, label in game.picture(state)
+            ]
+            frame = f"{game.draw(cells, '')}\n{fill(text, self.columns)}\n"
+            if self.keys and keys:
+                frame += fill(keys, self.columns) + "\n"
+            # Go up over the last frame and clear it. With wrapping off, its
+            # lines can be counted.
             back = f"\r\x1b[{self.drawn}A\x1b[J" if self.drawn else ""
             frame = f"{back}\x1b[?7l{frame}\x1b[?7h"
         else:
-            board = format_grid(self.game.width, [it for _, it in cells], " " * (self.wide > 1))
-            frame = ("\n" if self.drawn else "") + board + (f"{message}\n" if message else "")
-        print(frame, end="", flush=True)
+            frame = "\n" if self.drawn else ""
+            frame += format_grid(game.width, game.labels(state))
+            frame += text and f"{text}\n"
+        write([frame])
         self.drawn = frame.count("\n")
 
-    def animate(self, solution: Solution) -> None:
-        total = len(solution.steps)
-        states = replay(solution.start, solution.steps)
-        for number, (state, step) in enumerate(zip(states, solution.steps), 1):
-            time.sleep(min(0.25, 15 / total) if self.live else 0)
-            note = f"Move {number} of {total}: {self.game.name(state, step)}"
-            self.show(slide(state, step), note, state[step[0]])
+    def paint(self, piece: int, label: str, marked: bool) -> str:
+        text = f"[{label}]" if marked else f" {label} "
+        codes = [MARKED] * marked
+        if piece > 0:
+            codes += map(str, self.game.colours[piece - 1 : piece])
+        if os.getenv("NO_COLOR") or not codes:
+            return text
+        return f"\x1b[{';'.join(codes)}m{text}\x1b[0m"
 
-    def commands(self) -> Iterator[str]:
-        """What the player asks for, by keys or by lines. An arrow is ESC [ A or the like."""
-        while not self.keys and (line := read_stdin(200, line=True)):
-            if line.strip():
-                yield line.decode(errors="replace").strip().lower()
-        escape = False
-        while self.keys and (key := os.read(0, 1).decode("latin-1")):
-            if command := ARROWS.get(key) if escape and key in ARROWS else KEYS.get(key):
-                yield command
-            escape = key == "\x1b" or (escape and key in "[O0123456789;")
+    def command(self, patience: float | None = None) -> str:
+        """The next key or line, or "" if none comes within `patience`."""
+        if not self.keys:
+            if patience is not None:
+                time.sleep(patience * self.live)
+                return ""
+            while line := read_input("-", LONGEST_COMMAND, one_line=True):
+                if line.strip():
+                    return line.decode(errors="replace").strip().lower()
+            return "quit"
+
+        from select import select
+
+        escape = ""
+        while select([0], [], [], patience)[0]:
+            with reading():
+                key = os.read(0, 1).decode("latin-1") or "q"
+            if command := KEYS.get(escape + key) or KEYS.get(key):
+                return command
+            goes_on = key == "\x1b" or (escape and key in "[O0123456789;")
+            escape = "\x1b" if goes_on else ""
+        return ""
+
+    def animate(self, solution: Solution) -> None:
+        """Show the moves. On a pipe the start has been shown already."""
+        game = self.game
+        state, steps = solution.start, solution.steps
+        made = 0
+        paused = False
+        while True:
+            note, marked = "Start", 0
+            pause = START_PAUSE
+            if made:
+                step = steps[made - 1]
+                before = game.after(state, step[::-1])
+                note = f"Move {made} of {len(steps)}: {game.name(before, step)}"
+                marked = game.piece(before, step)
+                pause = min(MOVE_PAUSE, WHOLE_ANIMATION / len(steps))
+            if made or self.live:
+                self.show(
+                    state, note + " (paused)" * paused, ANIMATE_HELP, marked
+                )
+            if made == len(steps) and not paused:
+                return
+            command = self.command(None if paused else pause)
+            if command == "quit":
+                return
+            paused = not paused if command == "pause" else bool(command)
+            if command == "left" and made:
+                made -= 1
+                state = before
+            elif command in ("right", "") and made < len(steps):
+                state = game.after(state, steps[made])
+                made += 1
+
+
+# ---- Playing ----
+
+# The work limit of a hint: with the beam after it, about five seconds.
+HINT_LIMIT = 1_200_000
+SLOW_HINT = 5_000  # After this much work, the player is told of the search.
 
 
 class Player:
-    """A game in progress. Each command changes it, and returns something to tell the player."""
+    """A game in progress. Each command returns something to tell the player."""
 
-    def __init__(self, game: Game, screen: Screen) -> None:
-        self.game, self.screen, self.states = game, screen, [game.start]
-        self.chosen: int | None = None  # With keys, the piece that moves when several could.
-        self.plan = lru_cache(None)(lambda state: game.solve(state, Work()))
+    def __init__(self, screen: Screen, **how: Any) -> None:
+        self.screen = screen
+        self.game = screen.game
+        self.how = how
+        self.states = [self.game.start]
+        self.chosen = 0  # With keys, the piece that moves when several could.
+        self.plans: dict[State, Solution | None] = {}
 
     def play(self) -> None:
-        game, screen, commands = self.game, self.screen, self.screen.commands()
-        reason, command = game.reason(Work()), ""
-        message = f"No solution: {reason}." if reason else game.aim if screen.live else ""
+        game, screen = self.game, self.screen
+        write([game.goal_note])
+        answer = partial(self.plan, game.start)
+        reason = game.reason(answer)
+        message = (
+            f"No solution: {reason}." if reason else game.aim * screen.live
+        )
+        command = ""
         while not game.is_goal(self.states[-1]):
-            moves = count(len(self.states) - 1)
-            status = f"{moves}. {message}\n{KEY_HELP}" if screen.keys else message
-            screen.show(self.states[-1], status, self.chosen)
-            if (command := next(commands, "quit")) == "quit":
-                print(f"Stopped after {moves}.")
+            self.show(message)
+            command = screen.command()
+            if command == "quit":
+                write([f"Stopped after {plural(len(self.states) - 1)}.\n"])
                 return
             message = self.obey(command, self.states[-1])
-        if command != "solve":
-            screen.show(self.states[-1], "")
-        best = self.plan(game.start)
+        best = answer()
         assert best, "the player has just solved it"
-        shortest = f"{'' if best.shortest else 'at least '}{best.lower_bound}"
-        print(f"Solved in {count(len(self.states) - 1)}; the shortest is {shortest}.")
+        if command != "solve" or screen.live:
+            screen.show(self.states[-1], "")
+        made = len(self.states) - 1
+        known = best.lower_bound in (made, len(best.steps))
+        least = f"{'' if known else 'at least '}{best.lower_bound}"
+        write([f"Solved in {plural(made)}; the shortest is {least}.\n"])
+
+    def show(self, message: str) -> None:
+        if self.screen.keys:
+            message = f"{plural(len(self.states) - 1)}. {message}"
+        self.screen.show(self.states[-1], message, KEY_HELP, self.chosen)
+
+    def plan(self, state: State) -> Solution | None:
+        def announce(work: Work) -> None:
+            if work.spent > SLOW_HINT and self.screen.live:
+                work.progress = None
+                self.show("Searching...")
+
+        if state not in self.plans:
+            self.plans[state] = self.game.solve(
+                state, Work(announce), **self.how
+            )
+        return self.plans[state]
 
     def obey(self, command: str, state: State) -> str:
         game = self.game
@@ -2111,397 +3987,596 @@ class Player:
                 return "There is nothing to undo."
             self.states.pop()
         elif command in ("hint", "solve"):
-            if (solution := self.plan(state)) is None:
+            plan = self.plan(state)
+            if not plan:
                 return "There is no solution from here."
             if command == "hint":
-                self.chosen = state[solution.steps[0][0]]
-                return f"Hint: {game.name(state, solution.steps[0])} ({len(solution.steps)} to go)"
-            self.screen.animate(solution)
-            self.states += solution.boards[1:]
+                step = plan.steps[0]
+                self.chosen = game.piece(state, step)
+                return (
+                    f"Hint: {game.name(state, step)} ({len(plan.steps)} to go)"
+                )
+            self.screen.animate(plan)
+            self.states[-1:] = accumulate(plan.steps, game.after, initial=state)
         elif command == "next":
-            movable = sorted({state[source] for source, _ in game.successors(state)})
-            later = [piece for piece in movable if piece > (self.chosen or 0)]
-            self.chosen = next(iter(later + movable), None)
+            movable = {
+                game.piece(state, step) for step in game.successors(state)
+            }
+            later = [piece for piece in movable if piece > self.chosen]
+            self.chosen = min(later or movable, default=0)
         elif command in DIRECTIONS.values():
-            steps = [step for step in game.successors(state)
-                     if abs(step[1] - step[0]) in (1, game.width)
-                     and DIRECTIONS[direction(game.width, step)] == command]
-            chosen = [step for step in steps if self.screen.keys and state[step[0]] == self.chosen]
-            if len(chosen or steps) != 1:
-                names = ", ".join(game.name(state, step) for step in steps)
-                return f"Choose one: {names}" if steps else f"Nothing can slide {command}."
-            self.move(state, (chosen or steps)[0])
-        elif move := read_move(command):
-            if not (steps := steps_named(game, state, move)):
-                return f"That is not legal: {why_not(game, state, move)}."
-            self.move(state, steps[0])
+            return self.push(state, command)
         else:
-            return LINE_HELP
+            moves = game.read_moves(Line(0, command))
+            if len(moves) != 1 or not moves[0].piece:
+                return KEY_HELP if self.screen.keys else LINE_HELP
+            steps = steps_meant(game, state, moves[0])
+            if not steps:
+                return f"That {complaint(game, state, moves[0])}."
+            self.move(state, steps[0])
         return ""
 
+    def push(self, state: State, way: str) -> str:
+        """Slide the one piece that can go one square this way, or the chosen."""
+        game = self.game
+        steps = [
+            step
+            for step in game.successors(state)
+            if abs(step[1] - step[0]) in (1, game.width)
+            and DIRECTIONS[direction(game.width, step)] == way
+        ]
+        chosen = [s for s in steps if game.piece(state, s) == self.chosen]
+        if self.screen.keys and chosen:
+            steps = chosen
+        if len(steps) == 1:
+            self.move(state, steps[0])
+            return ""
+        names = ", ".join(game.name(state, step) for step in steps)
+        return f"Choose one: {names}" if steps else f"Nothing can slide {way}."
+
     def move(self, state: State, step: Step) -> None:
-        self.chosen, after = state[step[0]], slide(state, step)
-        # A vehicle that slides on, a square at a time, is still making one move.
+        game = self.game
+        self.chosen = game.piece(state, step)
+        after = game.after(state, step)
+        # A vehicle that slides on, a square at a time, is making one move.
         for before in self.states[-2:-1]:
-            longer = before.index(self.chosen), step[1]
-            if longer in self.game.successors(before) and slide(before, longer) == after:
+            if after in map(
+                partial(game.after, before), game.successors(before)
+            ):
+                state = before
                 self.states.pop()
         self.states.append(after)
+        # A player who follows the plan needs no new one.
+        plan = self.plans.get(state)
+        if plan and game.after(state, plan.steps[0]) == after:
+            rest = plan._replace(start=after, steps=plan.steps[1:])
+            self.plans.setdefault(after, rest)
 
 
-# ==== 12. Command line ============================================================================
+# ==== 13. The command line ===================================================
 
-HELP = """\
+USAGE = """\
 usage: tile_game.py [options] PATH...
 
-Print each board of the shortest solution of a sliding-tile puzzle, or `No solution`.
-A PATH is a board file (tiles or Rush Hour), a folder of them, or - for standard input.
+Print each board of the shortest solution of a sliding-tile puzzle, or
+`No solution`. A PATH is a board file (tiles or Rush Hour), a folder of them,
+or - for standard input.
 
-  --moves          print moves such as `3 R` instead of boards
-  --goal G         a board file, empty-first or snail
-  --solvable       only say whether there is a solution, and if not, why
-  --save           write each result to <file>_sol instead
-  --stats          print counters on standard error
-  --heuristic H    plain A* only, with manhattan, misplaced or none
-  --shortest       never settle for a longer answer
-  --fast           give a good answer soon, without trying to prove it shortest
-  --limit N        the work limit, in states
-  --check T        judge the answer in file T, or each file in folder T
-  --shuffle SEED   print a random solvable start for this board
-  --play           play the board
-  --animate        show the solution in place on a terminal
-  --help           print this text
-  --version        print the version
-
-exit status: 0 an answer, 1 a wrong answer under --check, 2 bad input, 3 out of work or memory
+"""
+EXAMPLES = """
+exit status: 0 an answer, 1 a wrong or unreadable answer under --check,
+2 bad input, 3 out of work or memory
 
 examples:
   python tile_game.py examples/sample.txt
-  python tile_game.py --moves --goal snail examples/eight.txt
-  python tile_game.py --check answers/ examples/sample.txt
-  python tile_game.py --play examples/rush-hour.txt
+  python tile_game.py --explain examples/rush-hour.txt
+  python tile_game.py --moves --board 134/8.2/765 --goal snail
+  python tile_game.py --check examples/sample.txt_sol examples/sample.txt
+  python tile_game.py --board 4x4 --shuffle 7 --play
 """
-# Importing argparse would take longer than solving an ordinary board, so options are read here.
-FLAGS = "--moves --solvable --save --stats --shortest --fast --play --animate --help --version"
-VALUED = "--goal --heuristic --limit --check --shuffle"
-SEARCHING = "--moves --check --play --animate --heuristic --shortest --fast --limit"
-EXCLUDES = {
-    "--fast": "--shortest --heuristic",
-    "--solvable": f"--shuffle {SEARCHING}",
-    "--shuffle": f"--save --stats {SEARCHING}",
-    "--check": "--moves --save --play --animate",
-    "--play": "--moves --save --stats --animate",
-    "--animate": "--moves --save",
-}
+
+BAD_ANSWER = 1
+BAD_INPUT = 2
+OUT_OF_WORK = 3
+CLOSED_PIPE = 141  # As if by SIGPIPE, like other commands before `| head`.
+
+# Hidden files, and those that Windows leaves in folders.
+CLUTTER = r"(?i)\.|desktop\.ini$|thumbs\.db$"
+
+# In seconds.
+PROGRESS_AFTER = 1.0
+PROGRESS_EVERY = 0.2
+
+PROGRESS_WIDTH = 60
 
 
-def read_options(argv: Sequence[str]) -> tuple[dict[str, str], list[str]]:
-    """Split the arguments into options, each with its value, and paths."""
-    options: dict[str, str] = {}
+class Option(NamedTuple):
+    help: str
+    excludes: str = ""  # The options that contradict it.
+    value: str = ""  # What the help calls its value, if it takes one.
+    pattern: str = "(?s).+"  # What the value must match.
+    read: Callable[[str], object] = str
+
+
+option: Callable[..., Any] = Option  # So that it may stand for any type below.
+
+OUTPUTS = "moves explain animate play check solvable"
+SEARCHES = "heuristic shortest fast limit"
+
+
+class Options(NamedTuple):
+    """The options. Each default is that option's row in the table."""
+
+    board: str | None = option(
+        "in place of a path: rows split by /, or a size such as 4x4",
+        "save",
+        "B",
+    )
+    goal: str | None = option(
+        "a board file, rows split by /, empty-first or snail", "", "G"
+    )
+    moves: bool = option("print moves such as `3 R` instead of boards", OUTPUTS)
+    explain: bool = option("print numbered steps in words", OUTPUTS)
+    animate: bool = option(
+        "show the solution in place on a terminal", f"{OUTPUTS} save"
+    )
+    play: bool = option("play the board", f"{OUTPUTS} save stats")
+    check: str | None = option(
+        "judge the answer in file T, or each in folder T",
+        f"{OUTPUTS} save",
+        "T",
+    )
+    solvable: bool = option(
+        "only say whether there is a solution, and if not, why", SEARCHES
+    )
+    shuffle: int | None = option(
+        "print or play a random solvable start; SEED is a whole number",
+        f"moves explain animate check solvable save stats {SEARCHES}",
+        "SEED",
+        "-?[0-9]{1,40}",
+        int,
+    )
+    save: bool = option("write each result to <file>_sol instead")
+    stats: bool = option("print counters on standard error")
+    heuristic: str | None = option(
+        "plain A* only, with manhattan, misplaced or none",
+        "fast",
+        "H",
+        "|".join(HEURISTICS),
+    )
+    shortest: bool = option("never settle for a longer answer", "fast")
+    fast: bool = option("give a good answer soon, with no proof")
+    limit: int | None = option(
+        "the work limit in states: a whole number, 1 or more",
+        "",
+        "N",
+        "0*[1-9][0-9]{0,39}",
+        int,
+    )
+    help: bool = option("print this text")
+    version: bool = option("print the version")
+
+
+OPTIONS: dict[str, Option] = Options._field_defaults
+
+
+def help_text() -> str:
+    rows = (
+        f"  {f'--{name} {it.value}':16} {it.help}\n"
+        for name, it in OPTIONS.items()
+    )
+    return USAGE + "".join(rows) + EXAMPLES
+
+
+def read_options(argv: Sequence[str]) -> tuple[Options, list[str]]:
+    """Split the arguments into options and paths.
+
+    Importing argparse would take longer than solving an ordinary board.
+    """
+    given: dict[str, Any] = {}
     paths: list[str] = []
-    for word in (words := iter(argv)):
-        name, equals, value = ("--help" if word == "-h" else word).partition("=")
+    words = iter(argv)
+    for word in words:
+        flag, equals, text = ("--help" if word == "-h" else word).partition("=")
+        name = flag.removeprefix("--")
+        row = OPTIONS.get(name)
         if word == "--":
             paths += words
         elif word == "-" or not word.startswith("-"):
-            paths.append(word)
-        elif name in VALUED.split():
-            value = value if equals else next(words, "")
-            if not value or value.startswith("--") or options.setdefault(name, value) != value:
-                raise PuzzleError(f"{name} needs one value")
-        elif name in FLAGS.split() and not equals:
-            options[name] = ""
-        else:
+            paths += expand(word)
+        elif not row or (equals and not row.value):
             raise PuzzleError(f"unknown option {quote(word)} (see --help)")
-    return options, paths
+        elif row.value:
+            text = text if equals else next(words, "")
+            value = re.fullmatch(row.pattern, text) and row.read(text)
+            # Only a board, with `-` for its empties, can begin like an option.
+            flaglike = re.match("--[a-z]|--$", text)
+            if (
+                value is None
+                or flaglike
+                or given.setdefault(name, value) != value
+            ):
+                raise PuzzleError(f"{flag} needs one value: {row.help}")
+        else:
+            given[name] = True
+    if given.keys().isdisjoint(("help", "version")):
+        check_options(given, paths)
+    absent: dict[str, Any] = {
+        name: None if row.value else False for name, row in OPTIONS.items()
+    }
+    return Options(**absent | given), paths
 
 
-def check_options(options: dict[str, str], paths: list[str]) -> None:
-    for name, other in product(options, options):
-        if other in EXCLUDES.get(name, "").split():
-            raise PuzzleError(f"{name} and {other} cannot be used together")
-    if options.get("--heuristic", "none") not in HEURISTICS:
-        raise PuzzleError("--heuristic must be manhattan, misplaced or none")
-    if not parse_number(options.get("--limit", "1"), 40):
-        raise PuzzleError("--limit must be a whole number, 1 or more")
-    if parse_number(options.get("--shuffle", "0").removeprefix("-"), 40) is None:
-        raise PuzzleError("--shuffle needs a whole number as its seed")
-    if not paths:
-        raise PuzzleError("give a board file, a folder, or - for standard input (see --help)")
-    if is_batch(paths) and options.keys() & {"--check", "--play"}:
-        raise PuzzleError("--check and --play take one board file")
-    if "-" in paths and options.keys() & {"--save", "--play"}:
-        raise PuzzleError("--save and --play need a board file, not standard input")
-    if [*paths, options.get("--goal"), options.get("--check")].count("-") > 1:
+def expand(path: str) -> list[str]:
+    """The shells of Windows leave `*.txt` to the program."""
+    if os.name == "nt" and not os.path.exists(path):
+        from glob import glob
+
+        return glob(path) or [path]
+    return [path]
+
+
+def check_options(given: dict[str, Any], paths: list[str]) -> None:
+    for name, other in permutations(given, 2):
+        if other in OPTIONS[name].excludes.split():
+            raise PuzzleError(f"--{name} and --{other} cannot be used together")
+    if bool(paths) == ("board" in given):
+        raise PuzzleError("give board files, or else --board (see --help)")
+    if is_batch(paths) and given.keys() & {"check", "play"}:
+        raise PuzzleError("--check and --play take one board")
+    if "-" in paths and given.keys() & {"save", "play"}:
+        raise PuzzleError("--save and --play cannot take standard input")
+    if [*paths, *given.values()].count("-") > 1:
         raise PuzzleError("standard input can be read only once")
 
 
 def is_batch(paths: list[str]) -> bool:
-    return len(paths) > 1 or (paths[0] != "-" and os.path.isdir(paths[0]))
+    return len(paths) > 1 or any(
+        it != "-" and os.path.isdir(it) for it in paths
+    )
 
 
-def read_text(path: str, most: int = MAX_BYTES) -> str:
-    """Read a file, but never more than the limit: it may be an endless stream."""
+def typed_board(text: str) -> str:
+    """A board as an argument: its rows, or the solved board of a size."""
+    size = re.fullmatch(r"([1-9][0-9]{0,4})[xX]([1-9][0-9]{0,4})", text)
+    if not size:
+        return text
+    width = int(size[2])
+    squares = int(size[1]) * width
+    if squares > MAX_SQUARES:
+        raise PuzzleError("the board is over the limit of 10,000 squares")
+    return format_board(width, (*range(1, squares), EMPTY))
+
+
+# ---- Files and streams ----
+
+
+@contextmanager
+def reading() -> Iterator[None]:
+    """Make a failed read bad input. Any other OSError is then the output's."""
     try:
-        if path == "-":
-            data = read_stdin(most + 1)
-        else:
+        yield
+    except OSError as fault:
+        raise PuzzleError(f"cannot read the input: {fault.strerror}") from None
+
+
+def read_input(
+    path: str, most: int = MAX_BYTES, one_line: bool = False
+) -> bytes:
+    """Read just past the limit, and no further: a stream may be endless."""
+    with reading():
+        if path != "-":
             with open(path, "rb") as file:
-                data = file.read(most + 1)
-    except OSError as fault:
-        raise PuzzleError(f"cannot read it: {fault.strerror}") from None
-    if len(data) > most:
-        raise error(1, f"the file is over the limit of {most // 2**20} MB")
-    # A stray byte is harmless in a title, and is reported like any other typo in a row.
-    return data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8", "replace")
+                return file.read(most + 1)
+        # It may be closed, or be a StringIO that a caller has put there.
+        stream = getattr(sys.stdin, "buffer", sys.stdin or io.BytesIO())
+        data = (stream.readline if one_line else stream.read)(most + 1)
+        return data.encode() if isinstance(data, str) else bytes(data)
 
 
-def read_stdin(most: int, line: bool = False) -> bytes:
-    """Standard input may be closed, or be a StringIO that a calling program has put there."""
-    stream = getattr(sys.stdin, "buffer", sys.stdin or io.BytesIO())
-    data = stream.readline(most) if line else stream.read(most)
-    return data.encode() if isinstance(data, str) else bytes(data)
-
-
-def files_in(folder: str, skip_suffix: str = "/") -> list[str]:
-    try:
-        names = sorted(os.listdir(folder))
-    except OSError as fault:
-        raise PuzzleError(f"cannot read it: {fault.strerror}") from None
-    names = [name for name in names if not (name.startswith(".") or name.endswith(skip_suffix))]
-    paths = [os.path.join(folder, name) for name in names]
-    # A pipe would block the rest. A broken link stays in, to be reported.
-    paths = [path for path in paths if os.path.isfile(path) or not os.path.exists(path)]
-    if not paths:
+def files_in(path: str, skip_suffix: str = "/") -> list[str]:
+    """The files of a folder in name order, or else the path itself."""
+    if not is_batch([path]):
+        return [path]
+    with reading():
+        names = sorted(os.listdir(path))
+    files = []
+    for name in names:
+        file = os.path.join(path, name)
+        # A pipe would block the rest. A broken link stays in, to be reported.
+        readable = os.path.isfile(file) or not os.path.exists(file)
+        if (
+            readable
+            and not re.match(CLUTTER, name)
+            and not name.endswith(skip_suffix)
+        ):
+            files.append(file)
+    if not files:
         raise PuzzleError("the folder has no files to read")
-    return paths
+    return files
 
 
-def save(path: str, chunks: Iterable[str]) -> None:
-    """Write under a hidden name and then rename, so that no one ever sees half a file."""
-    draft = os.path.join(os.path.dirname(path), f".tile_game-{os.urandom(8).hex()}")
+def save(path: str, chunks: Chunks) -> None:
+    """Write under a hidden name and rename, so that no one sees half a file."""
+    name = f".tile_game-{os.urandom(8).hex()}"
+    draft = os.path.join(os.path.dirname(path), name)
     try:
         with open(draft, "x", encoding="utf-8", newline="\n") as file:
+            with suppress(FileNotFoundError):
+                os.chmod(draft, os.stat(path).st_mode)
             file.writelines(chunks)
         os.replace(draft, path)
     except OSError as fault:
         raise PuzzleError(f"cannot write {path}: {fault.strerror}") from None
     finally:
-        if os.path.exists(draft):
+        with suppress(OSError):
             os.remove(draft)
 
 
+def write(chunks: Chunks) -> None:
+    """Write to stdout. Bytes keep Windows from making each line end CRLF."""
+    out = sys.stdout
+    if out is None:
+        raise OSError(errno.EBADF, "it is closed")
+    if isinstance(out, io.TextIOWrapper):
+        out.flush()
+        data = codecs.iterencode(chunks, out.encoding, "backslashreplace")
+        out.buffer.writelines(data)
+    else:
+        out.writelines(chunks)
+    out.flush()
+
+
 def printable(text: str) -> str:
-    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
+    return "".join(it if it.isprintable() else ascii(it)[1:-1] for it in text)
 
 
 def warn(line: str, end: str = "\n") -> None:
     try:
-        if sys.stderr is not None:  # If it is closed, `print` would fall back on stdout.
-            print(line, end=end, file=sys.stderr, flush=True)
+        if sys.stderr:  # If it is closed, `print` would fall back on stdout.
+            print(printable(line), end=end, file=sys.stderr, flush=True)
     except OSError:
-        silence(2)
+        abandon(sys.stderr)
 
 
-def silence(descriptor: int) -> None:
-    """Give up on a broken stream. Python would flush it again on exit, and complain."""
-    os.dup2(os.open(os.devnull, os.O_WRONLY), descriptor)
+def abandon(stream: Any) -> None:
+    """Give up on a broken stream, which Python would flush again on exit."""
+    with suppress(AttributeError, OSError), open(os.devnull, "w") as null:
+        os.dup2(null.fileno(), stream.fileno())
 
 
 def guarded(path: str, action: Callable[[str], int | None]) -> int:
-    """Run one file's work and return its status. A fault becomes one line on stderr."""
+    """Do one file's work, and return its status. A fault is one line."""
     try:
         return action(path) or 0
     except PuzzleError as fault:
-        status, cause = 2, str(fault)
+        status, cause = BAD_INPUT, str(fault)
     except WorkLimitError as fault:
-        status, cause = 3, f"{fault}; try a higher --limit, or without --heuristic and --shortest"
+        status, cause = OUT_OF_WORK, f"{fault}; try a higher --limit"
     except MemoryError:
-        status, cause = 3, "out of memory; try --moves, --fast or a lower --limit"
-    warn(printable(f"{path}: {cause}"))
+        status, cause = OUT_OF_WORK, "out of memory; try a lower --limit"
+    warn(f"{path}: {cause}")
     return status
 
 
-class Command:
-    """One run of the command line: its options, and what to do with each board."""
+# ---- One run ----
 
-    def __init__(self, options: dict[str, str], paths: list[str]) -> None:
-        self.options, self.paths, self.goal = options, paths, options.get("--goal")
-        self.files: list[str] = []
-        self.on_terminal = sys.stderr is not None and sys.stderr.isatty()
+
+class Command:
+    """One run of the command line: what to do with each board."""
+
+    def __init__(self, options: Options, paths: list[str]) -> None:
+        self.options = options
+        self.paths = paths
+        self.files = [] if paths else ["--board"]
+        self.goal: Lines = []
         self.gap = ""  # What goes before the next result of a batch.
+        self.how = {name: getattr(options, name) for name in SEARCHES.split()}
 
     def run(self) -> int:
-        named = self.goal in ("empty-first", "snail")
-        if self.goal and not named and guarded(self.goal, self.load_goal):
-            return 2
-        statuses = [guarded(path, self.gather) for path in self.paths]
+        goal = self.options.goal
+        if goal and goal not in NAMED_GOALS and guarded(goal, self.load_goal):
+            return BAD_INPUT
+        statuses = [
+            guarded(
+                path, lambda path: self.files.extend(files_in(path, "_sol"))
+            )
+            for path in self.paths
+        ]
         for path in sorted(self.files):
             statuses.append(guarded(path, self.answer))
             if len(self.files) > 1:
-                gc.collect()  # A recursive search refers to itself, and so would linger.
+                gc.collect()  # A recursive search refers to itself.
         return max(statuses)
 
-    def load_goal(self, path: str) -> None:
-        self.goal = read_text(path)
+    def load_goal(self, goal: str) -> None:
+        is_file = goal == "-" or os.path.exists(goal) or is_prose(goal)
+        self.goal = board_lines(
+            read_input(goal) if is_file else typed_board(goal)
+        )
         read_board(self.goal)
 
-    def gather(self, path: str) -> None:
-        self.files += files_in(path, "_sol") if is_batch([path]) else [path]
-
     def load(self, path: str) -> Game:
-        text, options = read_text(path), self.options
-        limit = parse_number(options.get("--limit", ""), 40)
-        if traffic := parse_cars(text):
-            if options.keys() & {"--goal", "--heuristic", "--shuffle"}:
-                raise PuzzleError("--goal, --heuristic and --shuffle do not apply to Rush Hour")
-            return car_game(traffic, limit)
-        search = partial(solve, heuristic=options.get("--heuristic"), limit=limit,
-                         shortest="--shortest" in options, fast="--fast" in options)
-        puzzle = parse(text)
-        try:
-            return puzzle_game(with_goal(puzzle, self.goal), search)
-        except PuzzleError as fault:
-            raise PuzzleError(f"{options['--goal']}: {fault}") from None
+        options = self.options
+        text = typed_board(options.board) if options.board else read_input(path)
+        if cars := parse_cars(text):
+            if options.goal or options.heuristic or options.shuffle is not None:
+                cause = (
+                    "--goal, --heuristic and --shuffle are not for Rush Hour"
+                )
+                raise PuzzleError(cause)
+            return cars
+        # For a goal that is a board, "snail" only stands in, so that a file
+        # with a goal of its own is refused.
+        puzzle = parse(text, "snail" if self.goal else options.goal)
+        if self.goal:
+            try:
+                puzzle = with_goal_board(puzzle, self.goal)
+            except PuzzleError as fault:
+                raise PuzzleError(f"{options.goal}: {fault}") from None
+        if options.shuffle is not None:
+            puzzle = puzzle._replace(start=shuffle(puzzle, options.shuffle))
+        if options.play and not (options.shortest or options.heuristic):
+            self.how["limit"] = options.limit or HINT_LIMIT
+        return TileGame(puzzle)
 
     def answer(self, path: str) -> int:
+        options = self.options
         game = self.load(path)
-        if "--check" in self.options:
-            return guarded(self.options["--check"], partial(self.judge, game))
-        if "--play" in self.options:
-            with (screen := Screen(game)):
-                Player(game, screen).play()
-        elif "--shuffle" in self.options and game.puzzle:
-            start = shuffle(game.puzzle, int(self.options["--shuffle"]))
-            self.emit(path, [format_board(game.width, start)])
-        elif "--solvable" in self.options:
-            began, reason = time.perf_counter(), game.reason(work := Work())
-            self.emit(path, [f"No solution\n{reason}\n" if reason else "Solvable\n"])
-            self.report(None, work, began)
+        answer = cache(partial(self.search, game, path))
+        if options.check:
+            return guarded(options.check, partial(self.judge, game, answer))
+        if options.play:
+            with Screen(game) as screen:
+                Player(screen, **self.how).play()
+        elif options.shuffle is not None:
+            self.emit(path, [format_board(game.width, game.start)])
+        elif options.solvable:
+            work, began = Work(), time.perf_counter()
+            reason = game.reason(partial(game.solve, game.start, work))
+            self.emit(
+                path, [f"No solution\n{reason}\n" if reason else "Solvable\n"]
+            )
+            self.report(path, None, work, began)
         else:
-            self.present(game, path, self.search(game))
+            self.present(game, path, answer)
         return 0
 
-    def search(self, game: Game) -> Solution | None:
-        """Solve, with progress on a terminal once it has taken a second."""
+    def search(self, game: Game, path: str) -> Solution | None:
+        """Solve, with progress on a terminal once it has taken a while."""
         began = time.perf_counter()
-        due = began + 1
+        due = first_due = began + PROGRESS_AFTER
 
         def progress(work: Work) -> None:
             nonlocal due
             if time.perf_counter() > due:
-                due = time.perf_counter() + 0.2
-                line = f"{work.method}: at least {work.bound} moves, {work.spent:,} states"
-                warn(f"\r{line}\x1b[K", end="")
+                due = time.perf_counter() + PROGRESS_EVERY
+                line = f"{work.method}: at least {work.bound} moves"
+                line += f", {work.spent:,} states"
+                warn(line.ljust(PROGRESS_WIDTH), end="\r")
 
+        work = Work(progress if is_terminal(sys.stderr) else None)
         try:
-            solution = game.solve(game.start, work := Work(progress if self.on_terminal else None))
+            solution = game.solve(game.start, work, **self.how)
         finally:
-            if due > began + 1:
-                warn("\r\x1b[K", end="")
-        self.report(solution, work, began)
+            if due > first_due:
+                warn(" " * PROGRESS_WIDTH, end="\r")
+        self.report(path, solution, work, began)
         return solution
 
-    def report(self, solution: Solution | None, work: Work, began: float) -> None:
-        if "--stats" in self.options:
+    def report(
+        self, path: str, solution: Solution | None, work: Work, began: float
+    ) -> None:
+        if self.options.stats:
+            if is_batch(self.paths):
+                warn(f"board: {path}")
             warn(f"moves: {len(solution.steps) if solution else 'none'}")
-            warn(f"shortest: {'yes' if solution and solution.shortest else 'no'}")
-            warn(f"method: {work.method}\nexpanded: {work.expanded}\ngenerated: {work.generated}")
+            warn(
+                f"shortest: {'yes' if solution and solution.shortest else 'no'}"
+            )
+            for name in ("method", "expanded", "generated"):
+                warn(f"{name}: {getattr(work, name)}")
             warn(f"seconds: {time.perf_counter() - began:.3f}")
 
-    def present(self, game: Game, path: str, solution: Solution | None) -> None:
-        if solution is None:
-            self.emit(path, [format_solution(None)])
-            if self.on_terminal:
-                warn(printable(f"{path}: {game.reason(Work())}"))
-        elif "--animate" in self.options and (screen := Screen(game)).live:
+    def present(self, game: Game, path: str, answer: Answer) -> None:
+        options = self.options
+        solution = answer()
+        if not solution:
+            why = f"{game.reason(answer)}\n" if options.explain else ""
+            self.emit(path, [format_solution(None), why])
+            if is_terminal(sys.stderr) and not why:
+                warn(f"{path}: {game.reason(answer)}")
+            return
+        if options.animate and (screen := Screen(game)).live:
             self.emit(path, [])
             with screen:
-                screen.show(game.start, "Start")
                 screen.animate(solution)
-        elif not game.puzzle:
-            self.emit(path, format_car_moves(game, solution))
-        elif "--moves" in self.options:
-            self.emit(path, format_moves(solution))
+        elif options.explain:
+            self.emit(path, explain(game, solution))
         else:
-            self.emit(path, format_boards(solution))
-        if solution and not solution.shortest:
-            warn(f"{printable(path)}: {len(solution.steps)} moves, not proved shortest; "
-                 f"at least {solution.lower_bound} are needed")
+            self.emit(
+                path, (game.moves if options.moves else game.boards)(solution)
+            )
+        if not solution.shortest:
+            length, bound = len(solution.steps), solution.lower_bound
+            doubt = f"not proved shortest; at least {bound} are needed"
+            if length == bound:
+                doubt = "shortest, but may not be the canonical answer"
+            warn(f"{path}: {plural(length)}, {doubt}")
 
-    def emit(self, path: str, chunks: Iterable[str]) -> None:
-        if "--save" in self.options:
+    def emit(self, path: str, chunks: Chunks) -> None:
+        if self.options.save:
             save(path + "_sol", chunks)
             return
         if is_batch(self.paths):
-            print(f"{self.gap}==> {printable(path)} <==")
+            write([f"{self.gap}==> {printable(path)} <==\n"])
         self.gap = "\n"
-        sys.stdout.writelines(chunks)
-        sys.stdout.flush()
+        write(chunks)
 
-    def judge(self, game: Game, target: str) -> int:
-        best = lru_cache(None)(partial(self.search, game))
-
+    def judge(self, game: Game, answer: Answer, target: str) -> int:
         def judge_file(path: str) -> int:
-            text = read_text(path, MAX_ANSWER_BYTES)
-            try:
-                status, verdict = 0, f"OK: {check(game, text, best, '--shortest' in self.options)}"
-            except PuzzleError as fault:
-                status, verdict = 1, f"WRONG: {fault}"
+            text = read_input(path, MAX_ANSWER_BYTES)
+            verdict = judge(game, text, answer, self.options.shortest)
             name = "" if path == target else f"{os.path.basename(path)}: "
-            print(printable(name + verdict), flush=True)
-            return status
+            write([printable(f"{name}{verdict}") + "\n"])
+            return 0 if verdict.result == "OK" else BAD_ANSWER
 
-        files = files_in(target) if is_batch([target]) else [target]
-        return max(guarded(path, judge_file) for path in files)
+        return max(guarded(path, judge_file) for path in files_in(target))
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    """Run the command line and return its exit status."""
-    if isinstance(sys.stdout, io.TextIOWrapper):  # Windows would write CRLF.
-        sys.stdout.reconfigure(newline="\n", errors="backslashreplace")
+    """Run the command line, and return its exit status."""
 
     def run(program: str) -> int:
+        write([])  # Do no work if there is nowhere to print it.
         options, paths = read_options(sys.argv[1:] if argv is None else argv)
-        if "--help" in options or "--version" in options:
-            print(HELP if "--help" in options else f"{program} {__version__}\n", end="")
+        if options.help or options.version:
+            write(
+                [help_text() if options.help else f"{program} {__version__}\n"]
+            )
             return 0
-        check_options(options, paths)
         return Command(options, paths).run()
 
     try:
-        if sys.stdout is None:
-            raise OSError(0, "it is closed")
-        status = guarded("tile_game.py", run)
-        sys.stdout.flush()
+        return guarded("tile_game.py", run)
     except OSError as fault:
-        silence(1)
-        if isinstance(fault, BrokenPipeError):
-            return 141  # As if by SIGPIPE, like other commands before `| head`.
+        abandon(sys.stdout)
+        closed = errno.EINVAL if os.name == "nt" else errno.EPIPE
+        if fault.errno in (closed, errno.EPIPE):
+            return CLOSED_PIPE
         warn(f"tile_game.py: cannot write the output: {fault.strerror}")
-        return 2
-    return status
+        return BAD_INPUT
 
 
 def script() -> None:
-    """`main` as a whole process: a signal first unwinds it, and then ends it as that signal."""
-    gc.set_threshold(5_000_000)  # A search makes millions of tuples, and hardly any garbage.
+    """`main` as a program. A signal first unwinds it, and then takes effect.
+
+    A notebook may run this too, so each setting is put back afterwards.
+    """
+    import signal
 
     def unwind(number: int, frame: object) -> None:
         raise KeyboardInterrupt(number)
 
     try:
-        if len(sys.argv) > 2:  # With no option there is nothing to clean up: spare the import.
-            import signal
-
-            signal.signal(signal.SIGTERM, unwind)
-        sys.exit(main())
+        with ExitStack() as settings:
+            # A search makes millions of tuples, and hardly any garbage.
+            if gc.isenabled() and sys.implementation.name == "cpython":
+                settings.callback(gc.enable)
+                gc.disable()
+            for number in signal.SIGTERM, getattr(signal, "SIGHUP", None):
+                if number and signal.getsignal(number) == signal.SIG_DFL:
+                    usual = signal.signal(number, unwind)
+                    settings.callback(signal.signal, number, usual)
+            sys.exit(main())
     except KeyboardInterrupt as interrupt:
-        import signal
-
-        number = interrupt.args[0] if interrupt.args else signal.SIGINT
-        signal.signal(number, signal.SIG_DFL)
-        signal.raise_signal(number)
+        if interrupt.args:
+            signal.raise_signal(interrupt.args[0])
+        # Python knows how to end by Ctrl-C on each system, and a notebook how
+        # to survive it. Only the traceback is not wanted.
+        hook, quiet = sys.excepthook, interrupt
+        sys.excepthook = lambda *fault: fault[1] is quiet or hook(*fault)
+        raise
 
 
 if __name__ == "__main__":

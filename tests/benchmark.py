@@ -18,7 +18,9 @@ from collections import defaultdict, namedtuple
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-sys.path.insert(0, str(ROOT))  # So that it also runs as `python tests/benchmark.py`.
+sys.path.insert(
+    0, str(ROOT)
+)  # So that it also runs as `python tests/benchmark.py`.
 
 from tests import reference  # noqa: E402
 from tests.support import COMMAND, EXAMPLES, stats_of  # noqa: E402
@@ -26,7 +28,10 @@ from tests.support import COMMAND, EXAMPLES, stats_of  # noqa: E402
 Case = namedtuple("Case", "family text goal answer options")
 Run = namedtuple("Run", "seconds megabytes out err")
 # Korf's first board, and the seconds that plain IDA* in C++ takes over it on the yardstick.
-YARDSTICK_BOARD, YARDSTICK_SECONDS = "4 13 6 8 12 15 14 0 10 11 7 4 5 9 1 3 2\n", 10
+YARDSTICK_BOARD, YARDSTICK_SECONDS = (
+    "4 13 6 8 12 15 14 0 10 11 7 4 5 9 1 3 2\n",
+    10,
+)
 # A child's peak memory starts from its parent's, so a small fresh process does the measuring.
 MEASURE = """
 import os, sys
@@ -68,25 +73,49 @@ def table_cases(path, default_options):
     with open(path, newline="") as file:
         for row in csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE):
             family = f"{path.stem} {row.get('family', '')}".strip()
-            text = row.get("board") or (path.with_suffix("") / row["file"]).read_text()
+            text = (
+                row.get("board")
+                or (path.with_suffix("") / row["file"]).read_text()
+            )
             goal = None if row.get("goal", "-") == "-" else row["goal"]
-            answer = row.get("answer", "No solution" if row.get("solvable") == "no" else "?")
+            answer = row.get(
+                "answer", "No solution" if row.get("solvable") == "no" else "?"
+            )
             fast = "answer" not in row and not default_options
-            yield Case(family + ", --fast" * fast, text, goal, answer, ["--fast"] * fast)
+            yield Case(
+                family + ", --fast" * fast,
+                text,
+                goal,
+                answer,
+                ["--fast"] * fast,
+            )
 
 
 def verify(case, out, proved):
     """Fail unless the output is the known answer, or unproved and a way to the goal."""
-    if case.answer != "?" and (proved or "No solution" in (case.answer, out.strip())):
-        if "".join(out.split()) != "".join(case.answer.replace(",", " ").strip("-").split()):
+    if case.answer != "?" and (
+        proved or "No solution" in (case.answer, out.strip())
+    ):
+        if "".join(out.split()) != "".join(
+            case.answer.replace(",", " ").strip("-").split()
+        ):
             sys.exit(f"wrong answer for\n{case.text}")
         return
     rows = [line.split() for line in case.text.strip().splitlines()]
-    if len(rows) > 1 and rows[0] == [str(len(rows) - 1)]:  # A size line, and 0 for the empty.
-        start = tuple(tuple("." if cell == "0" else cell for cell in row) for row in rows[1:])
+    if len(rows) > 1 and rows[0] == [
+        str(len(rows) - 1)
+    ]:  # A size line, and 0 for the empty.
+        start = tuple(
+            tuple("." if cell == "0" else cell for cell in row)
+            for row in rows[1:]
+        )
     else:
         start = reference.board_of(case.text)
-    goal = reference.board_of(case.goal) if case.goal else reference.default_goal(start)
+    goal = (
+        reference.board_of(case.goal)
+        if case.goal
+        else reference.default_goal(start)
+    )
     if reference.after_moves(start, out.splitlines()) != goal:
         sys.exit(f"the answer stops short for\n{case.text}")
 
@@ -95,7 +124,10 @@ def run_cold(family, cases, scale, folder):
     runs, proved = [], 0
     for case in cases:
         (folder / "goal").write_text(case.goal or "")
-        options = [*case.options, *(["--goal", folder / "goal"] if case.goal else [])]
+        options = [
+            *case.options,
+            *(["--goal", folder / "goal"] if case.goal else []),
+        ]
         runs.append(measure([*COMMAND, "--moves", *options, "-"], case.text))
         proved += not runs[-1].err
         verify(case, runs[-1].out, not runs[-1].err)
@@ -136,25 +168,39 @@ def run_basics(scale):
     def best(command, stdin=""):
         return min(measure(command, stdin) for _ in range(9))
 
-    idle, sample = best([sys.executable, "-c", "pass"]), best([*COMMAND, EXAMPLES / "sample.txt"])
-    print(f"the sample: {sample.seconds / idle.seconds:.1f} times `python -c pass`")
-    worst = max(best([*COMMAND, "-"], text).seconds for text in ("867/254/3.1", "647/85./321"))
+    idle, sample = (
+        best([sys.executable, "-c", "pass"]),
+        best([*COMMAND, EXAMPLES / "sample.txt"]),
+    )
+    print(
+        f"the sample: {sample.seconds / idle.seconds:.1f} times `python -c pass`"
+    )
+    worst = max(
+        best([*COMMAND, "-"], text).seconds
+        for text in ("867/254/3.1", "647/85./321")
+    )
     print(f"the two 31-move 3x3 boards: {worst * scale:.2f} s")
     for side in (32, 100):
         rng = random.Random(2)
-        goal = reference.default_goal(reference.random_board(rng, side, side, side * side // 8, 3))
+        goal = reference.default_goal(
+            reference.random_board(rng, side, side, side * side // 8, 3)
+        )
         text = reference.text_of(reference.walked(rng, goal, 50_000))
         seconds = best([*COMMAND, "--solvable", "-"], text).seconds
         print(f"a verdict on {side}x{side} with walls: {seconds * scale:.2f} s")
     text = reference.text_of(reference.walked(rng, goal, 1))
-    print(f"100x100, one move from its goal: {best([*COMMAND, '-'], text).seconds * scale:.2f} s")
+    print(
+        f"100x100, one move from its goal: {best([*COMMAND, '-'], text).seconds * scale:.2f} s"
+    )
 
     # This board takes plain A* some 300,000 expansions.
     text = "5 2 8 4/13 1 3 10/11 7 . 6/9 14 15 12"
     run = best([*COMMAND, "--heuristic", "manhattan", "--stats", "-"], text)
     stats = stats_of(run.err)
     expanded = int(stats["expanded"])
-    stored = int(stats["generated"]) - expanded  # It never stores the move that undoes the last.
+    stored = (
+        int(stats["generated"]) - expanded
+    )  # It never stores the move that undoes the last.
     print(
         f"plain A* on a 4x4: {expanded / (run.seconds - sample.seconds) / scale:,.0f} expansions"
         f" a second, {(run.megabytes - sample.megabytes) * 1e6 / stored:.0f} bytes a state"
@@ -163,28 +209,46 @@ def run_basics(scale):
 
 def main():
     parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+        description=__doc__,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.add_argument("tables", nargs="*", type=Path)
-    parser.add_argument("--baseline", help="the compiled C++ solver: scale times to the yardstick")
-    parser.add_argument("--batch", action="store_true", help="solve each family in one process")
-    parser.add_argument("--no-fast", action="store_true", help="default options for every table")
-    parser.add_argument("--count", type=int, default=5, help="seeded boards in each family")
+    parser.add_argument(
+        "--baseline",
+        help="the compiled C++ solver: scale times to the yardstick",
+    )
+    parser.add_argument(
+        "--batch", action="store_true", help="solve each family in one process"
+    )
+    parser.add_argument(
+        "--no-fast", action="store_true", help="default options for every table"
+    )
+    parser.add_argument(
+        "--count", type=int, default=5, help="seeded boards in each family"
+    )
     args = parser.parse_args()
 
     scale = 1
     if args.baseline:
-        seconds = float(measure([args.baseline], YARDSTICK_BOARD).out.split()[1])
+        seconds = float(
+            measure([args.baseline], YARDSTICK_BOARD).out.split()[1]
+        )
         scale = YARDSTICK_SECONDS / seconds
-        print(f"the baseline took {seconds:.2f} s, so times are multiplied by {scale:.2f}")
+        print(
+            f"the baseline took {seconds:.2f} s, so times are multiplied by {scale:.2f}"
+        )
     if not args.tables:
         run_basics(scale)
-    cases = [case for path in args.tables for case in table_cases(path, args.no_fast)]
+    cases = [
+        case for path in args.tables for case in table_cases(path, args.no_fast)
+    ]
     families = defaultdict(list)
     for case in cases or seeded_cases(args.count):
         families[case.family].append(case)
     if not args.batch:
-        print("| Boards | Proved | Mean moves | Median s | Mean s | 90% s | Worst s | Peak MB |")
+        print(
+            "| Boards | Proved | Mean moves | Median s | Mean s | 90% s | Worst s | Peak MB |"
+        )
     with tempfile.TemporaryDirectory() as folder:
         for family, members in families.items():
             if args.batch:

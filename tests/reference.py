@@ -10,7 +10,9 @@ SHIFTS = {"R": (0, 1), "D": (1, 0), "L": (0, -1), "U": (-1, 0)}
 
 def board_of(text):
     rows = text.strip("\n").replace("/", "\n").split("\n")
-    column = len(rows) > 10 and all(len(row.split()) == 1 and len(row) < 4 for row in rows)
+    column = len(rows) > 10 and all(
+        len(row.split()) == 1 and len(row) < 4 for row in rows
+    )
     spaced = " " in text.strip() or (column and " " in text)
     return tuple(tuple(row.split() if spaced else row) for row in rows)
 
@@ -19,7 +21,9 @@ def text_of(board):
     """The board as the contract prints it."""
     wide = max(len(cell) for row in board for cell in row)
     gap = " " if wide > 1 else ""
-    return "".join(gap.join(cell.rjust(wide) for cell in row) + "\n" for row in board)
+    return "".join(
+        gap.join(cell.rjust(wide) for cell in row) + "\n" for row in board
+    )
 
 
 def cells_of(board):
@@ -27,13 +31,18 @@ def cells_of(board):
 
 
 def reshape(cells, width):
-    return tuple(tuple(cells[at : at + width]) for at in range(0, len(cells), width))
+    return tuple(
+        tuple(cells[at : at + width]) for at in range(0, len(cells), width)
+    )
 
 
 def default_goal(board):
     cells = cells_of(board)
     tiles = map(str, range(1, sum(cell.isdigit() for cell in cells) + 1))
-    return reshape(["#" if cell == "#" else next(tiles, ".") for cell in cells], len(board[0]))
+    return reshape(
+        ["#" if cell == "#" else next(tiles, ".") for cell in cells],
+        len(board[0]),
+    )
 
 
 def children(board):
@@ -44,7 +53,9 @@ def children(board):
         for x, cell in enumerate(row)
         if cell.isdigit()
     )
-    for (letter, (dy, dx)), (tile, y, x) in itertools.product(SHIFTS.items(), tiles):
+    for (letter, (dy, dx)), (tile, y, x) in itertools.product(
+        SHIFTS.items(), tiles
+    ):
         if (
             0 <= y + dy < len(board)
             and 0 <= x + dx < len(board[0])
@@ -84,20 +95,32 @@ def canonical(board, distance):
 
 def after_moves(board, moves):
     """Make moves such as "3 R", failing on any that is not legal."""
-    cells = {(y, x): cell for y, row in enumerate(board) for x, cell in enumerate(row)}
+    cells = {
+        (y, x): cell
+        for y, row in enumerate(board)
+        for x, cell in enumerate(row)
+    }
     where = {cell: place for place, cell in cells.items()}
     for move in moves:
         tile, letter = move.split()
         (y, x), (dy, dx) = where[tile], SHIFTS[letter]
         if not tile.isdigit() or cells.get((y + dy, x + dx)) != ".":
             raise AssertionError(f"{move} is not legal")
-        cells[y, x], cells[y + dy, x + dx], where[tile] = ".", tile, (y + dy, x + dx)
+        cells[y, x], cells[y + dy, x + dx], where[tile] = (
+            ".",
+            tile,
+            (y + dy, x + dx),
+        )
     return reshape(list(cells.values()), len(board[0]))
 
 
 def random_board(rng, height, width, walls, empties):
     tiles = height * width - walls - empties
-    cells = ["#"] * walls + ["."] * empties + [str(tile + 1) for tile in range(tiles)]
+    cells = (
+        ["#"] * walls
+        + ["."] * empties
+        + [str(tile + 1) for tile in range(tiles)]
+    )
     rng.shuffle(cells)
     return reshape(cells, width)
 
@@ -106,12 +129,18 @@ def rearranged(rng, board):
     """The same walls, with everything else at random."""
     loose = [cell for cell in cells_of(board) if cell != "#"]
     rng.shuffle(loose)
-    return reshape([c if c == "#" else loose.pop() for c in cells_of(board)], len(board[0]))
+    return reshape(
+        [c if c == "#" else loose.pop() for c in cells_of(board)], len(board[0])
+    )
 
 
 def walked(rng, board, steps):
     """The board after a random walk of its empties, so certainly solvable."""
-    cells = {(y, x): cell for y, row in enumerate(board) for x, cell in enumerate(row)}
+    cells = {
+        (y, x): cell
+        for y, row in enumerate(board)
+        for x, cell in enumerate(row)
+    }
     holes = [[place, None] for place, cell in cells.items() if cell == "."]
     for _ in range(steps):
         hole = rng.choice(holes)
@@ -119,7 +148,9 @@ def walked(rng, board, steps):
         near = [(y + dy, x + dx) for dy, dx in SHIFTS.values()]
         near = [place for place in near if cells.get(place, "#").isdigit()]
         if near:
-            place = rng.choice([place for place in near if place != before] or near)
+            place = rng.choice(
+                [place for place in near if place != before] or near
+            )
             cells[y, x], cells[place] = cells[place], "."
             hole[:] = place, (y, x)
     return reshape(list(cells.values()), len(board[0]))

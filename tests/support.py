@@ -20,32 +20,80 @@ SAMPLE = "2..1\n3.#4\n"
 SAMPLE_MOVES = "3 R\n2 D\n1 L\n1 L\n1 L\n3 U\n2 R\n3 R\n2 U\n4 U\n"
 HARD_FIFTEEN = "15 14 8 12/10 11 9 13/2 6 5 1/7 3 4 ."
 # PYTHONUNBUFFERED would hide faults that only show when the output is flushed.
-ENVIRONMENT = {k: v for k, v in os.environ.items() if k not in ("PYTHONUNBUFFERED", "NO_COLOR")}
+ENVIRONMENT = {
+    k: v
+    for k, v in os.environ.items()
+    if k not in ("PYTHONUNBUFFERED", "NO_COLOR")
+}
 
 
 def process(*args, stdin=b"", env=(), **options):
     """Run the real command, and return the finished process with its output as bytes."""
     options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **options}
-    options.update({"input": stdin} if isinstance(stdin, bytes) else {"stdin": stdin})
+    options.update(
+        {"input": stdin} if isinstance(stdin, bytes) else {"stdin": stdin}
+    )
     env = {**ENVIRONMENT, **dict(env)}
-    return subprocess.run([*COMMAND, *map(str, args)], env=env, timeout=120, **options)
+    return subprocess.run(
+        [*COMMAND, *map(str, args)], env=env, timeout=120, **options
+    )
 
 
 def run(*args, stdin=""):
     """Call `main`, which is much quicker than a process. Return (status, stdout, stderr)."""
     out, err = io.StringIO(), io.StringIO()
     with contextlib.redirect_stdout(out), contextlib.redirect_stderr(err):  # noqa: SIM117
-        with mock.patch("sys.stdin", io.StringIO(stdin)):
+        with mock.patch(
+            "sys.stdin", io.StringIO(stdin) if isinstance(stdin, str) else stdin
+        ):
             status = tile_game.main([str(arg) for arg in args])
     return status, out.getvalue(), err.getvalue()
 
 
 def puzzle_of(board, goal=None):
-    return tile_game.parse(reference.text_of(board), goal and reference.text_of(goal))
+    return tile_game.parse(
+        reference.text_of(board), goal and reference.text_of(goal)
+    )
+
+
+def printed(width, state):
+    return tile_game.format_solution(
+        tile_game.Solution(width, state, (), True, 0)
+    )
+
+
+def tuning(**constants):
+    """Replace some of the solver's tuning numbers, in a `with` block."""
+    return mock.patch.multiple(tile_game, **constants)
+
+
+def stage(name, puzzle, table_bytes=20_000, work=None, **constants):
+    """Run one private stage by itself, and return its Solution.
+
+    Only this and `tuning` reach inside the solver.
+    `constants` replace its tuning numbers meanwhile.
+    """
+    work = work or tile_game.Work()
+    search = {
+        "IDA*": lambda: tile_game.table_search(puzzle, table_bytes, work),
+        "layers": lambda: tile_game.layer_search(puzzle, table_bytes, work),
+        "learning": lambda: tile_game.Learner(puzzle).search(False, work),
+        "learning from the goal": lambda: tile_game.Learner(puzzle).search(
+            True, work
+        ),
+        "construction": lambda: tile_game.construct(puzzle, work),
+        "all": lambda: tile_game.solve(puzzle, work=work).steps,
+    }[name]
+    with tuning(**constants) if constants else contextlib.nullcontext():
+        return tile_game.Solution(
+            puzzle.width, puzzle.start, search(), False, 0
+        )
 
 
 def moves_of(solution):
-    return solution and [f"{tile} {direction}" for tile, direction in solution.moves]
+    return solution and [
+        f"{tile} {direction}" for tile, direction in solution.moves
+    ]
 
 
 def stats_of(stderr):
@@ -62,8 +110,10 @@ class FolderCase(unittest.TestCase):
 
     def write(self, name, content):
         path = self.folder / name
-        path.parent.mkdir(exist_ok=True)
-        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(
+            content if isinstance(content, bytes) else content.encode()
+        )
         return path
 
     def assert_refused(self, result, *words, status=2):

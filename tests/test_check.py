@@ -1,13 +1,24 @@
 """--check: judging other programs' answers."""
 
 import random
+import unittest
 
-from tests import reference
-from tests.support import HARD_FIFTEEN, SAMPLE, SAMPLE_MOVES, FolderCase, run
+import tile_game
+from tests import layouts, reference
+from tests.support import (
+    HARD_FIFTEEN,
+    SAMPLE,
+    SAMPLE_MOVES,
+    FolderCase,
+    puzzle_of,
+    run,
+)
 
 START = reference.board_of(SAMPLE)
 SOLUTIONS = list(
-    reference.shortest_solutions(START, reference.distances(reference.default_goal(START)))
+    reference.shortest_solutions(
+        START, reference.distances(reference.default_goal(START))
+    )
 )
 
 
@@ -17,8 +28,14 @@ def printed(boards):
 
 class CheckTest(FolderCase):
     def check(self, answer, *options, board=SAMPLE):
-        status, out, err = run("--check", self.write("answer", answer), *options, "-", stdin=board)
-        self.assertEqual((status, err, out.count("\n")), (int(out.startswith("WRONG")), "", 1), out)
+        status, out, err = run(
+            "--check", self.write("answer", answer), *options, "-", stdin=board
+        )
+        self.assertEqual(
+            (status, err, out.count("\n")),
+            (int(not out.startswith("OK")), "", 1),
+            out,
+        )
         return out.strip()
 
     def test_all_100_shortest_solutions_pass_as_boards_and_as_moves(self):
@@ -31,31 +48,56 @@ class CheckTest(FolderCase):
     def test_corruptions_are_caught_at_their_line(self):
         rng = random.Random(11)
         for solution in SOLUTIONS * 3:
-            boards, at = [START, *(board for _, board in solution)], rng.randrange(11)
-            legal = [child for _, child in reference.children(boards[at - 1])] if at else [START]
+            boards, at = (
+                [START, *(board for _, board in solution)],
+                rng.randrange(11),
+            )
+            legal = (
+                [child for _, child in reference.children(boards[at - 1])]
+                if at
+                else [START]
+            )
             cells = reference.cells_of(boards[at])
             a, b = rng.sample(range(8), 2)
             cells[a], cells[b] = cells[b], cells[a]
             boards[at] = reference.reshape(cells, 4)
             if boards[at] not in legal:
-                self.assertIn(f"WRONG: line {3 * at + 1}: ", self.check(printed(boards)))
+                self.assertIn(
+                    f"WRONG: line {3 * at + 1}: ", self.check(printed(boards))
+                )
 
     def test_each_kind_of_bad_step_is_named(self):
         for second, cause in [
             (".21./3.#4", "two tiles moved"),
             ("2..1/3#.4", "a wall moved"),
             ("2.31/..#4", "jumps"),
-            ("2..1/3.#4", "no tile moved"),
             ("2..1/3.#5", "missing"),
             ("2..1/3.#", "not a row"),
             ("2..1/.3#4", "stops early"),
             ("2..1", "stops early"),
             ("2..1/3?#4", "not a row"),
         ]:
-            self.assertRegex(self.check(f"{SAMPLE}\n{second}"), f"WRONG: line 4: .*{cause}")
-        self.assertIn("wraps round", self.check("12./345\n\n123/.45", board="12./345"))
+            self.assertRegex(
+                self.check(f"{SAMPLE}\n{second}"), f"WRONG: line 4: .*{cause}"
+            )
+        self.assertIn("no tile moved", self.check(".1.\n..1\n..1", board=".1."))
+        self.assertIn(
+            "over a wall",
+            self.check("2#1/.#.\n2#./.#1\n2#./1#.", board="2#1/.#."),
+        )
+        self.assertIn("backwards", self.check("1..\n.1.\n..1", board="..1"))
+        self.assertIn("backwards", self.check("1.\n.1", board=".1"))
+        self.assertIn("left out", self.check(".1.\n1..", board="..1"))
+        self.assertIn(
+            "the answer is No solution", self.check("1 R", board="21.")
+        )
+        self.assertIn(
+            "wraps round", self.check("12./345\n\n123/.45", board="12./345")
+        )
         self.assertIn("line 1: the first board", self.check("2.1./3.#4"))
-        self.assertIn("line 2: it says No solution", self.check("\nNo solution\n"))
+        self.assertIn(
+            "line 2: it says No solution", self.check("\nNo solution\n")
+        )
 
     def test_each_kind_of_bad_move_is_named(self):
         for move, cause in [
@@ -67,26 +109,36 @@ class CheckTest(FolderCase):
             ("3 ?", "not a move"),
             ("3 U", "stops early"),
         ]:
-            self.assertRegex(self.check(f"3 R\n{move}"), f"WRONG: line 2: .*{cause}")
+            self.assertRegex(
+                self.check(f"3 R\n{move}"), f"WRONG: line 2: .*{cause}"
+            )
 
     def test_longer_answers(self):
         longer = "1 L\n1 R\n" + SAMPLE_MOVES
         self.assertEqual(self.check(longer), "OK: 12 moves, shortest is 10")
         self.assertEqual(
-            self.check(longer, "--shortest"), "WRONG: line 11: 12 moves, shortest is 10"
+            self.check(longer, "--shortest"),
+            "WRONG: line 11: 12 moves, shortest is 10",
         )
         moves = run("--moves", "--fast", "-", stdin=HARD_FIFTEEN)[1]
         self.assertRegex(
-            self.check(moves, "--fast", board=HARD_FIFTEEN), "OK: .* shortest not known"
+            self.check(moves, "--fast", board=HARD_FIFTEEN),
+            "OK: .* shortest not known",
         )
 
     def test_unsolvable_and_solved_starts(self):
-        self.assertEqual(self.check("NO SOLUTION\r\n", board="21."), "OK: no solution")
+        self.assertEqual(
+            self.check("NO SOLUTION\r\n", board="21."), "OK: no solution"
+        )
         self.assertIn("WRONG", self.check("21.\n\n2.1\n\n12.", board="21."))
         self.assertIn("WRONG", self.check("", board="21."))
         for answer in ("", "1.\n"):
-            self.assertEqual(self.check(answer, board="1."), "OK: 0 moves, shortest")
-        self.assertIn("WRONG", self.check("Segmentation fault", board="1."))
+            self.assertEqual(
+                self.check(answer, board="1."), "OK: 0 moves, shortest"
+            )
+        self.assertIn(
+            "UNREADABLE", self.check("Segmentation fault", board="1.")
+        )
 
     def test_words_and_forms_do_not_matter(self):
         steps = [("start", START), *SOLUTIONS[7]]
@@ -97,14 +149,20 @@ class CheckTest(FolderCase):
         ):
             answer = "".join(
                 template.format(
-                    n=n, move=move, rows="\n".join(map(" ".join, board)).replace(".", "0")
+                    n=n,
+                    move=move,
+                    rows="\n".join(map(" ".join, board)).replace(".", "0"),
                 )
                 for n, (move, board) in enumerate(steps)
             )
             saved = f"My solver\n{answer}Done in 10 moves".encode("utf-16")
             self.assertEqual(self.check(saved), "OK: 10 moves, shortest")
-        self.assertEqual(self.check("1 left\n1l", board="..1"), "OK: 2 moves, shortest")
-        self.assertEqual(self.check("1032\n1230", board="1./32"), "OK: 1 move, shortest")
+        self.assertEqual(
+            self.check("1 left\n1l", board="..1"), "OK: 2 moves, shortest"
+        )
+        self.assertEqual(
+            self.check("1032\n1230", board="1./32"), "OK: 1 move, shortest"
+        )
 
     def test_a_folder_of_untrusted_answers(self):
         for name, answer in [
@@ -116,11 +174,18 @@ class CheckTest(FolderCase):
             (".skip", ""),
         ]:
             self.write(f"class/{name}", answer)
-        status, out, err = run("--check", self.folder / "class", "-", stdin=SAMPLE)
+        status, out, err = run(
+            "--check", self.folder / "class", "-", stdin=SAMPLE
+        )
         verdicts = [line.split(": ")[:2] for line in out.splitlines()]
         self.assertEqual(
             verdicts,
-            [["a-empty", "WRONG"], ["b-binary", "WRONG"], ["d\\x1b[2J", "WRONG"], ["e_sol", "OK"]],
+            [
+                ["a-empty", "WRONG"],
+                ["b-binary", "UNREADABLE"],
+                ["d\\x1b[2J", "UNREADABLE"],
+                ["e_sol", "OK"],
+            ],
         )
         self.assertRegex(err, r"\A\S*c-huge: .*limit.*\n\Z")
         self.assertEqual(status, 2)
@@ -129,7 +194,175 @@ class CheckTest(FolderCase):
     def test_damaged_answers_always_get_a_verdict(self):
         rng = random.Random(12)
         for _ in range(300):
-            text = list(rng.choice([SAMPLE_MOVES, printed([START, *dict(SOLUTIONS[0]).values()])]))
+            text = list(
+                rng.choice(
+                    [
+                        SAMPLE_MOVES,
+                        printed([START, *dict(SOLUTIONS[0]).values()]),
+                    ]
+                )
+            )
             for _ in range(3):
-                text[rng.randrange(len(text))] = rng.choice(["", *"09.#R,|/[]\n\t \x9b"])
-            self.assertRegex(self.check("".join(text)), r"\A(OK|WRONG: line \d+): [ -~]+\Z")
+                text[rng.randrange(len(text))] = rng.choice(
+                    ["", *"09.#R,|/[]\n\t \x9b"]
+                )
+            self.assertRegex(
+                self.check("".join(text)),
+                r"\A(OK|UNREADABLE|WRONG: line \d+): [ -~]+\Z",
+            )
+
+    def test_a_board_is_solved_once_for_a_whole_folder(self):
+        for name in "abc":
+            self.write(
+                f"class/{name}", "No solution" if name == "c" else "A 4 R"
+            )
+        board = "AA...." + "." * 30
+        status, out, err = run(
+            "--stats", "--check", self.folder / "class", "--board", board
+        )
+        self.assertEqual(
+            (status, out.count("OK"), err.count("method")), (1, 2, 1)
+        )
+
+
+class ClaimTest(unittest.TestCase):
+    def result(self, text, board="21/3."):
+        return tile_game.check(tile_game.parse(board), text).result
+
+    def test_plain_claims(self):
+        for text in [
+            "No solution", "UNSOLVABLE!", "There is no solution.", "No solution found",
+            "This puzzle is not solvable", "The board can't be solved", "Solvable: False",
+            "The goal is unreachable", "Solution does not exist", "No solution\nTime: 0.1 s",
+            "No solution after exploring 12 states", "21\n3.\nGoal\n12\n3.\nImpossible",
+            "Solvable? No", "Error: the puzzle is unsolvable", "Puzzle has no solutions",
+        ]:  # fmt: skip
+            self.assertEqual(self.result(text), "OK", text)
+            self.assertEqual(self.result(text, "12/.3"), "WRONG", text)
+
+    def test_giving_up_is_no_claim(self):
+        for text in [
+            "No solution found yet", "No solution within 10 seconds", "No solution (timeout)",
+            "No solution in 10 s", "Out of memory, no solution", "No solution up to depth 20",
+            "Checking if it is unsolvable", "Reading 3x3-unsolvable.txt", "unsolvable: false",
+            "Probably unsolvable", "No solution found\nTime limit exceeded",
+        ]:  # fmt: skip
+            self.assertEqual(self.result(text), "UNREADABLE", text)
+
+    def test_a_claim_that_contradicts_itself(self):
+        for text in ("Solved in 3 moves\nNo solution", "No solution\n2 R"):
+            self.assertEqual(self.result(text), "WRONG", text)
+
+
+def damaged(rng, boards, moves):
+    """The same answer with one fault, in both its boards and its moves."""
+    boards, moves = list(boards), list(moves)
+    at = rng.randrange(2, len(moves))
+    fault = rng.choice(["skip", "cut", "change", "repeat", "extra"])
+    if fault == "skip":
+        del boards[at], moves[at]
+    elif fault == "cut":
+        del boards[at + 1 :], moves[at:]
+    elif fault == "repeat":
+        boards.insert(at, boards[at])
+        moves.insert(at, moves[at])
+    elif fault == "extra":
+        move, board = rng.choice(list(reference.children(boards[-1])))
+        boards.append(board)
+        moves.append(move)
+    else:
+        cells = reference.cells_of(boards[at])
+        a, b = rng.sample(
+            [n for n, cell in enumerate(cells) if cell.isdigit()], 2
+        )
+        cells[a], cells[b] = cells[b], rng.choice([cells[a], cells[b]])
+        boards[at] = reference.reshape(cells, len(boards[0][0]))
+        moves[at] = moves[at][:-1] + rng.choice(
+            "RDLU".replace(moves[at][-1], "")
+        )
+    return boards, moves
+
+
+class LayoutTest(unittest.TestCase):
+    def answers(self, rng):
+        """(puzzle, name, layout, boards, moves) for right answers of every kind."""
+        for shape in [
+            (3, 3, 0, 1),
+            (4, 4, 0, 1),
+            (2, 3, 0, 1),
+            (3, 2, 0, 1),
+            (2, 4, 1, 3),
+            (4, 4, 2, 2),
+            (3, 5, 1, 10),
+        ] * 2:
+            moves = []
+            while len(moves) < 4:
+                goal = reference.default_goal(
+                    reference.random_board(rng, *shape)
+                )
+                boards = [reference.walked(rng, goal, 14)]
+                puzzle = puzzle_of(boards[0])
+                moves = [
+                    f"{tile} {way}"
+                    for tile, way in tile_game.solve(puzzle).moves
+                ]
+            for move in moves:
+                boards.append(reference.after_moves(boards[-1], [move]))
+            kinds = layouts.BOARDS | layouts.TILE_MOVES
+            if shape[3] < shape[1]:
+                kinds |= layouts.SPACED_BOARDS
+            if shape[3] == 1:
+                kinds |= layouts.DIRECTIONS_ALONE
+            for name, layout in kinds.items():
+                yield puzzle, name, layout, boards, moves
+
+    def test_a_right_answer_passes_in_every_layout(self):
+        for puzzle, name, layout, boards, moves in self.answers(
+            random.Random(17)
+        ):
+            with self.subTest(name):
+                text, length = layout(boards, moves), len(moves)
+                self.assertEqual(
+                    tile_game.check(puzzle, text),
+                    ("OK", f"{length} moves, shortest", length, length),
+                    text,
+                )
+
+    def test_a_damaged_answer_fails_in_every_layout(self):
+        rng = random.Random(18)
+        for puzzle, name, layout, boards, moves in self.answers(rng):
+            with self.subTest(name):
+                for _ in range(4):
+                    text = layout(*damaged(rng, boards, moves))
+                    self.assertEqual(
+                        tile_game.check(puzzle, text).result, "WRONG", text
+                    )
+
+    def test_a_wrong_tile_fails_though_its_direction_is_right(self):
+        puzzle = tile_game.parse("123/456/.78")
+        for name, layout in layouts.TILE_MOVES.items():
+            for moves in (["7 L", "5 L"], ["1 L", "2 L"]):
+                text = layout([reference.board_of("123/456/.78")], moves)
+                self.assertEqual(
+                    tile_game.check(puzzle, text).result, "WRONG", name
+                )
+
+    def test_the_start_and_the_goal_may_be_shown_first(self):
+        for board, path in [
+            ("..1", "..1\n.1.\n1.."),
+            (".1", ".1\n1."),
+            ("1.", "1."),
+        ]:
+            start, *_, goal = path.split() * 2
+            for echo in ([start], [start, goal], [goal], [start, goal, start]):
+                verdict = tile_game.check(
+                    tile_game.parse(board), "\n".join([*echo, path])
+                )
+                self.assertEqual(
+                    (verdict.result, verdict.moves), ("OK", path.count("\n"))
+                )
+
+    def test_an_answer_over_the_limit_is_bad_input(self):
+        for text in (" " * 2**23 + "1 L", "1\n" * 600_000):
+            with self.assertRaisesRegex(tile_game.PuzzleError, "limit"):
+                tile_game.check(tile_game.parse(".1"), text)

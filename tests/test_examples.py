@@ -16,12 +16,17 @@ class ExamplesTest(unittest.TestCase):
             with self.subTest(board.name):
                 done = process(board, env={"PYTHONHASHSEED": str(seed)})
                 expected = board.with_name(board.name + "_sol").read_bytes()
-                self.assertEqual((done.returncode, done.stdout, done.stderr), (0, expected, b""))
+                self.assertEqual(
+                    (done.returncode, done.stdout, done.stderr),
+                    (0, expected, b""),
+                )
 
     def test_the_sample_is_the_assignments_own_answer(self):
         top = "2..1 2..1 ...1 ..1. .1.. 1... 13.. 13.. 1.3. 123. 1234"
         bottom = "3.#4 .3#4 23#4 23#4 23#4 23#4 2.#4 .2#4 .2#4 ..#4 ..#."
-        expected = "\n".join(f"{a}\n{b}\n" for a, b in zip(top.split(), bottom.split()))
+        expected = "\n".join(
+            f"{a}\n{b}\n" for a, b in zip(top.split(), bottom.split())
+        )
         self.assertEqual((EXAMPLES / "sample.txt_sol").read_text(), expected)
 
     def test_expected_boards_follow_one_another_to_the_goal(self):
@@ -32,5 +37,7 @@ class ExamplesTest(unittest.TestCase):
             for before, after in zip(boards, boards[1:]):
                 self.assertIn(after, dict(reference.children(before)).values())
 
-    def test_the_example_in_the_module_header(self):
-        self.assertEqual(tuple(doctest.testmod(tile_game)), (0, 1))
+    def test_the_examples_in_the_docstrings(self):
+        failed, tried = doctest.testmod(tile_game)
+        self.assertEqual(failed, 0)
+        self.assertGreater(tried, 20)

@@ -1,11 +1,19 @@
 """Reading boards in every form, and refusing the rest."""
 
 import random
+import re
 import unittest
 
 import tile_game
 from tests import reference
-from tests.support import EXAMPLES, SAMPLE, SAMPLE_MOVES, FolderCase, run
+from tests.support import (
+    EXAMPLES,
+    SAMPLE,
+    SAMPLE_MOVES,
+    FolderCase,
+    printed,
+    run,
+)
 
 TITLES = [
     "Puzzle 1:",
@@ -20,60 +28,198 @@ TITLES = [
 ]
 
 
+JUNK = ["?", "o", "ab", "oops", "None", "+", "=", ":", "77", "-1"]
+
+
 def state_of(board):
     return tuple(
-        {".": 0, "#": -1}.get(c) if c in ".#" else int(c) for c in reference.cells_of(board)
+        {".": 0, "#": -1}.get(c) if c in ".#" else int(c)
+        for c in reference.cells_of(board)
     )
 
 
 def any_board(rng):
     height, width = rng.choice((1, 2, 3, 4, 12)), rng.choice((1, 2, 3, 4, 12))
     walls = rng.randrange(height * width // 3 + 1)
-    return reference.random_board(rng, height, width, walls, rng.randint(1, height * width - walls))
+    return reference.random_board(
+        rng, height, width, walls, rng.randint(1, height * width - walls)
+    )
 
 
-def in_any_form(rng, board):
+def any_grid(rng, least_width=2):
+    while True:
+        board = any_board(rng)
+        if (
+            len(board) > 1
+            and len(board[0]) >= least_width
+            and "1" in reference.cells_of(board)
+        ):
+            return board
+
+
+def in_any_form(rng, board, packable=True):
     """One of the ordinary ways to write a board of two rows and two columns or more."""
-    packable = all(len(cell) == 1 for cell in reference.cells_of(board))
-    gap = rng.choice([" ", "  ", "\t", ",", ", ", ";", "|", " | "] + [""] * packable)
-    empty = rng.choice([*".0_-*xX"] + [""] * (gap.strip(" ") in (",", ";", "\t")))
-    rows = [gap.join(empty if cell == "." else cell for cell in row) for row in board]
-    layout = rng.choice(["lines", "lines", "slashes", "lists", "sized", "ruled"])
+    packable &= all(
+        len(cell) == 1 or cell in JUNK for cell in reference.cells_of(board)
+    )
+    gap = rng.choice(
+        [" ", "  ", "\t", ",", ", ", ";", "|", " | "] + [""] * packable
+    )
+    empty = rng.choice(
+        [*".0_-*xX"] + [""] * (gap.strip(" ") in (",", ";", "\t"))
+    )
+    rows = [
+        gap.join(empty if cell == "." else cell for cell in row)
+        for row in board
+    ]
+    layout = rng.choice(
+        ["lines", "lines", "slashes", "lists", "sized", "ruled"]
+    )
     if layout == "slashes":
         rows = ["/".join(rows)]
     elif layout == "lists" and gap.strip() == ",":
-        rows = ["[" + rng.choice([", ", ",\n "]).join(f"[{row}]" for row in rows) + "]"]
+        rows = [
+            "["
+            + rng.choice([", ", ",\n "]).join(f"[{row}]" for row in rows)
+            + "]"
+        ]
     elif layout == "sized" and len(board[0]) > 2:
         rows.insert(0, f"{len(board)} {len(board[0])}")
     elif layout == "ruled":
         rule = rng.choice(["=" * 9, "+--+--+", "-" * 40])
         rows = [rule, *rows, rule]
     if "\t" not in gap:
-        rows = [rng.choice(["", "  "]) + row + rng.choice(["", " ", "\n"]) for row in rows]
-    rows = rng.choice([rows, [rng.choice(TITLES[:3] + TITLES[4:8]), *rows], ["```", *rows, "```"]])
+        rows = [
+            rng.choice(["", "  "]) + row + rng.choice(["", " ", "\n"])
+            for row in rows
+        ]
+    rows = rng.choice(
+        [
+            rows,
+            [rng.choice(TITLES[:3] + TITLES[4:8]), *rows],
+            ["```", *rows, "```"],
+        ]
+    )
     text = "\n".join(rows) + rng.choice(["", "\n", "\n\n"])
-    return rng.choice(["", "\ufeff"]) + text.replace("\n", rng.choice(["\n", "\r\n", "\r"]))
+    return rng.choice(["", "\ufeff"]) + text.replace(
+        "\n", rng.choice(["\n", "\r\n", "\r"])
+    )
 
 
 class FormsTest(unittest.TestCase):
     def assert_reads(self, text, board):
         puzzle = tile_game.parse(text)
-        self.assertEqual((puzzle.width, puzzle.start), (len(board[0]), state_of(board)), repr(text))
+        self.assertEqual(
+            (puzzle.width, puzzle.start),
+            (len(board[0]), state_of(board)),
+            repr(text),
+        )
 
     def test_print_then_parse_is_the_identity(self):
         rng = random.Random(8)
         for _ in range(1500):
             board = any_board(rng)
-            text = tile_game.format_board(len(board[0]), state_of(board))
+            text = printed(len(board[0]), state_of(board))
             self.assertEqual(text, reference.text_of(board))
-            self.assert_reads(text, board)
+            # One such row, in disorder, is taken for a board that lacks its size.
+            if not (len(board) == 1 and text.count(".") == 1 and "10" in text):
+                self.assert_reads(text, board)
 
     def test_any_ordinary_form_parses_to_itself(self):
         rng = random.Random(9)
+        for _ in range(4000):
+            board = any_grid(rng)
+            text = in_any_form(rng, board)
+            try:
+                self.assert_reads(text, board)
+            except tile_game.PuzzleError as fault:
+                self.assertIn("ends in a separator", str(fault), repr(text))
+                self.assertEqual({row[-1] for row in board}, {"."})
+
+    def test_damage_never_gives_a_smaller_board(self):
+        rng, outcomes = random.Random(16), set()
         for _ in range(6000):
-            board = any_board(rng)
-            if len(board) > 1 and len(board[0]) > 1 and "1" in reference.cells_of(board):
-                self.assert_reads(in_any_form(rng, board), board)
+            board = any_grid(rng, least_width=3)
+            rows = [list(row) for row in board]
+            row = rng.choice([rows[0], rows[-1], rng.choice(rows)])
+            at, junk = rng.randrange(len(row)), rng.choice(JUNK)
+            damage = rng.choice(["cell", "cell", "drop", "add", "words"])
+            if damage == "cell":
+                row[at] = junk
+            elif damage == "drop":
+                del row[at]
+            elif damage == "add":
+                row.insert(at, junk)
+            else:
+                row[1:] = ["None"] * (len(row) - 1)
+            text = in_any_form(rng, rows, packable=damage != "words")
+            # These are remarks and size lines by the rules, and no damage.
+            if re.search(r"# *[a-zN]{2}", "".join(map("".join, rows))) or (
+                row is rows[0] and len(row) < 3 and "".join(row).isdigit()
+            ):
+                continue
+            try:
+                puzzle = tile_game.parse(text)
+            except tile_game.PuzzleError:
+                outcomes.add("error")
+                continue
+            outcomes.add("board")
+            self.assertGreaterEqual(
+                len(puzzle.start), len(board) * len(board[0]), repr(text)
+            )
+        self.assertEqual(outcomes, {"error", "board"})
+
+    def test_forms_of_course_files(self):
+        meant = reference.board_of("123/4.6/758")
+        for text in [
+            "1 2 3 # top\n4 0 6 #middle\n7 5 8  # a last row",
+            "123\n# between the rows\n4.6\n## More\n758",
+            "# by a script\n#\n# depth 2\n#\n3 # the size\n1 2 3\n4 0 6\n7 5 8",
+            "1 2 3\n4 9 6\n7 5 8",
+            "The 8 puzzle\n---\n1 2 3\n4 9 6\n7 5 8",
+            "1,2,3\n4,-1,6\n7,5,8",
+            "123\n4B6\n758",
+            "1 2 3\n4 None 6\n7 5 8",
+            "1 2 3 4 blank 6 7 5 8",
+            "1 2 3 4 . 6 7 5 8",
+            "3\n1234.6758",
+            "1-2-3\n4-0-6\n7-5-8",
+            "3\n1 * 2 * 3\n4 * . * 6\n7 * 5 * 8",
+            "1.2.3/4._.6/7.5.8",
+            "-1-2-3-\n-4-_-6-\n-7-5-8-",
+            "*********\n* 1 2 3 *\n* 4 . 6 *\n* 7 5 8 *\n*********",
+            "x x x x x\nx 1 2 3 x\nx 4 0 6 x\nx 7 5 8 x\nx x x x x",
+            "- - -\n1 2 3\n4 . 6\n7 5 8\n- - -",
+            "start = [  # easy\n  [1, 2, 3],\n  # hole\n  [4, None, 6],\n  [7, 5, 8],\n]",
+            "b = np.array([[1, 2, 3], [4, 0, 6], [7, 5, 8]])",
+            "int b[3][3] = {{1,2,3},{4,0,6},{7,5,8}};",
+            "s = (1, 2, 3,\n 4, 0, 6,\n 7, 5, 8)",
+            "[1][2][3]\n[4][ ][6]\n[7][5][8]",
+            "(easy)\nWeek 1/12 (3x3)\n123\n4.6\n758",
+            "# goal: the usual\n123\n# goal is near\n4.6\n758\nReach the goal!",
+        ]:
+            with self.subTest(text):
+                self.assert_reads(text, meant)
+        self.assert_reads(
+            "1-2-3-4/5-6-7-8/9-10-11-_/13-14-15-12",
+            reference.board_of("1 2 3 4/5 6 7 8/9 10 11 ./13 14 15 12"),
+        )
+        self.assert_reads("2 3\n1 2 3 4 0 5", reference.board_of("123/4.5"))
+
+    def test_a_second_board_under_the_word_goal_is_the_goal(self):
+        for text in [
+            "Start:\n1 2\n0 3\n\nGoal:\n0 2\n1 3",
+            "2\n12\n.3\n# goal state\n2\n.2\n13",
+            "start = [[1, 2], [0, 3]]\ngoal = [[0, 2], [1, 3]]",
+            "1 2 0 3\nGOAL\n0 2 1 3",
+        ]:
+            self.assertEqual(
+                tile_game.parse(text), (2, (1, 2, 0, 3), (0, 2, 1, 3))
+            )
+            for goal in ("snail", "12/3."):
+                status, _, err = run("--goal", goal, "-", stdin=text)
+                self.assertEqual(status, 2)
+                self.assertIn("a goal of its own", err)
 
     def test_forms_that_could_be_mistaken(self):
         for text, meant in [
@@ -100,7 +246,10 @@ class FormsTest(unittest.TestCase):
             ("|1|2|\n|-|-|\n|.|3|", "12/.3"),
             ("| 1 | 2 |\n|   |   |", "12/.."),
             ("|12|\n|.3|", "12/.3"),
-            ("\u250c\u2500\u252c\u2500\u2510\n\u25021\u2502 \u2502\n\u25022\u25023\u2502", "1./23"),
+            (
+                "\u250c\u2500\u252c\u2500\u2510\n\u25021\u2502 \u2502\n\u25022\u25023\u2502",
+                "1./23",
+            ),
             ("1,2,\n0,3,\n,,\n", "12/.3"),
             ("Title,,\n,,\n,1,2\n,0,3", "12/.3"),
             ("1,2\n,\n", "12/.."),
@@ -112,9 +261,13 @@ class FormsTest(unittest.TestCase):
             ("1\t\t2\n.\t3", "12/.3"),
             ('"1","2"\n"","3"', "12/.3"),
             ("1\xa02\n.\xa03\x1a", "12/.3"),
-            *((f"{title}\n123\n456\n7.8\nGood luck!", "123/456/7.8") for title in TITLES),
+            *(
+                (f"{title}\n123\n456\n7.8\nGood luck!", "123/456/7.8")
+                for title in TITLES
+            ),
         ]:
-            self.assert_reads(text, reference.board_of(meant))
+            with self.subTest(text):
+                self.assert_reads(text, reference.board_of(meant))
 
     def test_errors_name_the_line_and_the_cause(self):
         for text, line, cause in [
@@ -124,9 +277,18 @@ class FormsTest(unittest.TestCase):
             ("12\n.?", 2, "'?' in column 2"),
             (".o.\n12.", 1, "'o'"),
             ("..ab\n12..", 1, "'a'"),
-            ("5 6 oops\n1 2 3\n4 . .", 1, "not a row"),
-            ("1 2 3\n4 5 .\n. . . # the last row", 3, "not a row"),
-            ("12\nand then\n3.", 2, "not a row"),
+            ("5 6 oops\n1 2 3\n4 . .", 1, "'oops'"),
+            ("1 2 3\n4 . 5\n6 no idea", 3, "'no'"),
+            ("1 2 3\n4 . 5\n. no idea", 3, "'no'"),
+            ("1 2 3\n4 . 5\nNone None 6", 3, "'None'"),
+            ("1 2\n3 .\noops .", 3, "'oops'"),
+            ("12.\n3ab", 2, "'a'"),
+            ("1 2 3\n4 5 6\n7 8 8", 3, "tile 8"),
+            ("2 1 3 4 5 .", 1, "size"),
+            ("1,2,\n,3,", 1, "separator"),
+            ("|2|1|\n|-|-|\n|3|-|", 2, "rule"),
+            ("1 2 3\n4 5 .\n. . . the last row", 3, "6 squares"),
+            ("12\nand then\n3.", 2, "'and'"),
             ("12\n2.", 2, "tile 2 appears twice"),
             ("12\n4.", 2, "no tile 3"),
             ("12\n34", 1, "no empty"),
@@ -136,47 +298,68 @@ class FormsTest(unittest.TestCase):
             ("3 2\n1 2 3\n4 0 5", 2, "3 squares"),
             ("2 2\n1 2 3\n4 0 5", 1, "size"),
             ("[[1, 2], [0, 3]", 1, "never closed"),
-            ("[1][2]\n[0][3]", 1, "brackets"),
-            ("board = [[4, 5],\n[1, 2],\n[0, 3]]", 3, "']'"),
+            ("[[1, 2], [0, 3]]]", 1, "']'"),
+            ("[[1, 2] 4 [0, 3]]", 1, "'4'"),
             ("1.\n\x00", 2, "binary"),
-            ("1 " + "9" * 5000, 1, "not a tile"),
-            ("[" * 400_000, 1, "'['"),
+            ("1 . " + "9" * 5000, 1, "not a tile"),
+            ("[" * 400_000, 1, "never closed"),
             ("." * 10_001, 1, "10,000"),
             ("1\n" * 500_000, 1, "limit"),
             (" " * 2**20 + "1.", 1, "1 MB"),
         ]:
-            with self.subTest(text[:40]), self.assertRaises(tile_game.PuzzleError) as caught:
+            with (
+                self.subTest(text[:40]),
+                self.assertRaises(tile_game.PuzzleError) as caught,
+            ):
                 tile_game.parse(text)
-            self.assertRegex(str(caught.exception), rf"\Aline {line}: [ -~]{{5,110}}\Z")
+            self.assertRegex(
+                str(caught.exception), rf"\Aline {line}: [ -~]{{5,110}}\Z"
+            )
             self.assertIn(cause, str(caught.exception))
 
-    def test_rows_that_have_spaces_get_no_advice_to_add_them(self):
-        with self.assertRaisesRegex(tile_game.PuzzleError, r"line 4: tile 1 appears twice\Z"):
-            tile_game.parse("1 2 3\n4 . 5\n7 8 6\n" * 2)
+    def test_several_boards_are_refused_as_such(self):
+        for board in (
+            "1 2 3\n4 . 5\n7 8 6\n",
+            "123\n4.5\n786\n",
+            "3\n123\n405\n786\n",
+            "Goal first:\n12\n3.\n",
+            "120345678\n",
+        ):
+            text = board.replace("Goal first", "Goal") + board.replace(
+                "Goal first", "Start"
+            )
+            with self.assertRaisesRegex(
+                tile_game.PuzzleError, r"several boards[^(]*\Z"
+            ):
+                tile_game.parse(text)
 
-    def test_damage_gives_a_board_or_a_puzzle_error_and_nothing_else(self):
+    def test_any_damage_gives_a_board_or_one_line_of_error(self):
         rng, outcomes = random.Random(10), set()
         cars = [path.read_text() for path in sorted(EXAMPLES.glob("rush*.txt"))]
-        for _ in range(6000):
-            text = list(rng.choice([*cars, *(in_any_form(rng, any_board(rng)) for _ in "123")]))
+        for _ in range(2500):
+            text = list(
+                rng.choice([in_any_form(rng, any_board(rng))] * 30 + cars)
+            )
             for _ in range(rng.randint(1, 4)):
                 at = rng.randrange(len(text) + 1)
                 text[at : at + rng.randint(0, 3)] = rng.choice(
                     ["", *'019.#xhA-,;|/[]"\n\t \xb2\x1b']
                 )
-            try:
-                board = tile_game.parse_cars("".join(text)) or tile_game.parse("".join(text))
-            except tile_game.PuzzleError as fault:
-                self.assertRegex(str(fault), r"\Aline \d+: .+\Z")
-                board = None
-            outcomes.add(type(board))
-        self.assertEqual(len(outcomes), 3)
+            status, _, err = run("--solvable", "-", stdin="".join(text))
+            self.assertRegex(
+                err, r"\A-: line \d+: .+\n\Z" if status else r"\A\Z"
+            )
+            outcomes.add(status)
+        self.assertEqual(outcomes, {0, 2})
 
 
 class FilesTest(FolderCase):
     def test_examples_as_editors_and_windows_save_them(self):
         for board in EXAMPLES.glob("*.txt"):
-            text, expected = board.read_text(), board.with_name(board.name + "_sol").read_text()
+            text, expected = (
+                board.read_text(),
+                board.with_name(board.name + "_sol").read_text(),
+            )
             for saved in [
                 text.rstrip().encode(),
                 text.replace("\n", "\r\n").encode("utf-8-sig"),
@@ -184,11 +367,16 @@ class FilesTest(FolderCase):
                 ("\ufeff" + text.replace("\n", "\r")).encode("utf-16-be"),
                 ("# caf\xe9 puzzle\n\n" + text).encode("cp1252"),
             ]:
-                self.assertEqual(run(self.write("board", saved)), (0, expected, ""), saved)
+                self.assertEqual(
+                    run(self.write("board", saved)), (0, expected, ""), saved
+                )
 
     def test_goals_are_read_in_the_same_forms(self):
         goal = self.write("goal", "Goal:\r\n1,2,3,4\r\n,,#,".encode("utf-16"))
-        self.assertEqual(run("--moves", "--goal", goal, "-", stdin=SAMPLE), (0, SAMPLE_MOVES, ""))
+        self.assertEqual(
+            run("--moves", "--goal", goal, "-", stdin=SAMPLE),
+            (0, SAMPLE_MOVES, ""),
+        )
 
     def test_named_goals(self):
         for board, name, goal in [
@@ -197,7 +385,10 @@ class FilesTest(FolderCase):
             ("12#3/4567/8...", "snail", "12#3/...4/8765"),
             ("#21/3..", "empty-first", "#../123"),
         ]:
-            self.assertEqual(tile_game.parse(board, name).goal, state_of(reference.board_of(goal)))
+            self.assertEqual(
+                tile_game.parse(board, name).goal,
+                state_of(reference.board_of(goal)),
+            )
 
     def test_a_goal_that_does_not_fit_says_how(self):
         for goal, cause in [
@@ -207,4 +398,37 @@ class FilesTest(FolderCase):
             ("1234\n.?#.", "line 2"),
         ]:
             path = self.write("goal", goal)
-            self.assert_refused(run("--goal", path, "-", stdin=SAMPLE), cause, str(path))
+            self.assert_refused(
+                run("--goal", path, "-", stdin=SAMPLE), cause, str(path)
+            )
+
+    def test_a_board_and_a_goal_can_be_typed(self):
+        self.assertEqual(
+            run("--moves", "--board", "2..1/3.#4"), (0, SAMPLE_MOVES, "")
+        )
+        self.assertEqual(run("--board", "2x3"), (0, "123\n45.\n", ""))
+        self.assertEqual(
+            run("--moves", "--board", "--1", "--goal", ".1."), (0, "1 L\n", "")
+        )
+        self.assertEqual(
+            run("--moves", "--board", "2x2", "--goal", "12/.3")[1], "3 R\n"
+        )
+        self.assert_refused(run("--board", "12/3"), "--board: line 1")
+        self.assert_refused(run("--board", "101x100"), "10,000")
+        self.assert_refused(
+            run("--board", "2x2", "--goal", "goals/none.txt"), "cannot read"
+        )
+
+    def test_the_reason_says_how_the_board_was_read(self):
+        for board, words in [
+            (
+                "134/8.2/765",
+                "read as 3x3 with 8 tiles and 1 empty square; it can reach --goal snail",
+            ),
+            (
+                ". 1 2 3/4 5 6 7/8 9 10 11/12 13 14 15",
+                "; it can reach --goal empty-first",
+            ),
+        ]:
+            self.assertIn(words, run("--solvable", "--board", board)[1])
+        self.assertNotIn("--goal", run("--solvable", "--board", "21..")[1])

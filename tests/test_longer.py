@@ -6,7 +6,7 @@ import unittest
 
 import tile_game
 from tests import reference
-from tests.support import moves_of, process, puzzle_of, run
+from tests.support import moves_of, process, puzzle_of, run, stage
 
 AWKWARD = [
     "ooooo/o###o/ooooo",  # a ring
@@ -24,8 +24,7 @@ class LongerTest(unittest.TestCase):
     def assert_constructed(self, rng, goal):
         start = reference.walked(rng, goal, 3000)
         puzzle = puzzle_of(start, goal)
-        steps = tile_game.construct(puzzle, tile_game.Work())
-        moves = moves_of(tile_game.Solution(puzzle.width, puzzle.start, steps, False, 0))
+        moves = moves_of(stage("construction", puzzle))
         self.assertEqual(reference.after_moves(start, moves), goal, start)
 
     def test_construction_on_random_walls(self):
@@ -33,24 +32,40 @@ class LongerTest(unittest.TestCase):
         for _ in range(250):
             height, width = rng.randint(1, 7), rng.randint(2, 7)
             walls = rng.randint(0, height * width // 3)
-            empties = min(rng.choice((1, 1, 2, 3, 5, 12)), height * width - walls)
-            self.assert_constructed(rng, reference.random_board(rng, height, width, walls, empties))
+            empties = min(
+                rng.choice((1, 1, 2, 3, 5, 12)), height * width - walls
+            )
+            self.assert_constructed(
+                rng, reference.random_board(rng, height, width, walls, empties)
+            )
 
     def test_construction_on_awkward_shapes(self):
         rng = random.Random(5)
         for shape in map(reference.board_of, AWKWARD):
             for empties in (1, 2, 3, 4, 6):
-                cells = "".join(reference.cells_of(shape)).replace("o", ".", empties)
-                board = reference.reshape(cells.replace("o", "1"), len(shape[0]))
+                cells = "".join(reference.cells_of(shape)).replace(
+                    "o", ".", empties
+                )
+                board = reference.reshape(
+                    cells.replace("o", "1"), len(shape[0])
+                )
                 self.assert_constructed(
-                    rng, reference.rearranged(rng, reference.default_goal(board))
+                    rng,
+                    reference.rearranged(rng, reference.default_goal(board)),
                 )
 
     def test_construction_with_one_empty_on_every_pair_of_loops(self):
         rng = random.Random(8)
-        for height, left, right in itertools.product((2, 3, 5), range(1, 5), range(1, 5)):
+        for height, left, right in itertools.product(
+            (2, 3, 5), range(1, 5), range(1, 5)
+        ):
             inner = "1" + "#" * (left - 1) + "1" + "#" * (right - 1) + "1"
-            cells = "." + "1" * (len(inner) - 1) + inner * (height - 2) + "1" * len(inner)
+            cells = (
+                "."
+                + "1" * (len(inner) - 1)
+                + inner * (height - 2)
+                + "1" * len(inner)
+            )
             goal = reference.default_goal(reference.reshape(cells, len(inner)))
             self.assert_constructed(rng, reference.rearranged(rng, goal))
 
@@ -61,24 +76,72 @@ class LongerTest(unittest.TestCase):
 
     def test_fast_answers_replay_and_say_that_they_are_not_proved(self):
         rng = random.Random(6)
-        for shape, most in [((5, 5, 0, 1), 160), ((5, 6, 3, 4), 500), ((10, 10, 0, 1), 3200)]:
+        for shape, most in [
+            ((5, 5, 0, 1), 160),
+            ((5, 6, 3, 4), 500),
+            ((10, 10, 0, 1), 3200),
+        ]:
             goal = reference.default_goal(reference.random_board(rng, *shape))
             start = reference.walked(rng, goal, 100_000)
-            status, out, err = run("--fast", "--moves", "-", stdin=reference.text_of(start))
-            self.assertEqual(reference.after_moves(start, out.splitlines()), goal)
+            status, out, err = run(
+                "--fast", "--moves", "-", stdin=reference.text_of(start)
+            )
+            self.assertEqual(
+                reference.after_moves(start, out.splitlines()), goal
+            )
             self.assertLessEqual(len(out.splitlines()), most)
             self.assertEqual(status, 0)
             self.assertRegex(
-                err, r"\A-: \d+ moves, not proved shortest; at least \d+ are needed\n\Z"
+                err,
+                r"\A-: \d+ moves, not proved shortest; at least \d+ are needed\n\Z",
             )
 
-    def test_a_hopeless_board_is_answered_by_default_and_the_same_every_time(self):
+    def test_a_hopeless_board_is_answered_by_default_and_the_same_every_time(
+        self,
+    ):
         rng = random.Random(7)
-        goal = reference.default_goal(reference.random_board(rng, 17, 17, 20, 3))
+        goal = reference.default_goal(
+            reference.random_board(rng, 17, 17, 20, 3)
+        )
         start = reference.walked(rng, goal, 20_000)
         text = reference.text_of(start).encode()
         first, second = (
-            process("--moves", "-", stdin=text, env={"PYTHONHASHSEED": s}) for s in "12"
+            process("--moves", "-", stdin=text, env={"PYTHONHASHSEED": s})
+            for s in "12"
         )
-        self.assertEqual((first.stdout, first.stderr), (second.stdout, second.stderr))
-        self.assertEqual(reference.after_moves(start, first.stdout.decode().splitlines()), goal)
+        self.assertEqual(
+            (first.stdout, first.stderr), (second.stdout, second.stderr)
+        )
+        self.assertEqual(
+            reference.after_moves(start, first.stdout.decode().splitlines()),
+            goal,
+        )
+
+    def test_an_answer_that_meets_the_bound_is_called_shortest(self):
+        status, out, err = run("--moves", "--limit", 1, "-", stdin="..1")
+        self.assertEqual((status, out), (0, "1 L\n1 L\n"))
+        self.assertEqual(
+            err, "-: 2 moves, shortest, but may not be the canonical answer\n"
+        )
+
+    def test_the_beam_from_the_goal_comes_close(self):
+        # Its shortest has 45 moves. The other ways give 59 at best.
+        start = reference.board_of("#18./37../##.5/492#/.6#.")
+        solution = tile_game.solve(puzzle_of(start), fast=True)
+        self.assertEqual(
+            reference.after_moves(start, moves_of(solution)),
+            reference.default_goal(start),
+        )
+        self.assertLessEqual(len(solution.steps), 49)
+
+    def test_the_construction_shows_progress_and_has_a_limit(self):
+        puzzle = tile_game.parse("7 6 5 4 3 2 1/8 # 9 # 10 # 11/. # . # . # .")
+        reports = []
+        work = tile_game.Work(lambda work: reports.append(work.spent))
+        steps = stage("construction", puzzle, work=work).steps
+        self.assertGreater(
+            reports[-1], 2 * len(steps)
+        )  # Its searches count too.
+        work.begin("construction", reports[-1] // 2)
+        with self.assertRaises(tile_game.WorkLimitError):
+            stage("construction", puzzle, work=work)

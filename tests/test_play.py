@@ -1,6 +1,7 @@
 """--play and --animate, on a pipe and on a real pseudo-terminal."""
 
 import os
+import re
 import select
 import signal
 import struct
@@ -8,7 +9,15 @@ import subprocess
 import time
 import unittest
 
-from tests.support import COMMAND, ENVIRONMENT, EXAMPLES, SAMPLE_MOVES, FolderCase, run
+from tests import reference
+from tests.support import (
+    COMMAND,
+    ENVIRONMENT,
+    EXAMPLES,
+    SAMPLE_MOVES,
+    FolderCase,
+    run,
+)
 
 if os.name == "posix":
     import fcntl
@@ -20,7 +29,9 @@ UP, DOWN, RIGHT, LEFT = "\x1b[A", "\x1b[B", "\x1b[C", "\x1bOD"
 
 class PipeTest(FolderCase):
     def test_the_board_is_printed_after_each_command(self):
-        out = run("--play", self.write("board", "1./32"), stdin="right\nundo\n\nUP\n")[1]
+        out = run(
+            "--play", self.write("board", "1./32"), stdin="right\nundo\n\nUP\n"
+        )[1]
         boards = "1.\n32\n\n.1\n32\n\n1.\n32\n\n12\n3.\n"
         self.assertEqual(out, boards + "Solved in 1 move; the shortest is 1.\n")
 
@@ -49,17 +60,57 @@ class PipeTest(FolderCase):
         self.assertEqual(run("--animate", SAMPLE), run(SAMPLE))
 
 
+class ExplainTest(unittest.TestCase):
+    def test_tiles_that_slide_together_are_one_step(self):
+        self.assertEqual(
+            run("--explain", "--board", ".12/453/786")[1],
+            "Start:\n.12\n453\n786\n\n1. Slide 1, 2 left.\n2. Slide 3, 6 up.\n\n"
+            "123\n456\n78.\n\nSolved in 2 steps (4 moves).\n",
+        )
+
+    def test_the_steps_are_the_solution_with_a_board_after_every_tenth(self):
+        board = EXAMPLES / "fifteen.txt"
+        state, steps, drawn = reference.board_of(board.read_text()), 0, []
+        for part in run("--explain", board)[1].split("\n\n")[1:-1]:
+            for tiles, way in re.findall(r"Slide (.*) (\w)\w+\.", part):
+                moves = [f"{tile} {way.upper()}" for tile in tiles.split(", ")]
+                state, steps = reference.after_moves(state, moves), steps + 1
+            if "Slide" not in part:
+                self.assertEqual(reference.board_of(part), state)
+                drawn.append(steps)
+        self.assertEqual(state, reference.default_goal(state))
+        self.assertEqual(drawn, [*range(10, steps, 10), steps])
+
+    def test_rush_hour(self):
+        out = run("--explain", EXAMPLES / "rush-hour.txt")[1]
+        self.assertIn("1. Slide RE right 2 squares.\n", out)
+        self.assertEqual(out.count("=> exit"), 2)
+        self.assertIn("RE RE => exit", out)
+
+    def test_no_solution_comes_with_its_reason(self):
+        out = run("--explain", "--board", "21.")[1]
+        self.assertTrue(
+            out.startswith("No solution\ntiles 1 and 2 can never pass")
+        )
+
+
 @unittest.skipUnless(os.name == "posix", "needs a pseudo-terminal")
 class TerminalTest(FolderCase):
-    def start(self, *args, rows=24, **env):
+    def start(self, *args, rows=24, columns=80, **env):
         self.master, self.slave = os.openpty()
         self.addCleanup(os.close, self.master)
         self.addCleanup(os.close, self.slave)
-        fcntl.ioctl(self.slave, termios.TIOCSWINSZ, struct.pack("4H", rows, 80, 0, 0))
+        fcntl.ioctl(
+            self.slave,
+            termios.TIOCSWINSZ,
+            struct.pack("4H", rows, columns, 0, 0),
+        )
         self.modes, self.seen = termios.tcgetattr(self.slave), ""
 
         def own_the_terminal():
-            signal.signal(signal.SIGINT, signal.SIG_DFL)  # A background job inherits it ignored.
+            signal.signal(
+                signal.SIGINT, signal.SIG_DFL
+            )  # A background job inherits it ignored.
             fcntl.ioctl(0, termios.TIOCSCTTY, 0)
 
         self.child = subprocess.Popen(
@@ -75,10 +126,12 @@ class TerminalTest(FolderCase):
         self.addCleanup(self.child.kill)
 
     def expect(self, text, keys=""):
-        began, deadline = len(self.seen) if keys else 0, time.monotonic() + 60
+        began, deadline = len(self.seen) if keys else 0, time.monotonic() + 30
         os.write(self.master, keys.encode())
         while text not in self.seen[began:]:
-            self.assertLess(time.monotonic(), deadline, f"no {text!r} in {self.seen!r}")
+            self.assertLess(
+                time.monotonic(), deadline, f"no {text!r} in {self.seen!r}"
+            )
             if select.select([self.master], [], [], 0.1)[0]:
                 self.seen += os.read(self.master, 65536).decode()
 
@@ -87,7 +140,9 @@ class TerminalTest(FolderCase):
         while select.select([self.master], [], [], 0)[0]:
             self.seen += os.read(self.master, 65536).decode()
         self.assertEqual(termios.tcgetattr(self.slave), self.modes)
-        self.assertEqual(self.seen.count("\x1b[?7l"), self.seen.count("\x1b[?7h"))
+        self.assertEqual(
+            self.seen.count("\x1b[?7l"), self.seen.count("\x1b[?7h")
+        )
         self.assertNotIn("Traceback", self.seen)
 
     def test_a_whole_game_with_keys(self):
@@ -125,11 +180,63 @@ class TerminalTest(FolderCase):
     def test_animation_redraws_in_place_and_highlights_the_moved_tile(self):
         self.start("--animate", self.write("board", "..1"))
         self.assert_ends(0)
-        self.assertIn("\x1b[3A\x1b[J\x1b[?7l\x1b[1;7;36m[1]\x1b[0m .  . ", self.seen)
+        self.assertTrue(self.seen.startswith("\x1b[?7l .  .  1 \r\n\r\nStart"))
+        self.assertIn(
+            "\x1b[4A\x1b[J\x1b[?7l\x1b[1;7;36m[1]\x1b[0m .  . ", self.seen
+        )
         self.assertIn("Move 2 of 2: 1 L", self.seen)
 
+    def test_animation_can_be_paused_and_stepped_both_ways(self):
+        self.start("--animate", EXAMPLES / "fifteen.txt", NO_COLOR="1")
+        self.expect("Start")
+        self.expect("(paused)", " ")
+        self.expect("Start (paused)", LEFT * 30)
+        self.expect("Move 3 of 28: 3 R (paused)", RIGHT * 3)
+        self.expect("Move 2 of 28: 9 U (paused)", LEFT)
+        self.assertIn("  6 [ 9]  5   1 \r\n  3   .   4   2 ", self.seen[-250:])
+        self.expect("Move 4 of 28", " ")
+        self.expect("", "q")
+        self.assert_ends(0)
+
+    def test_rush_hour_has_an_exit_and_colours(self):
+        self.start("--animate", EXAMPLES / "rush-hour.txt")
+        self.expect("Start")
+        self.assertRegex(self.seen.splitlines()[2], "\x1b\\[31m RE .*exit")
+        self.assertEqual(self.seen.count("\x1b[31m"), 2)
+        self.assertRegex(self.seen, "\x1b\\[3[2-6]m PU ")
+
+    def test_a_long_message_is_wrapped_and_the_goal_is_shown(self):
+        self.start(
+            "--play",
+            "--board",
+            "213/456/78.",
+            "--goal",
+            "123/456/.78",
+            columns=30,
+        )
+        self.expect("quit")
+        text = re.sub("\x1b\\[.*?[a-z]", "", self.seen)
+        self.assertTrue(text.startswith("Goal:\r\n123\r\n456\r\n.78\r\n"))
+        self.assertLessEqual(max(map(len, text.splitlines())), 30)
+        self.assertIn("the board was read as 3x3", " ".join(text.split()))
+
+    def test_a_plan_is_kept_while_the_player_follows_it(self):
+        self.start("--board", "4x4", "--shuffle", 7, "--play")
+        self.expect("q quit")
+        arrows = {"R": RIGHT, "D": DOWN, "L": LEFT, "U": UP}
+        for made in range(1, 5):
+            self.expect("to go)", "h")
+            way = re.findall(r"Hint: \d+ (.)", self.seen)[-1]
+            self.expect(f"{made} move", arrows[way])
+        self.expect("to go)", "uh")
+        self.assertEqual(self.seen.count("Searching"), 1)
+        left = list(map(int, re.findall(r"(\d+) to go", self.seen)))
+        self.assertEqual([left[0] - n for n in left], [0, 1, 2, 3, 3])
+
     def test_rush_hour_with_keys(self):
-        self.start("--play", self.write("board", "RE\n3 2\n2 1\nh\nBL\n5 2\n1 2\nv\n"))
+        self.start(
+            "--play", self.write("board", "RE\n3 2\n2 1\nh\nBL\n5 2\n1 2\nv\n")
+        )
         self.expect("Bring RE to the right edge")
         self.expect("Solved in 2 moves; the shortest is 2.", UP + UP + RIGHT)
         self.assert_ends(0)
@@ -152,7 +259,7 @@ class TerminalTest(FolderCase):
             for top in range(24, 0, -5)
         ]
         self.start("--shortest", self.write("board", "\n".join(rows)))
-        self.expect(" states\x1b[K")
+        self.expect(" states ")
         self.assertRegex(self.seen, r"IDA\*: at least \d+ moves, [\d,]+ states")
         os.write(self.master, b"\x03")
         self.assert_ends(-signal.SIGINT)

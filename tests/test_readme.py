@@ -20,15 +20,22 @@ class ReadmeTest(FolderCase):
         shutil.copy(ROOT / "tile_game.py", self.folder)
         shutil.copytree(EXAMPLES, self.folder / "examples")
         this_python = f'python() {{ {shlex.quote(sys.executable)} "$@"; }}\n'
-        recipes = re.findall(r"```sh\n(.*?)```\n```text\n(.*?)```", README, re.DOTALL)
+        recipes = re.findall(
+            r"```sh\n(.*?)```\n```text\n(.*?)```", README, re.DOTALL
+        )
         self.assertEqual(len(recipes), 2)
         for script, output in recipes:
             done = subprocess.run(
-                ["sh", "-c", this_python + script], cwd=self.folder, capture_output=True, text=True
+                ["sh", "-c", this_python + script],
+                cwd=self.folder,
+                capture_output=True,
+                text=True,
             )
             self.assertEqual((done.stdout, done.stderr), (output, ""))
 
     def test_every_option_has_a_row(self):
         options = {*tile_game.FLAGS.split(), *tile_game.VALUED.split()}
-        first_cells = " ".join(re.findall(r"^\| (`--.*?) \|", README, re.MULTILINE))
+        first_cells = " ".join(
+            re.findall(r"^\| (`--.*?) \|", README, re.MULTILINE)
+        )
         self.assertEqual(set(re.findall(r"--\w+", first_cells)), options)

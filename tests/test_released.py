@@ -21,7 +21,9 @@ class CommandTest(FolderCase):
         os.chdir(self.folder)
         for then in RELEASED["runs"]:
             with self.subTest(then["args"]):
-                status, out, err = run(*then["args"].split(), stdin=then["stdin"])
+                status, out, err = run(
+                    *then["args"].split(), stdin=then["stdin"]
+                )
                 self.assertEqual(status, then["status"])
                 self.assertEqual(out.replace(os.sep, "/"), then["stdout"])
                 if "stats" in then:
@@ -42,9 +44,12 @@ class InterfaceTest(unittest.TestCase):
         solution = tile_game.solve(tile_game.Puzzle(*puzzle))
         self.assertEqual(solution, (3, (0, 1, -1), ((1, 0),), True, 1))
         self.assertEqual(
-            solution._fields, ("width", "start", "steps", "shortest", "lower_bound")
+            solution._fields,
+            ("width", "start", "steps", "shortest", "lower_bound"),
         )
-        self.assertEqual(solution.moves, (tile_game.Move(tile=1, direction="L"),))
+        self.assertEqual(
+            solution.moves, (tile_game.Move(tile=1, direction="L"),)
+        )
         self.assertEqual(solution.boards, ((0, 1, -1), (1, 0, -1)))
 
     def test_the_keywords_of_solve(self):
@@ -56,7 +61,9 @@ class InterfaceTest(unittest.TestCase):
             {"fast": True, "work": tile_game.Work()},
         ):
             solution = tile_game.solve(puzzle=puzzle, **keywords)
-            self.assertEqual(tile_game.format_solution(solution=solution), expected)
+            self.assertEqual(
+                tile_game.format_solution(solution=solution), expected
+            )
 
     def test_no_solution(self):
         puzzle = tile_game.parse("21.")

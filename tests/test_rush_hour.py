@@ -2,8 +2,9 @@
 
 import random
 
+from tests.layouts import WORDS
 from tests.reference import SHIFTS
-from tests.support import EXAMPLES, FolderCase, run, stats_of
+from tests.support import EXAMPLES, FolderCase, run, stats_of, tuning
 
 TWO_BLUES = "RE\n0 2\n2 1\nh\nBL\n3 1\n1 2\nv\nBL\n4 2\n1 2\nv\n"
 
@@ -14,11 +15,19 @@ def slides(grid):
         for name in sorted(set(grid) - set(".#")):
             own = [divmod(at, 6) for at in range(36) if grid[at] == name]
             bare = grid.replace(name, ".")
-            for far in range(1, 5 if (own[0][0] == own[1][0]) == (dy == 0) else 0):
+            for far in range(
+                1, 5 if (own[0][0] == own[1][0]) == (dy == 0) else 0
+            ):
                 moved = [(y + dy * far, x + dx * far) for y, x in own]
-                if not all(0 <= y < 6 and 0 <= x < 6 and bare[6 * y + x] == "." for y, x in moved):
+                if not all(
+                    0 <= y < 6 and 0 <= x < 6 and bare[6 * y + x] == "."
+                    for y, x in moved
+                ):
                     break
-                cells = (name if divmod(at, 6) in moved else bare[at] for at in range(36))
+                cells = (
+                    name if divmod(at, 6) in moved else bare[at]
+                    for at in range(36)
+                )
                 yield f"{name} {far} {letter}\n", "".join(cells)
 
 
@@ -38,7 +47,11 @@ def random_grid(rng):
     grid = list("." * 12 + "AA" + "." * 22)
     grid[rng.choice([*range(12), *range(18, 36)])] = "#"
     for name in "BCDEFGHIJK":
-        at, stride, length = rng.randrange(36), rng.choice((1, 6, 6)), rng.choice((2, 2, 3))
+        at, stride, length = (
+            rng.randrange(36),
+            rng.choice((1, 6, 6)),
+            rng.choice((2, 2, 3)),
+        )
         own = range(at, at + stride * length, stride)
         fits = own[-1] < 36 and (stride == 6 or at % 6 + length <= 6)
         if fits and all(grid[square] == "." for square in own):
@@ -49,7 +62,10 @@ def random_grid(rng):
 def as_vehicles(grid):
     text = ""
     for name in sorted(set(grid) - {"."}):
-        (y, x), (y2, x2) = divmod(grid.index(name), 6), divmod(grid.rindex(name), 6)
+        (y, x), (y2, x2) = (
+            divmod(grid.index(name), 6),
+            divmod(grid.rindex(name), 6),
+        )
         text += f"{name}\n{x} {y}\n{x2 - x + 1} {y2 - y + 1}\n{'h' if y == y2 else 'v'}\n"
     return text
 
@@ -62,7 +78,11 @@ class RushHourTest(FolderCase):
             answers.add(expected := brute_force(grid))
             self.assertEqual(run("-", stdin=grid), (0, expected, ""), grid)
             grid = grid.replace("#", ".")
-            self.assertEqual(run("-", stdin=as_vehicles(grid)), (0, brute_force(grid), ""), grid)
+            self.assertEqual(
+                run("-", stdin=as_vehicles(grid)),
+                (0, brute_force(grid), ""),
+                grid,
+            )
         self.assertIn("No solution\n", answers)
         self.assertGreater(len(answers), 20)
 
@@ -75,41 +95,63 @@ class RushHourTest(FolderCase):
             text.replace(".", "o"),
             text.replace("\n", "/"),
             " ".join(text),
+            "15 " + text.replace("\n", "").replace(".", "o") + " 4780\n",
+            "# from a card\n"
+            + text.replace("\n", "  # a row\n# and then\n", 2),
         ):
             self.assertEqual(run("-", stdin=form)[1], expected, form)
         self.assertEqual(run("-", stdin=text.lower())[1].upper(), expected)
 
     def test_x_is_the_red_car_if_there_is_one(self):
-        self.assertEqual(run("-", stdin="AA..../....../XX..../....../....../.....x")[1], "X 4 R\n")
+        self.assertEqual(
+            run("-", stdin="AA..../....../XX..../....../....../.....x")[1],
+            "X 4 R\n",
+        )
 
     def test_names_are_kept_as_given(self):
-        self.assertEqual(run("-", stdin="Taxi\r\n3 0\r\n2 1\r\nH\r\n")[1], "Taxi 1 R\n")
+        self.assertEqual(
+            run("-", stdin="Taxi\r\n3 0\r\n2 1\r\nH\r\n")[1], "Taxi 1 R\n"
+        )
 
     def test_errors(self):
         for text, cause in [
             ("RE\n5 2\n2 1\nh", "line 2: vehicle RE is off"),
             ("RE\n0 2\n2 1\nv", "line 4"),
             ("RE\n0 2\n1 2\nv", "horizontal"),
-            ("RE\n0 2\n2 1\nh\nBL\n1 1\n1 2\nv", "line 5: vehicle BL overlaps RE"),
+            (
+                "RE\n0 2\n2 1\nh\nBL\n1 1\n1 2\nv",
+                "line 5: vehicle BL overlaps RE",
+            ),
             ("RE\n0 2\n2 1\nh\nBL\n1 1", "line 5"),
             ("RE\n0 two\n2 1\nh", "line 2"),
             ("AA....\n......\nB.B...\n......\n......\n......", "line 3: 'B'"),
             ("AA....\n......\n.....\n......\n......\n......", "line 3"),
             ("BB..../....../....../....../....../......", "no red car"),
+            ("PU\n0 0\n3 1\nh\nre\n2 2\n2 1\nh", "line 5: RE"),
+            ("AA..../" + "....../" * 6, "six rows"),
+            ("AA....\n" + "......\n" * 5 + "BB...", "line 7"),
             ("aa..../....../xx..../....../....../......", "unclear"),
         ]:
             self.assert_refused(run("-", stdin=text), cause)
-        self.assert_refused(run("--goal", "snail", "-", stdin=TWO_BLUES), "Rush Hour")
-        self.assert_refused(run("--limit", 1, "-", stdin=TWO_BLUES), "--limit", status=3)
+        self.assert_refused(
+            run("--goal", "snail", "-", stdin=TWO_BLUES), "Rush Hour"
+        )
+        self.assert_refused(
+            run("--limit", 1, "-", stdin=TWO_BLUES), "--limit", status=3
+        )
 
     def test_solvable_and_stats(self):
-        self.assertEqual(run("--solvable", "-", stdin=TWO_BLUES)[1], "Solvable\n")
+        self.assertEqual(
+            run("--solvable", "-", stdin=TWO_BLUES)[1], "Solvable\n"
+        )
         self.assertEqual(
             run("--solvable", "-", stdin="AA.BB." + "." * 30)[1],
             "No solution\nthe red car A can never reach the right edge\n",
         )
         stats = stats_of(run("--stats", "-", stdin=TWO_BLUES)[2])
-        self.assertEqual((stats["moves"], stats["method"]), ("3", "breadth-first"))
+        self.assertEqual(
+            (stats["moves"], stats["method"]), ("3", "breadth-first")
+        )
 
     def test_check_follows_either_vehicle_of_a_repeated_name(self):
         for answer, verdict in [
@@ -119,9 +161,88 @@ class RushHourTest(FolderCase):
             ("BL 1 U\n", "WRONG: line 1: it stops early"),
             ("No solution", "WRONG: line 1"),
         ]:
-            self.assertIn(verdict, run("--check", self.write("a", answer), "-", stdin=TWO_BLUES)[1])
+            self.assertIn(
+                verdict,
+                run("--check", self.write("a", answer), "-", stdin=TWO_BLUES)[
+                    1
+                ],
+            )
 
     def test_sliding_on_square_by_square_is_one_move(self):
         board = self.write("board", "RE\n1 2\n2 1\nh\n")
         out = run("--play", board, stdin="right\nright\nRE 1 R\n")[1]
         self.assertIn("Solved in 1 move; the shortest is 1.", out)
+
+    def test_a_small_r_among_capitals_is_the_red_car(self):
+        self.assertEqual(
+            run("--board", "AA..../....../.rr.../" + "....../" * 3)[1],
+            "r 3 R\n",
+        )
+        self.assertEqual(
+            run("--board", "aa..../....../.rr.../" + "....../" * 3)[1],
+            "a 4 R\n",
+        )
+
+    def test_generated_counts_each_new_state_once(self):
+        # A lone car has four other places. The goal is the last of them.
+        stats = stats_of(run("--stats", "--board", "AA" + "." * 34)[2])
+        self.assertEqual((stats["expanded"], stats["generated"]), ("4", "4"))
+
+    def test_by_default_the_search_is_limited(self):
+        board = EXAMPLES / "rush-hour-letters.txt"
+        with tuning(RUSH_HOUR_LIMIT=100):
+            result = run(board)
+            self.assertEqual(run("--limit", 10**6, board)[0], 0)
+        self.assert_refused(result, "higher --limit", status=3)
+        self.assertNotRegex(result[2], "heuristic|shortest|fast")
+
+    def test_moves_in_every_notation(self):
+        rng = random.Random(19)
+        board = EXAMPLES / "rush-hour.txt"
+        right = [line.split() for line in run(board)[1].splitlines()]
+
+        def verdict(form, moves):
+            text = "A solution, as name and move:\n"
+            for n, (name, far, way) in enumerate(moves, 1):
+                minus = "-" * (way in "LU")
+                text += form.format(
+                    n=n,
+                    name=name,
+                    far=far,
+                    way=way,
+                    word=WORDS[way],
+                    signed=minus + far,
+                    sign=minus or "+",
+                )
+            return run(
+                "--check", self.write("answer", text + "\n8 moves"), board
+            )[1]
+
+        for form in [
+            "{name} {far} {word}\n", "{name}{way}{far}\n", "{name}{sign}{far} ", "{name},{signed}\n",
+            "{n}. {name} {way} {far}\n", "Step {n}: move car {name} {word} by {far} squares\n",
+            "('{name}', {signed}), ", "{name}: {sign}{far}\n", "{name}{far}{way}\n",
+        ]:  # fmt: skip
+            self.assertEqual(
+                verdict(form, right), "OK: 8 moves, shortest\n", form
+            )
+            for _ in range(5):
+                at = rng.randrange(len(right))
+                name, far, way = right[at]
+                wrong = rng.choice(
+                    [[], [[name, "5", way]], [["ZZ", far, way], right[at]]]
+                )
+                if wrong[1:] and "{signed}" in form:  # `ZZ,2` may be a remark.
+                    continue
+                self.assertRegex(
+                    verdict(form, right[:at] + wrong + right[at + 1 :]),
+                    "^WRONG",
+                    (form, wrong),
+                )
+
+    def test_a_broken_move_is_no_remark(self):
+        for line in ("RE -1 R", "RE 1 Q", "RE R", "RE 1 R R", "re 0 r"):
+            answer = self.write("answer", f"{line}\nBL 1 D\nBL 1 U\nRE 4 R")
+            self.assertIn(
+                "WRONG: line 1", run("--check", answer, "-", stdin=TWO_BLUES)[1]
+            )

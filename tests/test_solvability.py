@@ -15,7 +15,9 @@ def layouts(height, width):
         free = pattern.count("o")
         for tiles in range(1, free if free <= 7 else 0):
             numbers = map(str, range(1, tiles + 1))
-            cells = ["#" if mark == "#" else next(numbers, ".") for mark in pattern]
+            cells = [
+                "#" if mark == "#" else next(numbers, ".") for mark in pattern
+            ]
             yield reference.reshape(cells, width)
 
 
@@ -25,7 +27,9 @@ class VerdictTest(unittest.TestCase):
         reachable = reference.distances(goal)
         for board in rng.choices(list(reachable), k=tries):
             cells = reference.cells_of(board)
-            a, b = rng.sample([at for at, cell in enumerate(cells) if cell != "#"], 2)
+            a, b = rng.sample(
+                [at for at, cell in enumerate(cells) if cell != "#"], 2
+            )
             cells[a], cells[b] = cells[b], cells[a]
             near_miss = reference.reshape(cells, len(goal[0]))
             for start in (board, near_miss, reference.rearranged(rng, goal)):
@@ -58,11 +62,17 @@ class VerdictTest(unittest.TestCase):
             status, out, err = run("--solvable", "-", stdin=board)
             self.assertEqual((status, err, out.count("\n")), (0, "", 2))
             self.assertTrue(out.startswith("No solution\n" + reason), out)
-        self.assertEqual(run("--solvable", "-", stdin="1.2"), (0, "Solvable\n", ""))
+        self.assertEqual(
+            run("--solvable", "-", stdin="1.2"), (0, "Solvable\n", "")
+        )
 
     def test_the_largest_boards_need_no_search_and_no_deep_stack(self):
         cells = [*map(str, range(1, 10_000)), "."]
         for width in (1, 2, 100):
-            self.assertTrue(tile_game.is_solvable(puzzle_of(reference.reshape(cells, width))))
+            self.assertTrue(
+                tile_game.is_solvable(
+                    puzzle_of(reference.reshape(cells, width))
+                )
+            )
             swapped = reference.reshape(["2", "1", *cells[2:]], width)
             self.assertIsNone(tile_game.solve(puzzle_of(swapped)))

@@ -1,0 +1,6 @@
+"""A stand-in submission: it never ends."""
+
+import time
+
+while True:
+    time.sleep(1)
