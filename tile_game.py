@@ -747,7 +747,7 @@ RULED = r"""[-_*=~+|:`,;"\s]*"""
 # What may stand before a list of rows.
 BEFORE_LIST = rf"""(?x)
     [^\[({{]* (?= [\[({{] \s* [\[({{] )  # Anything, if two brackets open.
-  | [^=]* = \s* (?= [\[({{] )            # A name, as in `start = (`.
+  | [^=]* = \s* (?= [\[({{] ) (?! [^,]*,[^,]*$ )  # A name, but not of a pair.
   | \s* (?= [\[({{] ( (?! .*{WORD} ) | [^\])}}]* , ) )  # But not `(easy)`.
 """
 
@@ -775,6 +775,7 @@ def text_lines(text: str | bytes, most: int = MAX_BYTES) -> Lines:
     return lines
 
 
+@lru_cache(maxsize=256)
 def is_prose(text: str) -> bool:
     """Is this a line of words? A list is a row, whatever it holds."""
     listed = text.startswith("[") and "," in text
@@ -883,7 +884,8 @@ def split_rows(lines: Lines, column: bool = False) -> Rows:
     tabbed = [text for text in bare if "\t" in text]
     if any(len(text.strip()) > 1 for text in tabbed):
         tabbed = [text for text in tabbed if "\t" in text.strip()]
-    even = len({text.count("\t") for text in tabbed}) == 1
+    counts = {text.count("\t") for text in tabbed}
+    even = len(counts) == 1 and "".join(tabbed).strip()
 
     rows = []
     for number, text in lines:
@@ -928,15 +930,17 @@ def is_packed(row: Row) -> bool:
 
 def style_of(rows: Rows) -> Style:
     solid = [row for row in rows if is_solid(row.text)]
+    blank = [
+        row for row in rows if row.cells and EMPTY_MARKS.issuperset(row.cells)
+    ]
+    # The last row is the model, since the first may be a size.
+    last = (solid or blank or [Row(0, "", [])])[-1]
+    width, packed = len(last.cells), is_packed(last)
     cells = {cell for row in solid for cell in row.cells}
     tiles = set(map(parse_cell, cells)) - {EMPTY, WALL, None}
-    # The last row is the model, since the first may be a size.
-    last = solid[-1] if solid else Row(0, "-", [])
-    width, packed = len(last.cells), is_packed(last)
     if cells.isdisjoint(EMPTY_MARKS):  # Then they may fill whole rows.
-        for row in rows:
-            alike = is_packed(row) == packed and len(row.cells) <= width + 1
-            if (alike or not solid) and not is_prose(row.text):
+        for row in blank:
+            if is_packed(row) == packed and len(row.cells) <= width + 1:
                 cells.update(row.cells)
     return Style(width, packed, cells & EMPTY_MARKS, tiles)
 
@@ -961,40 +965,42 @@ def could_be_row(row: Row, style: Style) -> bool:
     """Does a line with words look like one more row, as `7 8 oops` does?"""
     text = row.text.strip()
     cells = row.cells or [text]
-    if style.packed and len(text) != style.width:
-        cells = re.findall(rf"{WORD}|\S", text)
+    if style.packed and 0 < style.width != len(text):
+        # A word may stand for one square, unless there are several words.
+        cells = re.findall("." if " " in text else rf"{WORD}|.", text)
     width = style.width or len(cells)
     # Only a row with the next tiles can go missing and leave a valid board.
     numbers = range(1, len(style.tiles) + width + 1)
     unused = [str(tile) for tile in numbers if tile not in style.tiles]
-    marks = style.marks - {""}
-    missing = {"#", *unused, *(marks if style.marks else EMPTY_MARKS - {""})}
+    missing = {"#", *unused, *(style.marks or EMPTY_MARKS)} - {""}
     squares = sum(cell in missing for cell in cells[:width])
+    if style.tiles.intersection(map(parse_cell, cells[:width])):
+        squares = 0  # No row would repeat a tile.
+    elif squares and "" in style.marks:  # Alone, blanks only pad a title.
+        squares += cells.count("")
     if len(cells) != style.width:
         heading = re.fullmatch(r"(--|\*\*|__).*\1", text)
         enough = width // 2 if style.marks or not style.width else 1
         return squares > max(1, enough) and not heading
-    words = re.findall(WORD, text)
+    words = [cell for cell in cells if re.fullmatch(WORD, cell)]
     return (
-        cells[0] in {unused[0], *marks}
+        cells[0] in {unused[0], *style.marks}
         or squares > bool(style.marks)  # A board with no empty lacks a row.
-        or not {".", "#"}.isdisjoint(row.cells)
+        or text.endswith((" .", " #"))
         or len(set(words)) < len(words)  # Such as `None None`.
     )
 
 
 def could_be_empties(row: Row, style: Style) -> bool:
-    """Is a line such as `---` a row of empties, perhaps with a typo?"""
-    text = row.text.strip()
-    fits = len(row.cells) == style.width
-    typo = "".join(cell for cell in row.cells if cell not in EMPTY_MARKS)
-    if not row.cells or len(typo) > fits:
+    """Is a line such as `---` a row of empties, perhaps with one typo?"""
+    typos = "".join(cell for cell in row.cells if cell not in EMPTY_MARKS)
+    if not row.cells or len(typos) > 1:
         return False
     if style.marks.intersection(row.cells):
-        return not 0 < style.width < len(row.cells) - 1
+        return len(row.cells) <= style.width + 1
     # The board spells its empties otherwise, so this must be plainly a row.
-    spaced = len(text.replace(",", " ").split()) == style.width
-    return fits and (spaced or (len(text) < 3 and any(row.cells)))
+    spaced = row.text.replace(",", " ").split()
+    return len(row.cells) == len(spaced) == style.width
 
 
 def board_rows(lines: Lines) -> Rows:
@@ -1052,7 +1058,7 @@ def odd_empty(rows: Rows) -> str | None:
     cells = [cell for row in rows for cell in row.cells if cell != "#"]
     tiles = range(1, len(cells))
     odd = [cell for cell in cells if parse_cell(cell) not in tiles]
-    if len(odd) != 1 or not tiles:
+    if len(odd) != 1 or not tiles or re.search(r"[/\s]", odd[0]):
         return None
     # Packed digits, as in `12/34`, have more likely lost their empty.
     return None if odd[0].isdigit() and is_packed(rows[-1]) else odd[0]
@@ -1451,12 +1457,17 @@ MAX_DEPTH = 2_000  # Moves that a recursive search may go, to spare the stack.
 # so that a board never pays much more than twice what its best stage would.
 GLANCE = 40_000
 BRIEF = 300_000
+SHORT = 1_000_000
 FAIR = 2_000_000
 LONG = 4_000_000
 VERY_LONG = 6_000_000
 
 
+# A* again, in 500 MB. With more tiles and empties than MANY_PIECES, its work
+# goes mostly into heap entries, which take the most memory.
 ASTAR_AGAIN = 500_000
+ASTAR_AGAIN_WIDE = 280_000
+MANY_PIECES = 12
 
 
 def later_stages(
@@ -1479,8 +1490,15 @@ def later_stages(
     # too large for tables, on which there may be nothing else.
     maze = sum(map(len, puzzle.links)) < MAZE_NEIGHBOURS * len(puzzle.free)
     suits_astar = maze or not group_size(puzzle, MEDIUM_TABLES)
-    astar_again = Stage("A*", ASTAR_AGAIN * suits_astar, plain)
+    wide = min(tiles, puzzle.holes) > MANY_PIECES
+    share = ASTAR_AGAIN_WIDE if wide else ASTAR_AGAIN
+    astar_again = Stage("A*", share if suits_astar else 0, plain)
     weak_tables = group_size(puzzle, LARGE_TABLES) < min(tiles, USEFUL_GROUP)
+
+    # With one empty, large tables repay sooner, if they are tried at all.
+    medium_share = SHORT if tiles <= HOPELESS_TILES else BRIEF
+    if puzzle.holes > 1:
+        medium_share = VERY_LONG
 
     sparse_stages = [
         learning(BRIEF),
@@ -1490,7 +1508,7 @@ def later_stages(
     ]
     crowded_stages = [
         tables(SMALL_TABLES, GLANCE),
-        tables(MEDIUM_TABLES, BRIEF if puzzle.holes == 1 else VERY_LONG),
+        tables(MEDIUM_TABLES, medium_share),
         astar_again,
     ]
     sparse = tiles <= min(2 * puzzle.holes, MAX_LEARNING_TILES)
@@ -2308,9 +2326,9 @@ class Learner:
 
 # ==== 9. Longer answers ======================================================
 
-# The construction's work limit, unless a higher one is given. It is enough
-# for a shuffled 100x100.
-CONSTRUCTION_LIMIT = 12_000_000
+# What a longer answer may take beyond the work limit. With the work that the
+# exact stages leave, it is enough for a shuffled 100x100.
+EXTRA_WORK = 6_000_000
 
 BEAM_WORK = 3_600_000
 BEAM_STATES = 160_000  # About how many it expands on a 5x5 with one empty.
@@ -2328,32 +2346,30 @@ WORK_PER_WIDTH = 1_500
 
 
 def longer_answer(puzzle: Puzzle, work: Work) -> Path:
-    """A good solution without proof: the best of a construction and beams."""
-    allowance = max(work.limit, CONSTRUCTION_LIMIT)
+    """A good solution without proof: the construction's, or else a beam's."""
     # The longer the exact stages have taken, the more the beam may.
     width = max(NARROWEST_LAYER, work.spent // WORK_PER_WIDTH)
-    work.limit = math.inf
-    work.begin("construction", allowance)
+    work.limit = max(work.limit, WORK_LIMIT) + EXTRA_WORK
+    work.begin("construction")
     best = construct(puzzle, work)
 
-    def beam_then_construct(work: Work) -> Path:
-        begun = run_stages(
-            [Stage("beam", BEAM_WORK, partial(beam, puzzle))], work
-        )
-        *_, state = replay(puzzle.start, begun or [])
-        work.begin("construction", allowance)
-        return (begun or []) + construct(puzzle._replace(start=state), work)
+    def beam_and_finish(work: Work) -> Path:
+        steps = beam(puzzle, work)
+        *_, state = replay(puzzle.start, steps)
+        work.begin("construction")
+        return steps + construct(puzzle._replace(start=state), work)
 
-    beams: list[Search] = []
+    beams = []
     if len(puzzle.start) <= MAX_CODED_SQUARES:
-        beams.append(beam_then_construct)
+        beams.append(Stage("beam", BEAM_WORK, beam_and_finish))
     if is_easier_backwards(puzzle):
-        beams.append(partial(layer_search, puzzle, MEDIUM_TABLES, width=width))
+        from_goal = partial(layer_search, puzzle, MEDIUM_TABLES, width=width)
+        beams.append(Stage("beam", EXTRA_WORK, from_goal))
     winner = work.method
-    for search in beams:
-        steps = run_stages([Stage("beam", VERY_LONG, search)], work)
+    for stage in beams:
+        steps = run_stages([stage], work)
         if steps and len(steps) < len(best):
-            best, winner = steps, "beam"
+            best, winner = steps, stage.name
     work.method = winner
     return best
 
@@ -2449,36 +2465,27 @@ def beam(puzzle: Puzzle, work: Work) -> Path:
             best = layer[0]
             stalled = 0
 
-    steps = []
-    while best.parent:
-        steps.append(best.step)
-        best = best.parent
-    return steps[::-1]
+    return [node.step for node in lineage(best)]
+
+
+def lineage(node: Any) -> list[Any]:
+    """The nodes of a search on the way to this one, without the first."""
+    nodes = []
+    while node.parent:
+        nodes.append(node)
+        node = node.parent
+    return nodes[::-1]
 
 
 # ---- The construction: never short, but it solves any solvable board ----
 
 
-def route(
-    links: Links,
-    ends: Squares,
-    inside: Container[int],
-    is_wanted: Callable[[int], bool],
-) -> Squares:
-    """The shortest way from a wanted square to one of `ends`, or else []."""
-    toward = dict.fromkeys(ends, -1)
-    queue = list(ends)
-    for square in queue:
-        if is_wanted(square):
-            path = [square]
-            while toward[path[-1]] >= 0:
-                path.append(toward[path[-1]])
-            return path
-        for near in links[square]:
-            if near not in toward and near in inside:
-                toward[near] = square
-                queue.append(near)
-    return []
+# Here every set of squares is a bit set, so that a flood takes in a whole layer
+# at once. The costs are measured, to match a state of IDA*.
+STEP_COST = 3
+PLAN_COST = 15
+SPREAD_SQUARES = 3_000  # Each so many make a flood dearer by one a layer,
+PLAN_SQUARES = 40  # and each so many make a plan dearer by one.
 
 
 class Workbench:
@@ -2490,33 +2497,57 @@ class Workbench:
         self.work = work
         self.board = list(state)
         self.square = places(state)
+        self.holes = bit_set(empties(state))
         self.steps: Path = []
         self.shared: dict[Step, Step] = {}  # Millions of tuples would not fit.
-        self.first_column = bit_set(range(0, len(state), puzzle.width))
-
-    def is_full(self, square: int) -> bool:
-        return self.board[square] != EMPTY
+        self.inner = bit_set(at for at in range(len(state)) if at % self.width)
 
     def spread(self, squares: int) -> int:
-        """A bit set of squares, with all those next to them."""
-        right = squares << 1 & ~self.first_column
-        left = (squares & ~self.first_column) >> 1
-        return (
-            squares
-            | right
-            | left
-            | squares << self.width
-            | squares >> self.width
-        )
+        """These squares, and all those next to them."""
+        self.work.spend(1 + len(self.board) // SPREAD_SQUARES)
+        sideways = squares << 1 & self.inner | (squares & self.inner) >> 1
+        upright = squares << self.width | squares >> self.width
+        return squares | sideways | upright
+
+    def rings(self, centre: int, inside: int, until: int) -> list[int]:
+        """The squares within each distance, outermost first.
+
+        The outermost is the first to reach `until`. If none does, this raises
+        LookupError.
+        """
+        rings = []
+        while not centre & until:
+            rings.append(centre)
+            centre = self.spread(centre) & inside
+            if centre == rings[-1]:
+                raise LookupError
+        return [centre, *reversed(rings)]
+
+    def route(self, wanted: int, ends: Squares, inside: int) -> Squares:
+        """The shortest way from a wanted square to one of `ends`."""
+        last = bit_set(ends)
+        inside |= last
+        path = []
+        choices: Iterable[int] = ends
+        for ring in self.rings(wanted & inside, inside, last):
+            for square in choices:
+                if ring >> square & 1:
+                    break
+            path.append(square)
+            choices = self.links[square]
+        return path[::-1]
 
     def run(self, steps: Path) -> None:
-        self.work.spend(len(steps))
+        self.work.spend(STEP_COST * len(steps))
+        changed: set[int] = set()
         for step in steps:
             source, target = step
             tile = self.board[target] = self.board[source]
             self.board[source] = EMPTY
             self.square[tile] = target
+            changed ^= {source, target}
             self.steps.append(self.shared.setdefault(step, step))
+        self.holes ^= bit_set(changed)
 
     def shift(self, path: Squares) -> None:
         """Bring an empty along a path. The squares between stay as full."""
@@ -2529,38 +2560,22 @@ class Workbench:
                 hole = index
         self.run(steps)
 
-    def vacate(self, squares: Iterable[int], inside: Container[int]) -> None:
+    def vacate(self, squares: Squares, inside: int) -> None:
         """Empty these squares, using the nearest other empties."""
-        wanted = dict.fromkeys(squares)
-
-        def is_spare(square: int) -> bool:
-            return self.board[square] == EMPTY and square not in wanted
-
-        for square in wanted:
+        others = ~bit_set(squares)
+        for square in squares:
             if self.board[square]:
-                self.shift(route(self.links, [square], inside, is_spare))
+                self.shift(self.route(self.holes & others, [square], inside))
 
-    def carry(
-        self, tile: int, target: int, unlocked: set[int], bits: int
-    ) -> None:
-        """Walk a tile to the target, while an empty can get in front of it.
-
-        `bits` is `unlocked` again, as a bit set.
-        """
-        nearer = [1 << target]  # The squares within each distance.
-        while not nearer[-1] >> self.square[tile] & 1:
-            nearer.append(self.spread(nearer[-1]) & bits)
-        for squares in reversed(nearer[:-1]):
-            at = self.square[tile]
-            ahead = [near for near in self.links[at] if squares >> near & 1]
-            unlocked.remove(at)
-            path = route(
-                self.links, ahead, unlocked, lambda n: not self.board[n]
-            )
-            unlocked.add(at)
-            if not path:
-                return
-            self.shift([*path, at])
+    def carry(self, tile: int, target: int, unlocked: int) -> None:
+        """Walk a tile to the target, while an empty can get in front of it."""
+        rings = self.rings(1 << target, unlocked, 1 << self.square[tile])
+        with suppress(LookupError):
+            for ring in rings[1:]:
+                at = self.square[tile]
+                ahead = [near for near in self.links[at] if ring >> near & 1]
+                path = self.route(self.holes, ahead, unlocked ^ 1 << at)
+                self.shift([*path, at])
 
 
 def construct(puzzle: Puzzle, work: Work) -> Path:
@@ -2575,8 +2590,7 @@ def construct(puzzle: Puzzle, work: Work) -> Path:
         # Every beginning of this order is connected, so the unlocked squares
         # always are.
         order = list(flood(links, flood(links, [max(holes)], holes)))
-        unlocked = set(order)
-        bits = bit_set(order)
+        unlocked = bit_set(order)
         # Aim for a goal with its empties together, and undo that at the end.
         ending.vacate(order[: len(holes)], unlocked)
         clique = {}
@@ -2585,15 +2599,12 @@ def construct(puzzle: Puzzle, work: Work) -> Path:
                 clique.update(dict.fromkeys(tiles, tiles))
         for target in reversed(order[len(holes) :]):
             tile = ending.board[target]
-            bench.carry(tile, target, unlocked, bits)
-            if not bench.is_full(target):
-                bench.shift(
-                    route(links, [target], unlocked, bench.is_full)[::-1]
-                )
+            bench.carry(tile, target, unlocked)
+            if bench.board[target] == EMPTY:
+                bench.shift(bench.route(~bench.holes, [target], unlocked)[::-1])
             if bench.board[target] != tile:
                 exchange(bench, tile, target, unlocked, clique.get(tile, []))
-            unlocked.remove(target)
-            bits ^= 1 << target
+            unlocked ^= 1 << target
 
     steps: Path = []
     for step in chain(bench.steps, undo(ending.steps)):
@@ -2615,7 +2626,7 @@ Tricks = Callable[[State], list[Trick]]  # Those for tiles on these squares.
 
 
 def exchange(
-    bench: Workbench, tile: int, target: int, unlocked: set[int], clique: Tiles
+    bench: Workbench, tile: int, target: int, unlocked: int, clique: Tiles
 ) -> None:
     """Put `tile` in the place of the one on `target`, keeping all locks.
 
@@ -2629,18 +2640,13 @@ def exchange(
     # The clique fills all of its block but one square.
     around = {near for square in own for near in links[square]}
     block = own | {at for at in around if len(own.intersection(links[at])) > 1}
-    area: Container[int] = block or range(len(links))
-
-    def is_junction(square: int) -> bool:
-        return sum(near in area for near in links[square]) > 2
-
-    hub = route(links, [target], area, is_junction)[0]
+    area = flood(links, [target], block or None)
+    hub = next(at for at in area if sum(near in area for near in links[at]) > 2)
     spot = [hub]
     if clique:
-        others = own - {bench.square[tile], target}
-        third = route(links, [target], unlocked, others.__contains__)[0]
-        tiles.append(bench.board[third])
-        spot, tour = three_cycle(links, hub, block, unlocked)
+        others = bit_set(own - {bench.square[tile], target})
+        tiles.append(bench.board[bench.route(others, [target], unlocked)[0]])
+        spot, tour = three_cycle(bench, hub, block, unlocked)
 
     def tricks(squares: State) -> list[Trick]:
         if clique:
@@ -2671,7 +2677,7 @@ def swaps(links: Links, hub: int, side: int) -> list[Trick]:
 
 
 def three_cycle(
-    links: Links, hub: int, block: set[int], unlocked: set[int]
+    bench: Workbench, hub: int, block: set[int], unlocked: int
 ) -> tuple[Squares, Path]:
     """A round trip of the empty that turns just three tiles, and their squares.
 
@@ -2680,12 +2686,12 @@ def three_cycle(
     that again with a loop turned, so that the pairs overlap in one tile, and
     only a cycle of three is left after a repeat or two.
     """
-    sides = [near for near in links[hub] if near in block]
+    sides = [near for near in bench.links[hub] if near in block]
     # The tiles to turn are on the unlocked side.
-    sides.sort(key=lambda side: side not in unlocked)
+    sides.sort(key=lambda side: not unlocked >> side & 1)
     loops = []
     for a, b in combinations(sides, 2):
-        path = [hub, *route(links, [a], block - {hub}, b.__eq__), hub]
+        path = [hub, *bench.route(1 << b, [a], bit_set(block - {hub})), hub]
         loops.append(list(zip(path[1:], path)))
     pairs = loops[0] + loops[1] + undo(loops[0]) + undo(loops[1])
     turns = [loop * times for loop in loops for times in (1, 2, 3)]
@@ -2711,7 +2717,6 @@ DISTANCE_WEIGHT = 30
 FREE_VISITS = 4
 VISIT_PENALTY = 40
 
-SET_UP_COST = 20  # The work of one state.
 
 Shares = dict[int, int]  # The empties in each part of a region, a bit set.
 
@@ -2724,7 +2729,9 @@ class Plan(NamedTuple):
     cost: int
     squares: State  # Of the tiles that are being brought.
     counts: State  # The empties in each part that those leave.
-    moves: list[tuple[Step, Shares]]  # Each step, and the empties sent ahead.
+    step: Step
+    shares: Shares  # The empties to send ahead of the step.
+    parent: Plan | None
 
 
 def set_up(
@@ -2737,10 +2744,10 @@ def set_up(
     empties each part has. `distance` leads to the nearest spot for a trick.
     """
     parts = cache(partial(split_region, bench, bit_set(distance)))
-    holes = bit_set(empties(bench.board))
+    holes = bench.holes
     start = tuple(sorted(bench.square[tile] for tile in tiles))
     counts = tuple(popcount(part & holes) for part in parts(start))
-    heap = [Plan(0, 0, 0, start, counts, [])]
+    heap = [Plan(0, 0, 0, start, counts, (0, 0), {}, None)]
     seen = {(start, counts)}
     visits: Counter[State] = Counter()
     while True:
@@ -2756,9 +2763,9 @@ def set_up(
         for step in steps:
             after = tuple(sorted({*plan.squares} ^ {*step}))
             for counts, shares in outcomes(here, step, partial(parts, after)):
+                bench.work.spend(PLAN_COST + len(distance) // PLAN_SQUARES)
                 if (after, counts) in seen:
                     continue
-                bench.work.spend(SET_UP_COST)
                 seen.add((after, counts))
                 visits[after] += 1
                 cost = plan.cost + 1
@@ -2767,8 +2774,9 @@ def set_up(
                 far = sum(distance[square] for square in after)
                 far += visits[after] // FREE_VISITS * VISIT_PENALTY
                 rank = cost + DISTANCE_WEIGHT * far
-                moves = [*plan.moves, (step, shares)]
-                child = Plan(rank, len(seen), cost, after, counts, moves)
+                child = Plan(
+                    rank, len(seen), cost, after, counts, step, shares, plan
+                )
                 heapq.heappush(heap, child)
 
 
@@ -2790,7 +2798,7 @@ def outcomes(
                 + sum(before[old] for old in before if old & new & ~part)
                 for new in after
             ]
-            for shares in divisions(count - 1, list(map(popcount, pieces))):
+            for shares in divisions(count - 1, tuple(map(popcount, pieces))):
                 counts = tuple(a + b for a, b in zip(kept, shares))
                 yield counts, {it: n for it, n in zip(pieces, shares) if n}
 
@@ -2799,21 +2807,23 @@ def carry_out(
     bench: Workbench, plan: Plan, trick: Trick, free: set[int]
 ) -> None:
     """Make the planned steps, sending empties ahead of each."""
-    for step, shares in plan.moves:
+    for *_, step, shares, _ in lineage(plan):
         _, target = step
         chosen = [target]
         for piece, share in shares.items():
             nearest = flood(bench.links, [target], free)
             squares = [square for square in nearest if piece >> square & 1]
-            chosen += sorted(squares, key=bench.is_full)[:share]
-        bench.vacate(chosen, free)
+            chosen += sorted(squares, key=lambda at: bench.board[at] > 0)[
+                :share
+            ]
+        bench.vacate(chosen, bit_set(free))
         bench.run([step])
         free ^= {*step}
-    bench.vacate(trick.empty, free)
+    bench.vacate(trick.empty, bit_set(free))
 
 
 def split_region(bench: Workbench, region: int, squares: State) -> list[int]:
-    """The parts, as bit sets, that are left of a region without some squares."""
+    """The parts that are left of a region without some squares."""
     rest = region ^ bit_set(squares)
     edge = rest & bench.spread(bit_set(squares))  # Every part has some of it.
     parts = []
@@ -2830,21 +2840,23 @@ def split_region(bench: Workbench, region: int, squares: State) -> list[int]:
     return parts
 
 
-def divisions(total: int, sizes: list[int]) -> Iterator[State]:
+@lru_cache(MAX_CACHED_SETS)
+def divisions(total: int, sizes: State) -> list[State]:
     """Every way to share a total among pieces, the most lopsided first.
 
-    >>> list(divisions(2, [2, 2]))
+    >>> divisions(2, (2, 2))
     [(0, 2), (2, 0), (1, 1)]
     """
     if not sizes:
-        yield ()
-        return
+        return [()]
     least = max(0, total - sum(sizes[1:]))
     most = min(total, sizes[0])
     shares = range(least, most + 1)
-    for share in sorted(shares, key=lambda n: min(n - least, most - n)):
-        for others in divisions(total - share, sizes[1:]):
-            yield (share, *others)
+    return [
+        (share, *others)
+        for share in sorted(shares, key=lambda n: min(n - least, most - n))
+        for others in divisions(total - share, sizes[1:])
+    ]
 
 
 # ==== 10. Games: tiles and Rush Hour =========================================
@@ -2971,7 +2983,7 @@ class TileGame(Game):
         tile, letter = move.split(" ")
         source = places(state).get(int(tile or 0))
         if source is None:
-            return "no such piece is on the board" if tile else "nothing can"
+            return "no such piece is on the board" if tile else "no tile can go"
         gaps = {"R": 1, "D": self.width, "L": -1, "U": -self.width}
         target = source + gaps[letter]
         inside = 0 <= target < len(state)
@@ -3168,11 +3180,11 @@ def breadth_first(
 
 
 def parse_cars(text: str | bytes) -> RushHour | None:
-    """Read a Rush Hour board in either form, or return None if it is not one."""
+    """Read a Rush Hour board in either form, or return None for any other."""
     lines = []
     for number, line in text_lines(text):
         # A remark needs a space before or after `#`, since `#AA` is a row.
-        line = re.sub(rf"(^#+ |\s#).*{WORD}.*|^```.*", "", line.strip())
+        line = re.sub(rf"(^#+ |\s#)[^#]*?{WORD}.*|^```.*", "", line.strip())
         if line := re.sub(DATABASE_LINE, r"\1", line.strip()):
             lines.append(Line(number, line))
     if any(text.lower() in ("h", "v") for _, text in lines):
@@ -3406,18 +3418,21 @@ FILLER = r"""(?x) \b (
     mov(e[sd]?|ing) | slid(es?|ing) | shift\w* | push\w* | swipe\w* | go(es)?
     | tile | piece | number | blank | empty | space | hole | gap | square
     | car | truck | vehicle | action | dir(ection)? | the | to | then | and | by
-    | squares | spaces | cells? | steps
+    | squares | spaces | cells? | steps? | one | is | was | press
 ) \b | wards? \b"""
 
 # These bring a line about tiles down to its numbers and directions.
 TILE_REWRITES = {
-    r"\bstep\W*(\d+)": r"\1.",
-    r"\((\d+ \w+|\w+ \d+)\)\W*$(?<!up\))(?<!(?:own|eft|ght)\))": "",  # (5 moves)
+    r"\b(?:step|turn)\W*(\d+)( ?(/|of) ?\d+)?": r"\1.",
+    rf"\((\d+ (?!{WAY}\b)\w+|(depth|cost) \d+)\)": "",  # (5 moves)
     rf"\b(?!tile)[a-z_]+ *[:=] *[\d.]+(?![\d.]|\W*{WAY}\b)": "",  # cost=5
     r"^((?!tile).)*[a-z_)]['\"]? *[:=]": "",  # A label, such as `path:`.
+    "_": " ",
     FILLER: " ",
     rf"^\W*(\d+[.):]\W*)?({WAY})[\s,']*(\d+)\W*$": r"\3 \2",  # down 4
 }
+
+LONGEST_CHANCE_RUN = 4
 
 # What follows the number of an item in a list.
 NUMBERING = r" *([.):\]]|-(?!>))"
@@ -3453,22 +3468,23 @@ def read_tile_moves(line: Line) -> list[Written]:
 
 
 def tile_readings(game: TileGame, lines: Lines) -> list[list[Written]]:
-    """The moves as tiles, or else as the directions of tiles or of the empty."""
+    """The moves by their tiles, or as directions: the tiles' or the empty's."""
     moves = [move for line in lines for move in read_tile_moves(line)]
     named = [move for move in moves if move.piece or not move.letters]
     readings = [named] if any(move.letters for move in named) else []
     # In `1. Up`, `2. Left` the numbers are no tiles.
-    counts = [move.piece for move in moves if move.piece]
-    counting = counts == [str(n + 1) for n in range(len(counts))]
+    # So long a run of tiles in order is no chance, even without the full stops.
+    long = len(moves) > LONGEST_CHANCE_RUN
+    counts = [(it.piece, it.numbered or long) for it in moves if it.piece]
+    counting = counts == [(str(n + 1), True) for n in range(len(counts))]
     if moves and game.puzzle.holes == 1 and counting:
-        if all(move.numbered for move in moves if move.piece):
-            for turn in ({}, str.maketrans("RDLU", "LURD")):
-                readings.append(
-                    [
-                        Written(move.line, "", move.letters.translate(turn))
-                        for move in moves
-                    ]
-                )
+        for turn in ({}, str.maketrans("RDLU", "LURD")):
+            readings.append(
+                [
+                    Written(move.line, "", move.letters.translate(turn))
+                    for move in moves
+                ]
+            )
     return readings
 
 
@@ -3537,12 +3553,24 @@ def replay_moves(game: Game, moves: list[Written]) -> Replay:
 # ---- Boards ----
 
 # Besides a line's end, what may set a row apart from labels and other rows.
-ROW_BREAK = r"[][(){}/:=\u2190-\u21ff]|-+>|\s\s+(?=[a-z]+ ?[:=])"
+ROW_BREAK = r"""(?x)
+    [][(){}/:=\u2190-\u21ff] | -+> | \s\s+ (?= [a-z]+ \s? [:=] )
+  | \# (?= \s* [a-zA-Z]{2} )
+"""
 
-# How many spaces one empty square may be drawn as, with its gap.
-PITCHES = range(1, 6)
+# Each is what to replace, and with what.
+AS_IT_IS = "", ""
+RESPELLINGS = [
+    (" ", "."),  # An empty drawn as a space, with its gap if it has one.
+    *((" " * pitch, " . ") for pitch in range(2, 6)),
+    ("[]", "."),
+    ("[ ]", "."),
+    *product("-*_xX#", "|"),  # Decoration.
+    *product(" ;|", "/"),  # Rows side by side on one line.
+]
 
 LIKELY_MARKS = 3  # How many of the commonest strange cells to try as empties.
+HEAD_LINES = 200  # Enough to tell the spelling by, with three boards more.
 
 
 class Board(NamedTuple):
@@ -3552,55 +3580,54 @@ class Board(NamedTuple):
 
 
 def find_boards(puzzle: Puzzle, lines: Lines) -> list[Board]:
-    """The boards in an answer, under the spelling of the empty that fits."""
-    pieces = [
-        Line(number, piece)
-        for number, text in lines
-        for piece in re.split(ROW_BREAK, join_boxes(text.replace("[]", ".")))
-        if piece and not re.search(rf"(?i)\b{WAY}\b", piece)
-    ]
-    rows = split_rows(pieces, column=puzzle.width == 1)
+    """The boards in an answer, once it is respelled in the way that fits."""
+    head = lines[: HEAD_LINES + 3 * puzzle.height]
+
+    def rows_of(lines: Lines, old: str, new: str, indent: str = "") -> Rows:
+        pieces = []
+        for number, text in lines:
+            text = join_boxes(text.removeprefix(indent).replace(old, new))
+            for piece in re.split(ROW_BREAK, text):
+                if piece and not re.search(rf"(?i)\b{WAY}\b", piece):
+                    pieces.append(Line(number, piece))
+        rows = split_rows(pieces, column=puzzle.width == 1)
+        if old.isspace() and "." in new:  # Empties at the end are not seen.
+            for row in rows:
+                row.cells.extend("." * (puzzle.width - len(row.cells)))
+        return rows
+
+    def merit(spelling: tuple[str, ...]) -> tuple[bool, int]:
+        boards = boards_in(puzzle, rows_of(head, *spelling))
+        states = [board.state for board in boards if board.state]
+        # One more board could be a typo, so another spelling needs two.
+        return puzzle.start in states, len(states) + (spelling == AS_IT_IS)
+
+    rows = rows_of(lines, *AS_IT_IS)
     found = boards_in(puzzle, rows)
     if len(found) > 2:  # More than an echo of the start and the goal.
         return found
 
-    usual = {*EMPTY_MARKS, "#", *map(str, puzzle.homes)}
     strange = Counter(
         cell
         for row in rows
         if len(row.cells) in (puzzle.width, len(puzzle.start))
         for cell in row.cells
-        if cell not in usual
+        if parse_cell(cell) not in puzzle.start
     )
-    marks = [mark for mark, _ in strange.most_common(LIKELY_MARKS)]
     indents = [
         re.split(r"\S", text)[0]
-        for _, text in pieces
+        for _, text in head
         if is_solid(text) and " " in text.strip()
     ]
-    spellings = product(
-        [*marks, *(" " * pitch for pitch in PITCHES)],
-        sorted({"", min(indents, default="")}),
-    )
-    tries = [found]
-    for mark, indent in spellings:
-        empty = " . " if mark.startswith("  ") else "."
-        rows = split_rows(
-            [
-                Line(number, text.removeprefix(indent).replace(mark, empty))
-                for number, text in pieces
-            ]
-        )
-        for row in rows if mark.isspace() else ():  # Editors trim spaces.
-            row.cells.extend("." * (puzzle.width - len(row.cells)))
-        tries.append(boards_in(puzzle, rows))
-
-    def merit(boards: list[Board]) -> tuple[bool, int]:
-        states = [board.state for board in boards if board.state]
-        # One more board could be a typo, so another spelling needs two.
-        return puzzle.start in states, len(states) + (boards is found)
-
-    return max(tries, key=merit)
+    marks = [(mark, ".") for mark, _ in strange.most_common(LIKELY_MARKS)]
+    spellings = [
+        (old, new, indent)
+        for old, new in marks + RESPELLINGS
+        for indent in sorted({"", min(indents, default="")})
+        if any(old in text for _, text in head)
+    ]
+    best = max([AS_IT_IS, *spellings], key=merit)
+    return boards_in(puzzle, rows_of(lines, *best))
 
 
 def boards_in(puzzle: Puzzle, rows: Rows) -> list[Board]:
@@ -3726,7 +3753,7 @@ def shuffle(puzzle: Puzzle, seed: int) -> State:
                     order[:2] = order[1], order[0]
                 renamed.update(zip(tiles, order))
             holes = sum(goal[square] == EMPTY for square in region)
-            bench.vacate(mixed(region)[:holes], set(region))
+            bench.vacate(mixed(region)[:holes], bit_set(region))
         state = tuple(renamed[tile] for tile in bench.board)
         if state != goal:
             break
@@ -4017,7 +4044,7 @@ class Player:
         return ""
 
     def push(self, state: State, way: str) -> str:
-        """Slide the one piece that can go one square this way, or the chosen."""
+        """Slide the chosen piece this way, or the only one that can go."""
         game = self.game
         steps = [
             step

@@ -1,10 +1,12 @@
 """Time the solver as whole processes, and check every answer. For Unix.
 
-    python -m tests.benchmark                   seeded boards of its own
-    python -m tests.benchmark TABLE.tsv ...     tables with a `board` or a `file` column
+    python -m tests.benchmark                  seeded boards of its own
+    python -m tests.benchmark --bounds         boards at the limits
+    python -m tests.benchmark --classroom      the cost of grading
+    python -m tests.benchmark TABLE.tsv ...    tables of boards
 
-A table may also have `family`, `goal` and `answer` columns. A `file` lies in the folder that has
-the table's name. A table without answers is taken to be too large, and is run with --fast.
+A table has a `board` column, or a `file` in the folder of the table's name. It
+may also have `family`, `goal` and `answer` columns.
 """
 
 import argparse
@@ -14,29 +16,31 @@ import statistics
 import subprocess
 import sys
 import tempfile
+import time
 from collections import defaultdict, namedtuple
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-sys.path.insert(
-    0, str(ROOT)
-)  # So that it also runs as `python tests/benchmark.py`.
+sys.path.insert(0, str(ROOT))  # So that it also runs as a script.
 
+import tile_game  # noqa: E402
 from tests import reference  # noqa: E402
-from tests.support import COMMAND, EXAMPLES, stats_of  # noqa: E402
+from tests.support import COMMAND, EXAMPLES, printed  # noqa: E402
 
-Case = namedtuple("Case", "family text goal answer options")
-Run = namedtuple("Run", "seconds megabytes out err")
-# Korf's first board, and the seconds that plain IDA* in C++ takes over it on the yardstick.
-YARDSTICK_BOARD, YARDSTICK_SECONDS = (
-    "4 13 6 8 12 15 14 0 10 11 7 4 5 9 1 3 2\n",
-    10,
-)
-# A child's peak memory starts from its parent's, so a small fresh process does the measuring.
+Case = namedtuple("Case", "family text goal answer", defaults=[None, "?"])
+Run = namedtuple("Run", "seconds megabytes status out err")
+
+# Korf's first board, and the seconds that it takes plain IDA* in C++ on the
+# yardstick.
+YARDSTICK_BOARD = "4 13 6 8 12 15 14 0 10 11 7 4 5 9 1 3 2\n"
+YARDSTICK_SECONDS = 10
+
+# A child's peak memory starts from its parent's, so a small fresh process does
+# the measuring.
 MEASURE = """
 import os, sys
-usage = os.wait4(os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ), 0)[2]
-print(usage.ru_utime + usage.ru_stime, usage.ru_maxrss, file=sys.stderr)
+_, status, used = os.wait4(os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ), 0)
+print(used.ru_utime + used.ru_stime, used.ru_maxrss, status >> 8, file=sys.stderr)
 """
 
 
@@ -48,28 +52,45 @@ def measure(command, stdin=""):
         text=True,
     )
     *err, usage = done.stderr.splitlines()
-    seconds, peak = map(float, usage.split())
+    seconds, peak, status = map(float, usage.split())
     megabytes = peak / (1e6 if sys.platform == "darwin" else 1e3)
-    return Run(seconds, megabytes, done.stdout, "\n".join(err))
+    return Run(seconds, megabytes, status, done.stdout, "\n".join(err))
 
 
 def seeded_cases(count):
-    """Boards walked from their goals; the exact answers are not known, so they are replayed."""
+    """Boards walked from their goals. Their answers can only be replayed."""
     rng = random.Random(1)
-    for family, shape, options in [
-        ("3x3", (3, 3, 0, 1), []),
-        ("4x4", (4, 4, 0, 1), []),
-        ("nine tiles on 6x6 with walls", (6, 6, 7, 20), []),
-        ("5x5, --fast", (5, 5, 0, 1), ["--fast"]),
-        ("10x10, --fast", (10, 10, 0, 1), ["--fast"]),
+    for family, shape in [
+        ("3x3", (3, 3, 0, 1)),
+        ("4x4", (4, 4, 0, 1)),
+        ("nine tiles on 6x6 with walls", (6, 6, 7, 20)),
+        ("5x5", (5, 5, 0, 1)),
+        ("10x10", (10, 10, 0, 1)),
     ]:
         for _ in range(count):
             goal = reference.default_goal(reference.random_board(rng, *shape))
             start = reference.walked(rng, goal, 100_000 + rng.randrange(2))
-            yield Case(family, reference.text_of(start), None, "?", options)
+            yield Case(family, reference.text_of(start))
 
 
-def table_cases(path, default_options):
+def bound_cases():
+    for side, tiles in [
+        (30, 200),
+        (30, 450),
+        (50, 1250),
+        (100, 500),
+        (100, 9999),
+    ]:
+        goal = (*range(1, tiles + 1), *[0] * (side * side - tiles))
+        start = tile_game.shuffle(tile_game.Puzzle(side, goal, goal), 1)
+        yield Case(f"{tiles} tiles on {side}x{side}", printed(side, start))
+    cars = "RE\n0 2\n2 1\nh\nBL\n4 2\n2 1\nh\n"
+    for y in (0, 1, 3, 4, 5):
+        cars += f"A{y}\n0 {y}\n1 1\nh\nB{y}\n1 {y}\n1 1\nh\n"
+    yield Case("Rush Hour with ten loose squares", cars, None, "No solution")
+
+
+def table_cases(path):
     with open(path, newline="") as file:
         for row in csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE):
             family = f"{path.stem} {row.get('family', '')}".strip()
@@ -78,133 +99,133 @@ def table_cases(path, default_options):
                 or (path.with_suffix("") / row["file"]).read_text()
             )
             goal = None if row.get("goal", "-") == "-" else row["goal"]
-            answer = row.get(
-                "answer", "No solution" if row.get("solvable") == "no" else "?"
-            )
-            fast = "answer" not in row and not default_options
-            yield Case(
-                family + ", --fast" * fast,
-                text,
-                goal,
-                answer,
-                ["--fast"] * fast,
-            )
+            unknown = "No solution" if row.get("solvable") == "no" else "?"
+            yield Case(family, text, goal, row.get("answer", unknown))
 
 
-def verify(case, out, proved):
-    """Fail unless the output is the known answer, or unproved and a way to the goal."""
-    if case.answer != "?" and (
-        proved or "No solution" in (case.answer, out.strip())
-    ):
-        if "".join(out.split()) != "".join(
-            case.answer.replace(",", " ").strip("-").split()
-        ):
+def is_proved(run):
+    return not (run.err or run.status)
+
+
+def length(run):
+    return run.out.count("\n")
+
+
+def verify(case, run):
+    """Fail unless it is the known answer, or unproved and a way to the goal."""
+    if run.status == 3:
+        print(f"{case.family}: {run.err}")
+    elif case.answer != "?" and is_proved(run):
+        expected = case.answer.replace(",", " ").strip("-")
+        if "".join(run.out.split()) != "".join(expected.split()):
             sys.exit(f"wrong answer for\n{case.text}")
-        return
-    rows = [line.split() for line in case.text.strip().splitlines()]
-    if len(rows) > 1 and rows[0] == [
-        str(len(rows) - 1)
-    ]:  # A size line, and 0 for the empty.
-        start = tuple(
-            tuple("." if cell == "0" else cell for cell in row)
-            for row in rows[1:]
-        )
     else:
-        start = reference.board_of(case.text)
-    goal = (
-        reference.board_of(case.goal)
-        if case.goal
-        else reference.default_goal(start)
-    )
-    if reference.after_moves(start, out.splitlines()) != goal:
-        sys.exit(f"the answer stops short for\n{case.text}")
+        puzzle = tile_game.parse(case.text, case.goal)
+        start, goal = (
+            reference.board_of(printed(puzzle.width, it)) for it in puzzle[1:]
+        )
+        if reference.after_moves(start, run.out.splitlines()) != goal:
+            sys.exit(f"the answer stops short for\n{case.text}")
 
 
-def run_cold(family, cases, scale, folder):
-    runs, proved = [], 0
-    for case in cases:
-        (folder / "goal").write_text(case.goal or "")
-        options = [
-            *case.options,
-            *(["--goal", folder / "goal"] if case.goal else []),
-        ]
-        runs.append(measure([*COMMAND, "--moves", *options, "-"], case.text))
-        proved += not runs[-1].err
-        verify(case, runs[-1].out, not runs[-1].err)
-    times = sorted(run.seconds * scale for run in runs)
-    figures = (
-        statistics.median(times),
-        statistics.mean(times),
-        times[len(times) * 9 // 10],
-        times[-1],
-    )
-    moves = statistics.mean(run.out.count("\n") for run in runs)
+def solve(script, case, options):
+    with tempfile.NamedTemporaryFile("w") as goal:
+        print(case.goal, file=goal, flush=True)
+        options = [*options, *["--goal", goal.name] * bool(case.goal)]
+        run = measure(
+            [sys.executable, script, "--moves", *options, "-"], case.text
+        )
+    verify(case, run)
+    return run
+
+
+def report(family, cases, runs, scale):
+    times = [run.seconds * scale for run in runs]
+    seconds = statistics.median(times), statistics.mean(times), max(times)
     print(
-        f"| {family} | {proved} of {len(runs)} | {moves:.0f} | "
-        + " | ".join(f"{figure:.2f}" for figure in figures)
-        + f" | {max(run.megabytes for run in runs):.0f} |",
-        flush=True,
+        f"| {family} | {sum(map(is_proved, runs))} of {len(runs)}",
+        f"{statistics.mean(map(length, runs)):.0f}",
+        *(f"{figure:.2f}" for figure in seconds),
+        f"{max(run.megabytes for run in runs):.0f} |",
+        sep=" | ",
     )
+    for case, run in zip(cases, runs):
+        if case.answer != "?" and run.out and not is_proved(run):
+            print(
+                f"  unproved: {length(run)} moves for {len(case.answer.split())}"
+            )
 
 
-def run_batch(family, cases, scale):
-    with tempfile.TemporaryDirectory() as folder:
-        for number, case in enumerate(cases):
-            Path(folder, f"{number:05}").write_text(case.text)
-        run = measure([*COMMAND, "--moves", *cases[0].options, folder])
-    results = run.out.split("\n\n==> ")
-    if len(results) != len(cases):
-        sys.exit(f"{len(results)} results for {len(cases)} boards\n{run.err}")
-    proved = [f"{number:05}: " not in run.err for number in range(len(cases))]
-    for case, result, is_proved in zip(cases, results, proved):
-        verify(case, result.partition("\n")[2], is_proved)
+def compare(runs, others):
+    pairs = list(zip(runs, others))
+    proved = [pair for pair in pairs if is_proved(pair[1])]
+    ours, theirs = (sum(pair[at].seconds for pair in proved) for at in (0, 1))
+    lost = sum(not is_proved(run) for run, _ in proved)
+    longer = sum(length(run) > length(other) for run, other in pairs)
     print(
-        f"{family} in one process: {sum(proved)} of {len(cases)} proved, "
-        f"{run.seconds * scale:.1f} s, {run.megabytes:.0f} MB"
+        f"  against the other: {lost} no longer proved, {longer} longer; the"
+        f" {len(proved)} that it proves take {ours:.1f} s for its {theirs:.1f} s"
     )
 
 
 def run_basics(scale):
     def best(command, stdin=""):
-        return min(measure(command, stdin) for _ in range(9))
+        return min(measure(command, stdin) for _ in range(9)).seconds * scale
 
-    idle, sample = (
-        best([sys.executable, "-c", "pass"]),
-        best([*COMMAND, EXAMPLES / "sample.txt"]),
-    )
-    print(
-        f"the sample: {sample.seconds / idle.seconds:.1f} times `python -c pass`"
-    )
-    worst = max(
-        best([*COMMAND, "-"], text).seconds
-        for text in ("867/254/3.1", "647/85./321")
-    )
-    print(f"the two 31-move 3x3 boards: {worst * scale:.2f} s")
-    for side in (32, 100):
-        rng = random.Random(2)
-        goal = reference.default_goal(
-            reference.random_board(rng, side, side, side * side // 8, 3)
+    print(f"`python -c pass`: {best([sys.executable, '-c', 'pass']):.3f} s")
+    print(f"the sample: {best([*COMMAND, EXAMPLES / 'sample.txt']):.3f} s")
+    print(f"the hardest 3x3: {best([*COMMAND, '-'], '867/254/3.1'):.3f} s")
+
+
+def run_classroom():
+    """Thirty submissions on twenty boards, one at a time: bare, and graded."""
+
+    def timed(*commands):
+        began = time.perf_counter()
+        for command in commands:
+            subprocess.run(
+                [sys.executable, *command], capture_output=True, check=True
+            )
+        return time.perf_counter() - began
+
+    tools = EXAMPLES / "classroom"
+    with tempfile.TemporaryDirectory() as scratch:
+        boards, handed_in, out = (Path(scratch, it) for it in "abc")
+        timed(
+            [
+                tools / "make_boards.py",
+                boards,
+                "--moves",
+                "4,6,8,10",
+                "--each",
+                "5",
+            ]
         )
-        text = reference.text_of(reference.walked(rng, goal, 50_000))
-        seconds = best([*COMMAND, "--solvable", "-"], text).seconds
-        print(f"a verdict on {side}x{side} with walls: {seconds * scale:.2f} s")
-    text = reference.text_of(reference.walked(rng, goal, 1))
-    print(
-        f"100x100, one move from its goal: {best([*COMMAND, '-'], text).seconds * scale:.2f} s"
-    )
-
-    # This board takes plain A* some 300,000 expansions.
-    text = "5 2 8 4/13 1 3 10/11 7 . 6/9 14 15 12"
-    run = best([*COMMAND, "--heuristic", "manhattan", "--stats", "-"], text)
-    stats = stats_of(run.err)
-    expanded = int(stats["expanded"])
-    stored = (
-        int(stats["generated"]) - expanded
-    )  # It never stores the move that undoes the last.
-    print(
-        f"plain A* on a 4x4: {expanded / (run.seconds - sample.seconds) / scale:,.0f} expansions"
-        f" a second, {(run.megabytes - sample.megabytes) * 1e6 / stored:.0f} bytes a state"
-    )
+        handed_in.mkdir()
+        for number in range(30):  # Each prints something of its own.
+            code = (tools / "submissions" / "right.py").read_text()
+            (handed_in / f"{number}.py").write_text(
+                f"{code}print('student {number}')\n"
+            )
+        bare = timed(
+            *(
+                (it, board)
+                for it in handed_in.iterdir()
+                for board in boards.glob("*.txt")
+            )
+        )
+        graded = timed(
+            [
+                tools / "grade_class.py",
+                boards,
+                handed_in,
+                "--jobs",
+                "1",
+                "--out",
+                out,
+            ]
+        )
+    print(f"bare {bare:.1f} s, graded {graded:.1f} s: {graded / bare - 1:+.0%}")
 
 
 def main():
@@ -212,21 +233,17 @@ def main():
         description=__doc__,
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
-    parser.add_argument("tables", nargs="*", type=Path)
-    parser.add_argument(
-        "--baseline",
-        help="the compiled C++ solver: scale times to the yardstick",
-    )
-    parser.add_argument(
-        "--batch", action="store_true", help="solve each family in one process"
-    )
-    parser.add_argument(
-        "--no-fast", action="store_true", help="default options for every table"
-    )
-    parser.add_argument(
-        "--count", type=int, default=5, help="seeded boards in each family"
-    )
+    add = parser.add_argument
+    add("tables", nargs="*", type=Path)
+    add("--baseline", help="the compiled C++ solver, to scale times by")
+    add("--against", help="another tile_game.py, to run on each board in turn")
+    add("--fast", action="store_true", help="solve with --fast")
+    add("--bounds", action="store_true")
+    add("--classroom", action="store_true")
+    add("--count", type=int, default=5, help="seeded boards in each family")
     args = parser.parse_args()
+    if args.classroom:
+        return run_classroom()
 
     scale = 1
     if args.baseline:
@@ -235,26 +252,30 @@ def main():
         )
         scale = YARDSTICK_SECONDS / seconds
         print(
-            f"the baseline took {seconds:.2f} s, so times are multiplied by {scale:.2f}"
+            f"the baseline took {seconds:.2f} s: times are scaled by {scale:.2f}"
         )
-    if not args.tables:
+    cases = [case for path in args.tables for case in table_cases(path)]
+    cases += bound_cases() if args.bounds else []
+    if not cases:
         run_basics(scale)
-    cases = [
-        case for path in args.tables for case in table_cases(path, args.no_fast)
-    ]
     families = defaultdict(list)
     for case in cases or seeded_cases(args.count):
         families[case.family].append(case)
-    if not args.batch:
-        print(
-            "| Boards | Proved | Mean moves | Median s | Mean s | 90% s | Worst s | Peak MB |"
-        )
-    with tempfile.TemporaryDirectory() as folder:
-        for family, members in families.items():
-            if args.batch:
-                run_batch(family, members, scale)
-            else:
-                run_cold(family, members, scale, Path(folder))
+
+    print(
+        "| Boards | Proved | Mean moves | Median s | Mean s | Worst s | Peak MB |"
+    )
+    scripts = [COMMAND[1], *filter(None, [args.against])]
+    for family, members in families.items():
+        each = [
+            [solve(it, case, ["--fast"] * args.fast) for it in scripts]
+            for case in members
+        ]
+        runs, *others = zip(*each)
+        report(family, members, runs, scale)
+        for other in others:
+            compare(runs, other)
+        sys.stdout.flush()
 
 
 if __name__ == "__main__":

@@ -58,7 +58,7 @@ def labelled(boards, moves):
     ]
     return "".join(
         f"{label}\n{grid(board)}\n"
-        for label, board in zip(labels + ["More"], boards)
+        for label, board in zip([*labels, "More"], boards)
     )
 
 
@@ -87,6 +87,13 @@ BOARDS = {
         lambda b: grid(b).strip().replace("\n", "/"), " -> "
     ),
     "commas": each(lambda b: grid(b, ",", "_")),
+    "a frame of stars": each(
+        lambda b: "*****\n" + grid(b, edge="* {} *") + "*****\n"
+    ),
+    "hyphens": each(lambda b: grid(b, "-")),
+    "rows on one line": each(lambda b: grid(b).strip().replace("\n", "; ")),
+    "a remark after a row": each(lambda b: grid(b).strip() + " # step {n}\n"),
+    "empty brackets": each(lambda b: grid(b, empty="[ ]")),
     "a letter": each(lambda b: grid(b, empty="b")),
     "minus one": each(lambda b: grid(b, empty="-1", wide=2)),
     "two marks": each(lambda b: grid(b, empty="__", wide=2)),
@@ -151,6 +158,7 @@ TILE_MOVES = {
         ["Now nudge {tile} {word} please"],
         ["({tile}, '{word}')", ", ", "moves = [", "]"],
         ["{tile} -> {letter}"],
+        ["Step {n} of 9: tile {tile} is moved one step {word}"],
         ["{word} {tile}"],
         ["tile: {tile}, direction: {word}"],
     ]
@@ -163,6 +171,7 @@ DIRECTIONS_ALONE = {
         ["{back}", ",", "Solved in 5 moves: "],
         ["'{empty}'", ", ", "path_to_goal: [", "]\ncost_of_path: 5\nd = 4"],
         ["{word}"],
+        ["Turn {n}: MOVE_{empty} (depth {n})"],
         ["{n}. {empty}"],
         ["Step {n} - blank goes {empty}"],
         ["Move {n}: {word}"],

@@ -25,10 +25,25 @@ TITLES = [
     "// my board",
     "--- Start ---",
     "3x3 puzzle",
+    "# 4 moves",
+    "# 1. easy",
+    "Puzzle # 4",
+    "Puzzle #9",
+    "col1,col2,col3",
+    "blank = (2, 1)",
 ]
 
 
 JUNK = ["?", "o", "ab", "oops", "None", "+", "=", ":", "77", "-1"]
+
+# Damage that makes a good file of another board, by the rules.
+NO_DAMAGE = [
+    r"#\s*(ab|oops|None)",  # A remark.
+    r"[xX][a-wN]|[a-w][xX]",  # One word.
+    r"(--|__|\*\*)(ab|oops|None)+\1",  # A heading.
+    r"(^|[\r\n\ufeff]) *(ab|oops|None)[,; ]*([\r\n]|$)",  # A title, padded.
+    r"\t\t|[\r\n/]\t|^\ufeff?\t|\t[\r\n/]|\t$",  # Uneven tabs are spacing.
+]
 
 
 def state_of(board):
@@ -153,10 +168,8 @@ class FormsTest(unittest.TestCase):
             else:
                 row[1:] = ["None"] * (len(row) - 1)
             text = in_any_form(rng, rows, packable=damage != "words")
-            # These are remarks and size lines by the rules, and no damage.
-            if re.search(r"# *[a-zN]{2}", "".join(map("".join, rows))) or (
-                row is rows[0] and len(row) < 3 and "".join(row).isdigit()
-            ):
+            sized = row is rows[0] and len(row) < 3 and "".join(row).isdigit()
+            if sized or any(re.search(it, text) for it in NO_DAMAGE):
                 continue
             try:
                 puzzle = tile_game.parse(text)
@@ -239,6 +252,8 @@ class FormsTest(unittest.TestCase):
             ('[\n [\n  "1",\n  "."\n ],\n [\n  "#",\n  "2"\n ]\n]', "1./#2"),
             ("[1, 2],\n[0, 3]", "12/.3"),
             ("123\n---", "123/..."),
+            ("1.\n32\n--", "1./32"),
+            ("| 1 | 2 |\n|   | 3 |\n\t", "12/.3"),
             ("1-2\n---", "1.2/..."),
             ("---\n1.2\n345\n---", "1.2/345"),
             ("1 . 2\n- - -", "1.2/..."),
