@@ -386,6 +386,11 @@ Heuristic = Callable[[State], Any]  # A caller's own: from a state to a number.
 Search = Callable[[Work], Path]  # Finds a solution, or raises WorkLimitError.
 
 
+# In A*'s heap: f, the path, its last state but one, and its last step. Most
+# entries are never popped, so their own states are not worth building.
+Entry = tuple[int, str, State, Step]
+
+
 class Stage(NamedTuple):
     name: str
     allowance: float  # The work that it may do.
@@ -487,11 +492,10 @@ def astar(puzzle: Puzzle, estimate: Estimate, work: Work) -> Path:
     """
     legal_steps = successors(puzzle)
     closed = set()
-    # Most entries are never popped, so each holds a parent and a step in
-    # place of a state of its own. The start's step goes nowhere.
-    heap = [(estimate.start, "", puzzle.start, (0, 0))]
+    heap: list[Entry] = []
+    children = [(estimate.start, "", puzzle.start, (0, 0))]
     while True:
-        f, path, parent, last = heapq.heappop(heap)
+        f, path, parent, last = push_and_pop(heap, children)
         state = slide(parent, last)
         if state in closed:
             continue
@@ -503,13 +507,26 @@ def astar(puzzle: Puzzle, estimate: Estimate, work: Work) -> Path:
 
         steps = legal_steps(state)
         work.spend(expansion_cost(state, steps, path), 1, len(steps))
-        parent_h = f - len(path)
-        back = last[::-1]
         g = len(path) + 1
+        parent_h = f - len(path)
+        back = last[1], last[0]
         for rank, step in enumerate(steps):
             if step != back:
                 h = estimate.after(state, step, parent_h)
-                heapq.heappush(heap, (g + h, path + chr(rank), state, step))
+                children.append((g + h, path + chr(rank), state, step))
+
+
+def push_and_pop(heap: list[Entry], children: list[Entry]) -> Entry:
+    """Move the children to the heap, and take out the least entry of all.
+
+    That is often a child, and `heappushpop` then leaves the heap untouched.
+    """
+    if not children:
+        return heapq.heappop(heap)
+    children.sort()
+    while len(children) > 1:
+        heapq.heappush(heap, children.pop())
+    return heapq.heappushpop(heap, children.pop())
 
 
 def expansion_cost(state: State, steps: Path, path: str) -> int:
@@ -1451,6 +1468,7 @@ HOPELESS_TILES = 20
 HOPELESS_BOUND = 72
 
 MAX_REMEMBERED = 3_000_000  # States in a cache, to bound the memory.
+MAX_CACHED = 10_000  # Likewise, for caches with larger entries.
 MAX_DEPTH = 2_000  # Moves that a recursive search may go, to spare the stack.
 
 # Allowances. A stage gets about as much work as the next would cost to start,
@@ -2162,8 +2180,6 @@ def layer_search(puzzle: Puzzle, size: int, work: Work, width: int = 0) -> Path:
 
 # ---- Learning which few tiles are in each other's way ----
 
-MAX_CACHED_SETS = 10_000
-
 
 class Way(NamedTuple):
     """One tile's step, as the learner sees it."""
@@ -2190,7 +2206,7 @@ class Learner:
         self.half = len(puzzle.start).bit_length()
         self.bits = 2 * self.half
         self.distance = cache(lambda square: flood(puzzle.links, [square]))
-        self.within = lru_cache(MAX_CACHED_SETS)(self.find_within)
+        self.within = lru_cache(MAX_CACHED)(self.find_within)
         self.needed: dict[int, int] = {}  # Detours that a position needs.
         self.enough: dict[int, int] = {}  # Detours with which it finishes.
         self.blamed: list[int] = []  # The sets in `needed`, smallest first.
@@ -2482,10 +2498,13 @@ def lineage(node: Any) -> list[Any]:
 
 # Here every set of squares is a bit set, so that a flood takes in a whole layer
 # at once. The costs are measured, to match a state of IDA*.
-STEP_COST = 3
+STEP_COST = 4
 PLAN_COST = 15
 SPREAD_SQUARES = 3_000  # Each so many make a flood dearer by one a layer,
 PLAN_SQUARES = 40  # and each so many make a plan dearer by one.
+
+
+NEARBY = 5  # Squares on the way of an empty that goes round a tile.
 
 
 class Workbench:
@@ -2500,6 +2519,10 @@ class Workbench:
         self.holes = bit_set(empties(state))
         self.steps: Path = []
         self.shared: dict[Step, Step] = {}  # Millions of tuples would not fit.
+        self.routes: dict[State, Squares] = {}
+        side = range(2 * NEARBY + 1)
+        self.box = bit_set(y * self.width + x for y, x in product(side, side))
+        # The squares that are not on the left edge.
         self.inner = bit_set(at for at in range(len(state)) if at % self.width)
 
     def spread(self, squares: int) -> int:
@@ -2538,16 +2561,13 @@ class Workbench:
         return path[::-1]
 
     def run(self, steps: Path) -> None:
+        """Make these steps. It is for the caller to keep `holes` true."""
         self.work.spend(STEP_COST * len(steps))
-        changed: set[int] = set()
-        for step in steps:
-            source, target = step
-            tile = self.board[target] = self.board[source]
-            self.board[source] = EMPTY
-            self.square[tile] = target
-            changed ^= {source, target}
-            self.steps.append(self.shared.setdefault(step, step))
-        self.holes ^= bit_set(changed)
+        board, square = self.board, self.square
+        for source, target in steps:
+            square[board[source]] = target
+            board[source], board[target] = EMPTY, board[source]
+        self.steps += map(self.shared.setdefault, steps, steps)
 
     def shift(self, path: Squares) -> None:
         """Bring an empty along a path. The squares between stay as full."""
@@ -2559,6 +2579,7 @@ class Workbench:
                     steps.append((path[at], path[at - 1]))
                 hole = index
         self.run(steps)
+        self.holes ^= 1 << path[0] ^ 1 << path[hole]
 
     def vacate(self, squares: Squares, inside: int) -> None:
         """Empty these squares, using the nearest other empties."""
@@ -2574,8 +2595,24 @@ class Workbench:
             for ring in rings[1:]:
                 at = self.square[tile]
                 ahead = [near for near in self.links[at] if ring >> near & 1]
-                path = self.route(self.holes, ahead, unlocked ^ 1 << at)
-                self.shift([*path, at])
+                self.shift([*self.fetch(at, ahead, unlocked ^ 1 << at), at])
+
+    def fetch(self, at: int, ahead: Squares, inside: int) -> Squares:
+        """The route of an empty to a square ahead of the tile on `at`.
+
+        A short route depends only on the squares nearby, and the same few come
+        up all over a large board. So they are remembered, relative to `at`.
+        """
+        corner = NEARBY * (self.width + 1)
+        sets = self.holes, inside, self.inner
+        nearby = [squares << corner >> at & self.box for squares in sets]
+        key = *nearby, *[near - at for near in ahead]
+        if key in self.routes:
+            return [at + offset for offset in self.routes[key]]
+        path = self.route(self.holes, ahead, inside)
+        if len(path) <= NEARBY and len(self.routes) < MAX_CACHED:
+            self.routes[key] = [square - at for square in path]
+        return path
 
 
 def construct(puzzle: Puzzle, work: Work) -> Path:
@@ -2653,13 +2690,14 @@ def exchange(
             return [Trick([hub], tour)] if set(squares) == set(spot) else []
         return swaps(links, *squares) + swaps(links, *squares[::-1])
 
-    began = len(bench.steps)
+    began, holes = len(bench.steps), bench.holes
     steps = set_up(bench, tiles, flood(links, spot), tricks)
     preparation = bench.steps[began:]
     place = bench.square[tiles[1]]
     while bench.square[tile] != place:
         bench.run(steps)
     bench.run(undo(preparation))
+    bench.holes = holes
 
 
 def swaps(links: Links, hub: int, side: int) -> list[Trick]:
@@ -2808,7 +2846,7 @@ def carry_out(
 ) -> None:
     """Make the planned steps, sending empties ahead of each."""
     for *_, step, shares, _ in lineage(plan):
-        _, target = step
+        source, target = step
         chosen = [target]
         for piece, share in shares.items():
             nearest = flood(bench.links, [target], free)
@@ -2817,7 +2855,7 @@ def carry_out(
                 :share
             ]
         bench.vacate(chosen, bit_set(free))
-        bench.run([step])
+        bench.shift([target, source])
         free ^= {*step}
     bench.vacate(trick.empty, bit_set(free))
 
@@ -2840,7 +2878,7 @@ def split_region(bench: Workbench, region: int, squares: State) -> list[int]:
     return parts
 
 
-@lru_cache(MAX_CACHED_SETS)
+@lru_cache(MAX_CACHED)
 def divisions(total: int, sizes: State) -> list[State]:
     """Every way to share a total among pieces, the most lopsided first.
 
