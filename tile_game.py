@@ -45,6 +45,8 @@ pattern    A few tiles, with a table of the moves that they alone would need.
 view       Patterns that hold each tile once. Their sum is an estimate.
 layer      The states that a search finds at one depth.
 position   The squares of some tiles, packed into one integer.
+code       The same for all the tiles, with each pattern's index as well.
+beam       A search that keeps only the best states of each layer.
 bit set    A set of small numbers, as the bits of one integer.
 """
 
@@ -419,12 +421,13 @@ def solve(
 ) -> Solution | None:
     """Return the canonical solution, or None if there is no solution.
 
-    If the work runs out first, settle for a longer solution.
+    If the work runs out first, settle for a longer solution. If even that is
+    out of reach, or is ruled out, raise WorkLimitError.
 
     heuristic  Use A* alone, with "manhattan", "misplaced", "none" or your own
                function of a state. Yours may overestimate, for all that we
                know, so its answer is never marked `shortest`.
-    shortest   Never settle. Like `heuristic`, it may raise WorkLimitError.
+    shortest   Never settle. Nor does `heuristic`.
     fast       Settle as soon as a brief A* has failed.
     limit      The work limit, in states.
     work       Collects the counters.
@@ -2213,7 +2216,6 @@ class Learner:
 
     def search(self, from_goal: bool, work: Work) -> Path:
         self.work = work
-        work.spend(0)
         puzzle = self.puzzle
         self.ways = cache(partial(self.find_ways, from_goal))
         ones = [1 << self.bits * tile for tile in puzzle.homes]
@@ -2727,9 +2729,10 @@ def three_cycle(
     sides = [near for near in bench.links[hub] if near in block]
     # The tiles to turn are on the unlocked side.
     sides.sort(key=lambda side: not unlocked >> side & 1)
+    rest = bit_set(block - {hub})
     loops = []
     for a, b in combinations(sides, 2):
-        path = [hub, *bench.route(1 << b, [a], bit_set(block - {hub})), hub]
+        path = [hub, *bench.route(1 << b, [a], rest), hub]
         loops.append(list(zip(path[1:], path)))
     pairs = loops[0] + loops[1] + undo(loops[0]) + undo(loops[1])
     turns = [loop * times for loop in loops for times in (1, 2, 3)]
@@ -2781,7 +2784,8 @@ def set_up(
     anywhere. So the search needs to know only the tiles' squares, and how many
     empties each part has. `distance` leads to the nearest spot for a trick.
     """
-    parts = cache(partial(split_region, bench, bit_set(distance)))
+    region = bit_set(distance)
+    parts = cache(partial(split_region, bench, region))
     holes = bench.holes
     start = tuple(sorted(bench.square[tile] for tile in tiles))
     counts = tuple(popcount(part & holes) for part in parts(start))
@@ -2794,7 +2798,7 @@ def set_up(
         for trick in tricks(plan.squares):
             needs = bit_set(trick.empty)
             if all(popcount(part & needs) <= here[part] for part in here):
-                carry_out(bench, plan, trick, set(distance) - set(start))
+                carry_out(bench, plan, trick, region ^ bit_set(start))
                 return trick.steps
 
         steps = [(at, near) for at in plan.squares for near in bench.links[at]]
@@ -2841,23 +2845,21 @@ def outcomes(
                 yield counts, {it: n for it, n in zip(pieces, shares) if n}
 
 
-def carry_out(
-    bench: Workbench, plan: Plan, trick: Trick, free: set[int]
-) -> None:
+def carry_out(bench: Workbench, plan: Plan, trick: Trick, free: int) -> None:
     """Make the planned steps, sending empties ahead of each."""
     for *_, step, shares, _ in lineage(plan):
         source, target = step
         chosen = [target]
         for piece, share in shares.items():
-            nearest = flood(bench.links, [target], free)
-            squares = [square for square in nearest if piece >> square & 1]
+            inside = {at for at in range(len(bench.board)) if piece >> at & 1}
+            squares = list(flood(bench.links, [target], inside))[1:]
             chosen += sorted(squares, key=lambda at: bench.board[at] > 0)[
                 :share
             ]
-        bench.vacate(chosen, bit_set(free))
+        bench.vacate(chosen, free)
         bench.shift([target, source])
-        free ^= {*step}
-    bench.vacate(trick.empty, bit_set(free))
+        free ^= bit_set(step)
+    bench.vacate(trick.empty, free)
 
 
 def split_region(bench: Workbench, region: int, squares: State) -> list[int]:
@@ -2902,8 +2904,6 @@ def divisions(total: int, sizes: State) -> list[State]:
 
 Answer = Callable[[], "Solution | None"]  # Solves the start, at most once.
 Picture = list[tuple[int, str]]  # The piece on each square, and its label.
-
-EXPLAIN_EVERY = 10  # Steps between two boards.
 
 
 class Game(ABC):
@@ -3798,6 +3798,9 @@ def shuffle(puzzle: Puzzle, seed: int) -> State:
     return state
 
 
+EXPLAIN_EVERY = 10  # Steps between two boards.
+
+
 def explain(game: Game, solution: Solution) -> Chunks:
     """A solution in numbered steps, with the board now and then."""
     state = game.start
@@ -4192,7 +4195,8 @@ class Options(NamedTuple):
         "T",
     )
     solvable: bool = option(
-        "only say whether there is a solution, and if not, why", SEARCHES
+        "only say whether there is a solution, and if not, why",
+        "heuristic shortest fast",
     )
     shuffle: int | None = option(
         "print or play a random solvable start; SEED is a whole number",
@@ -4498,7 +4502,9 @@ class Command:
             self.emit(path, [format_board(game.width, game.start)])
         elif options.solvable:
             work, began = Work(), time.perf_counter()
-            reason = game.reason(partial(game.solve, game.start, work))
+            reason = game.reason(
+                partial(game.solve, game.start, work, **self.how)
+            )
             self.emit(
                 path, [f"No solution\n{reason}\n" if reason else "Solvable\n"]
             )
