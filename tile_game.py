@@ -1484,8 +1484,8 @@ LONG = 4_000_000
 VERY_LONG = 6_000_000
 
 
-# A* again, in 500 MB. With more tiles and empties than MANY_PIECES, its work
-# goes mostly into heap entries, which take the most memory.
+# The second A* stays within 500 MB. With more than MANY_PIECES of both tiles
+# and empties, its work goes mostly into heap entries, which take the most.
 ASTAR_AGAIN = 500_000
 ASTAR_AGAIN_WIDE = 280_000
 MANY_PIECES = 12
@@ -1543,6 +1543,8 @@ def later_stages(
     elif is_easier_backwards(puzzle):
         yield learning(GLANCE)
         yield layers(SMALL_TABLES, BRIEF)
+        yield layers(MEDIUM_TABLES, LONG if maze else 0)
+        yield astar_again
         yield layers(MEDIUM_TABLES, WORK_LIMIT)
 
     yield from sparse_stages if sparse else crowded_stages
@@ -2083,8 +2085,7 @@ def many_empties_search(puzzle: Puzzle, views: Views, work: Work) -> Path:
 # ---- Layers: breadth-first search from the goal, within a bound ----
 
 LAYER_COST = 3  # The work of weighing one state, measured against IDA*.
-MAX_LAYER = 700_000  # States weighed at once, to bound the memory.
-
+MAX_LAYER = 250_000  # States expanded at once, to bound the memory.
 
 # In a beam, the view that sees the most trouble is the one to believe. Ties
 # are scrambled, by a prime, or the states that are kept would be too alike.
@@ -2149,10 +2150,10 @@ def layer_search(puzzle: Puzzle, size: int, work: Work, width: int = 0) -> Path:
         seen: set[int] = set()
         kept = []  # Every layer so far, in the least memory.
         while start not in layer:
-            if not 0 < len(layer) <= MAX_LAYER:
-                if layer or width:
-                    raise WorkLimitError("the layers are too large, or lost")
+            if not layer:
                 return None
+            if len(layer) > MAX_LAYER:
+                raise WorkLimitError("the layers are too large")
             kept.append([code & squares_only for code in layer])
             children = list(expand(layer) - seen)
             work.spend(LAYER_COST * len(children), len(layer), len(children))
@@ -2174,11 +2175,9 @@ def layer_search(puzzle: Puzzle, size: int, work: Work, width: int = 0) -> Path:
 
         return walk(puzzle, len(kept), arrives)
 
-    return (
-        attempt(0) or []
-        if width
-        else deepen(attempt, max(estimates(views)), work)
-    )
+    if width:
+        return attempt(0) or []
+    return deepen(attempt, max(estimates(views)), work)
 
 
 # ---- Learning which few tiles are in each other's way ----
