@@ -373,7 +373,7 @@ def is_solvable(puzzle: Puzzle) -> bool:
 # ==== 4. Verdict -> moves ====================================================
 
 # For all the exact stages together: about half a minute.
-WORK_LIMIT = 21_000_000
+WORK_LIMIT = 20_000_000
 
 # For A* on its own, which keeps every state in memory.
 ASTAR_LIMIT = 1_000_000
@@ -993,8 +993,9 @@ def could_be_row(row: Row, style: Style) -> bool:
     numbers = range(1, len(style.tiles) + width + 1)
     unused = [str(tile) for tile in numbers if tile not in style.tiles]
     missing = {"#", *unused, *(style.marks or EMPTY_MARKS)} - {""}
-    squares = sum(cell in missing for cell in cells[:width])
-    if style.tiles.intersection(map(parse_cell, cells[:width])):
+    written = [cell for cell in cells if cell][:width]
+    squares = sum(cell in missing for cell in written)
+    if style.tiles.intersection(map(parse_cell, written)):
         squares = 0  # No row would repeat a tile.
     elif squares and "" in style.marks:  # Alone, blanks only pad a title.
         squares += cells.count("")
@@ -1466,6 +1467,9 @@ USEFUL_GROUP = 4
 # A board is a maze if its squares have fewer neighbours than this on average.
 MAZE_NEIGHBOURS = 2.3
 
+# With more empties, the searches from the goal beat A* even on a maze.
+TIGHT_MAZE_HOLES = 4
+
 # No stage proves a crowded board with more tiles and a higher bound than this.
 HOPELESS_TILES = 20
 HOPELESS_BOUND = 72
@@ -1479,6 +1483,7 @@ MAX_DEPTH = 2_000  # Moves that a recursive search may go, to spare the stack.
 GLANCE = 40_000
 BRIEF = 300_000
 SHORT = 1_000_000
+MODEST = 1_500_000
 FAIR = 2_000_000
 LONG = 4_000_000
 VERY_LONG = 6_000_000
@@ -1510,6 +1515,8 @@ def later_stages(
     # A maze has few states and long solutions, which suits A*. So does a board
     # too large for tables, on which there may be nothing else.
     maze = sum(map(len, puzzle.links)) < MAZE_NEIGHBOURS * len(puzzle.free)
+    backwards = is_easier_backwards(puzzle)
+    maze &= not backwards or puzzle.holes <= TIGHT_MAZE_HOLES
     suits_astar = maze or not group_size(puzzle, MEDIUM_TABLES)
     wide = min(tiles, puzzle.holes) > MANY_PIECES
     share = ASTAR_AGAIN_WIDE if wide else ASTAR_AGAIN
@@ -1523,7 +1530,7 @@ def later_stages(
 
     sparse_stages = [
         learning(BRIEF),
-        tables(MEDIUM_TABLES, FAIR),
+        tables(MEDIUM_TABLES, MODEST),
         astar_again,
         learning(math.inf if weak_tables else LONG),
     ]
@@ -1536,11 +1543,11 @@ def later_stages(
 
     # On the assignment's own boards, searches from the goal go first. Layers
     # grow too wide where there is room to move tiles in any order.
-    if is_easier_backwards(puzzle) and puzzle.holes > ROOMY * tiles:
+    if backwards and puzzle.holes > ROOMY * tiles:
         yield learning(BRIEF)
         yield layers(SMALL_TABLES, BRIEF)
         yield learning(FAIR, from_goal=True)
-    elif is_easier_backwards(puzzle):
+    elif backwards:
         yield learning(GLANCE)
         yield layers(SMALL_TABLES, BRIEF)
         yield layers(MEDIUM_TABLES, LONG if maze else 0)
@@ -2084,7 +2091,7 @@ def many_empties_search(puzzle: Puzzle, views: Views, work: Work) -> Path:
 
 # ---- Layers: breadth-first search from the goal, within a bound ----
 
-LAYER_COST = 3  # The work of weighing one state, measured against IDA*.
+LAYER_COST = 4  # The work of weighing one state, measured against IDA*.
 MAX_LAYER = 250_000  # States expanded at once, to bound the memory.
 
 # In a beam, the view that sees the most trouble is the one to believe. Ties
@@ -2345,7 +2352,7 @@ class Learner:
 
 # What a longer answer may take beyond the work limit. With the work that the
 # exact stages leave, it is enough for a shuffled 100x100.
-EXTRA_WORK = 6_000_000
+EXTRA_WORK = 5_000_000
 
 BEAM_WORK = 3_600_000
 BEAM_STATES = 160_000  # About how many it expands on a 5x5 with one empty.
@@ -2359,7 +2366,7 @@ BEAM_LARGE_TABLES = range(16, 25)
 
 # For the beam from the goal.
 NARROWEST_LAYER = 3_000
-WORK_PER_WIDTH = 1_500
+WORK_PER_WIDTH = 2_500
 
 
 def longer_answer(puzzle: Puzzle, work: Work) -> Path:
@@ -3531,7 +3538,7 @@ def read_car_moves(cars: Cars, line: Line) -> list[Written]:
     gap = r"""[\s,:'"]*"""
     far = "0*([0-9]{1,5})"
     # A strange name counts only in a move that is plainly one.
-    name = rf"({names}|[a-z]{{1,2}}(?=[-+rdlu]\d| *\d+ *{WAY}\b| {WAY} \d))"
+    name = rf"({names}|[a-z]{{1,2}}(?=[-+rdlu]\d| *\d+ *{WAY}\b| +{WAY} +\d))"
     move = (
         rf"\b{name}{gap}(?:{far}{gap}({WAY})\b|({WAY}){gap}{far}|([+-]?){far})"
     )

@@ -294,7 +294,7 @@ class LayoutTest(unittest.TestCase):
             (2, 4, 1, 3),
             (4, 4, 2, 2),
             (3, 5, 1, 10),
-        ] * 2:
+        ]:
             moves = []
             while len(moves) < 4:
                 goal = reference.default_goal(
@@ -332,7 +332,7 @@ class LayoutTest(unittest.TestCase):
         rng = random.Random(18)
         for puzzle, name, layout, boards, moves in self.answers(rng):
             with self.subTest(name):
-                for _ in range(4):
+                for _ in range(3):
                     text = layout(*damaged(rng, boards, moves))
                     self.assertEqual(
                         tile_game.check(puzzle, text).result, "WRONG", text

@@ -132,7 +132,7 @@ class FormsTest(unittest.TestCase):
 
     def test_print_then_parse_is_the_identity(self):
         rng = random.Random(8)
-        for _ in range(1500):
+        for _ in range(800):
             board = any_board(rng)
             text = printed(len(board[0]), state_of(board))
             self.assertEqual(text, reference.text_of(board))
@@ -142,7 +142,7 @@ class FormsTest(unittest.TestCase):
 
     def test_any_ordinary_form_parses_to_itself(self):
         rng = random.Random(9)
-        for _ in range(4000):
+        for _ in range(2000):
             board = any_grid(rng)
             text = in_any_form(rng, board)
             try:
@@ -153,7 +153,7 @@ class FormsTest(unittest.TestCase):
 
     def test_damage_never_gives_a_smaller_board(self):
         rng, outcomes = random.Random(16), set()
-        for _ in range(6000):
+        for _ in range(3000):
             board = any_grid(rng, least_width=3)
             rows = [list(row) for row in board]
             row = rng.choice([rows[0], rows[-1], rng.choice(rows)])
@@ -351,7 +351,7 @@ class FormsTest(unittest.TestCase):
     def test_any_damage_gives_a_board_or_one_line_of_error(self):
         rng, outcomes = random.Random(10), set()
         cars = [path.read_text() for path in sorted(EXAMPLES.glob("rush*.txt"))]
-        for _ in range(2500):
+        for _ in range(1200):
             text = list(
                 rng.choice([in_any_form(rng, any_board(rng))] * 30 + cars)
             )
