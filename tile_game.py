@@ -3538,7 +3538,7 @@ def read_car_moves(cars: Cars, line: Line) -> list[Written]:
     gap = r"""[\s,:'"]*"""
     far = "0*([0-9]{1,5})"
     # A strange name counts only in a move that is plainly one.
-    name = rf"({names}|[a-z]{{1,2}}(?={gap}(?:[-+]\d|\d+ *{WAY}\b|{WAY} *\d)))"
+    name = rf"({names}|[a-z]{{1,2}}(?={gap}(?:[-+]\d|\d+ *{WAY}\b|{WAY}\d|\b{WAY} +\d)))"
     move = (
         rf"\b{name}{gap}(?:{far}{gap}({WAY})\b|({WAY}){gap}{far}|([+-]?){far})"
     )

@@ -215,7 +215,9 @@ class RushHourTest(FolderCase):
                     sign=minus or "+",
                 )
             return run(
-                "--check", self.write("answer", text + "\n8 moves"), board
+                "--check",
+                self.write("answer", text + "\n8 moves\nFor 7 cars"),
+                board,
             )[1]
 
         for form in [
