@@ -725,8 +725,8 @@ def plural(number: int, noun: str = "move") -> str:
 # sure, and shows the board's style. Against that style, `classify` calls each
 # other line a row, a rule, a remark, a title or a broken row. Only rules,
 # remarks and titles outside the board are dropped, and the first row may prove
-# to be a size. All that could be a row reaches `parse_rows`, which either
-# takes it or names its line.
+# to be a size. The rest reaches `parse_rows`, which takes each row or names
+# its line. An outer row that is mostly words, as `oops 4` is, reads as a title.
 
 
 class Line(NamedTuple):
