@@ -17,7 +17,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections import defaultdict, namedtuple
+from collections import defaultdict
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -25,37 +25,13 @@ sys.path.insert(0, str(ROOT))  # So that it also runs as a script.
 
 import tile_game  # noqa: E402
 from tests import reference  # noqa: E402
+from tests.measuring import Case, is_proved, length, measure, solve  # noqa: E402
 from tests.support import COMMAND, EXAMPLES, printed  # noqa: E402
-
-Case = namedtuple("Case", "family text goal answer", defaults=[None, "?"])
-Run = namedtuple("Run", "seconds megabytes status out err")
 
 # Korf's first board, and the seconds that it takes plain IDA* in C++ on the
 # yardstick.
 YARDSTICK_BOARD = "4 13 6 8 12 15 14 0 10 11 7 4 5 9 1 3 2\n"
 YARDSTICK_SECONDS = 10
-
-# A child's peak memory starts from its parent's, so a small fresh process does
-# the measuring.
-MEASURE = """
-import os, sys
-_, status, used = os.wait4(os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ), 0)
-print(used.ru_utime + used.ru_stime, used.ru_maxrss, status >> 8, file=sys.stderr)
-"""
-
-
-def measure(command, stdin=""):
-    done = subprocess.run(
-        [sys.executable, "-S", "-c", MEASURE, *map(str, command)],
-        input=stdin,
-        capture_output=True,
-        text=True,
-    )
-    *err, usage = done.stderr.splitlines()
-    seconds, peak, status = map(float, usage.split())
-    megabytes = peak / (1e6 if sys.platform == "darwin" else 1e3)
-    return Run(seconds, megabytes, status, done.stdout, "\n".join(err))
-
 
 def seeded_cases(count):
     """Boards walked from their goals. Their answers can only be replayed."""
@@ -101,42 +77,6 @@ def table_cases(path):
             goal = None if row.get("goal", "-") == "-" else row["goal"]
             unknown = "No solution" if row.get("solvable") == "no" else "?"
             yield Case(family, text, goal, row.get("answer", unknown))
-
-
-def is_proved(run):
-    return not (run.err or run.status)
-
-
-def length(run):
-    return run.out.count("\n")
-
-
-def verify(case, run):
-    """Fail unless it is the known answer, or unproved and a way to the goal."""
-    if run.status == 3:
-        print(f"{case.family}: {run.err}")
-    elif case.answer != "?" and is_proved(run):
-        expected = case.answer.replace(",", " ").strip("-")
-        if "".join(run.out.split()) != "".join(expected.split()):
-            sys.exit(f"wrong answer for\n{case.text}")
-    else:
-        puzzle = tile_game.parse(case.text, case.goal)
-        start, goal = (
-            reference.board_of(printed(puzzle.width, it)) for it in puzzle[1:]
-        )
-        if reference.after_moves(start, run.out.splitlines()) != goal:
-            sys.exit(f"the answer stops short for\n{case.text}")
-
-
-def solve(script, case, options):
-    with tempfile.NamedTemporaryFile("w") as goal:
-        print(case.goal, file=goal, flush=True)
-        options = [*options, *["--goal", goal.name] * bool(case.goal)]
-        run = measure(
-            [sys.executable, script, "--moves", *options, "-"], case.text
-        )
-    verify(case, run)
-    return run
 
 
 def report(family, cases, runs, scale):
