@@ -3,7 +3,12 @@
     python -m tests.benchmark                  seeded boards of its own
     python -m tests.benchmark --bounds         boards at the limits
     python -m tests.benchmark --classroom      the cost of grading
+    python -m tests.benchmark --shapes         strips, bands, mazes and more
     python -m tests.benchmark TABLE.tsv ...    tables of boards
+
+Add `--against COMMIT` to run that commit on each board too, and list every lost
+proof, longer answer, new status 3 and large slowdown. Unless other boards are
+named, it uses --shapes.
 
 A table has a `board` column, or a `file` in the folder of the table's name. It
 may also have `family`, `goal` and `answer` columns.
@@ -24,7 +29,8 @@ ROOT = Path(__file__).resolve().parent.parent
 sys.path.insert(0, str(ROOT))  # So that it also runs as a script.
 
 import tile_game  # noqa: E402
-from tests import reference  # noqa: E402
+from tests import families, reference  # noqa: E402
+from tests.comparison import compare  # noqa: E402
 from tests.measuring import Case, is_proved, length, measure, solve  # noqa: E402
 from tests.support import COMMAND, EXAMPLES, printed  # noqa: E402
 
@@ -33,9 +39,10 @@ from tests.support import COMMAND, EXAMPLES, printed  # noqa: E402
 YARDSTICK_BOARD = "4 13 6 8 12 15 14 0 10 11 7 4 5 9 1 3 2\n"
 YARDSTICK_SECONDS = 10
 
-def seeded_cases(count):
+
+def seeded_cases(seed, count):
     """Boards walked from their goals. Their answers can only be replayed."""
-    rng = random.Random(1)
+    rng = random.Random(seed)
     for family, shape in [
         ("3x3", (3, 3, 0, 1)),
         ("4x4", (4, 4, 0, 1)),
@@ -47,6 +54,13 @@ def seeded_cases(count):
             goal = reference.default_goal(reference.random_board(rng, *shape))
             start = reference.walked(rng, goal, 100_000 + rng.randrange(2))
             yield Case(family, reference.text_of(start))
+
+
+def shape_cases(seed, count):
+    every = families.seeded_boards(seed, count * len(families.FAMILIES))
+    for family, start, goal in every:
+        goal = goal and reference.text_of(goal)
+        yield Case(family, reference.text_of(start), goal)
 
 
 def bound_cases():
@@ -94,18 +108,6 @@ def report(family, cases, runs, scale):
             print(
                 f"  unproved: {length(run)} moves for {len(case.answer.split())}"
             )
-
-
-def compare(runs, others):
-    pairs = list(zip(runs, others))
-    proved = [pair for pair in pairs if is_proved(pair[1])]
-    ours, theirs = (sum(pair[at].seconds for pair in proved) for at in (0, 1))
-    lost = sum(not is_proved(run) for run, _ in proved)
-    longer = sum(length(run) > length(other) for run, other in pairs)
-    print(
-        f"  against the other: {lost} no longer proved, {longer} longer; the"
-        f" {len(proved)} that it proves take {ours:.1f} s for its {theirs:.1f} s"
-    )
 
 
 def run_basics(scale):
@@ -176,10 +178,13 @@ def main():
     add = parser.add_argument
     add("tables", nargs="*", type=Path)
     add("--baseline", help="the compiled C++ solver, to scale times by")
-    add("--against", help="another tile_game.py, to run on each board in turn")
+    add("--against", action="append", metavar="COMMIT", help="may be repeated")
+    add("--jobs", type=int, default=1, help="boards at once, under --against")
     add("--fast", action="store_true", help="solve with --fast")
     add("--bounds", action="store_true")
+    add("--shapes", action="store_true")
     add("--classroom", action="store_true")
+    add("--seed", type=int, default=1)
     add("--count", type=int, default=5, help="seeded boards in each family")
     args = parser.parse_args()
     if args.classroom:
@@ -196,25 +201,22 @@ def main():
         )
     cases = [case for path in args.tables for case in table_cases(path)]
     cases += bound_cases() if args.bounds else []
+    if args.shapes or (args.against and not cases):
+        cases += shape_cases(args.seed, args.count)
+    if args.against:
+        return compare(cases, args.against, args.jobs, scale)
     if not cases:
         run_basics(scale)
-    families = defaultdict(list)
-    for case in cases or seeded_cases(args.count):
-        families[case.family].append(case)
+    grouped = defaultdict(list)
+    for case in cases or seeded_cases(args.seed, args.count):
+        grouped[case.family].append(case)
 
     print(
         "| Boards | Proved | Mean moves | Median s | Mean s | Worst s | Peak MB |"
     )
-    scripts = [COMMAND[1], *filter(None, [args.against])]
-    for family, members in families.items():
-        each = [
-            [solve(it, case, ["--fast"] * args.fast) for it in scripts]
-            for case in members
-        ]
-        runs, *others = zip(*each)
+    for family, members in grouped.items():
+        runs = [solve(COMMAND[1], it, ["--fast"] * args.fast) for it in members]
         report(family, members, runs, scale)
-        for other in others:
-            compare(runs, other)
         sys.stdout.flush()
 
 
