@@ -208,6 +208,7 @@ class Work:
         self.method = "verdict"
         self.limit = math.inf  # For all the stages together.
         self.stop = math.inf  # For the present stage.
+        self.paid: set[object] = set()  # The tables that `spent` includes.
 
     def begin(self, method: str, allowance: float = math.inf) -> None:
         self.method = method
@@ -1677,10 +1678,27 @@ def group_size(puzzle: Puzzle, size: int) -> int:
 
 
 def make_views(puzzle: Puzzle, size: int, count: int, work: Work) -> Views:
-    """Group the tiles in `count` ways, sweeping along rows or columns."""
+    """Group the tiles in `count` ways, all different if there are so many."""
     group = group_size(puzzle, size)
     if not group:
         raise WorkLimitError("the board is too large for tables")
+    groupings: dict[object, tuple[Squares, list[Squares]]] = {}
+    for sweep, first, second in sweeps(puzzle):
+        # Half the groups go one way and the rest the other, which measured
+        # best on 15-puzzles.
+        homes = [square for square in first if puzzle.goal[square]]
+        half = math.ceil(len(homes) / group) // 2 * group
+        homes[half:] = sorted(homes[half:], key=second.index)
+        groups = [homes[at : at + group] for at in range(0, len(homes), group)]
+        groupings.setdefault(frozenset(map(frozenset, groups)), (sweep, groups))
+    return [
+        [make_pattern(puzzle, sweep, homes, work) for homes in groups]
+        for sweep, groups in ([*groupings.values()] * count)[:count]
+    ]
+
+
+def sweeps(puzzle: Puzzle) -> list[tuple[Squares, Squares, Squares]]:
+    """For each view, how to number the squares, and two orders of the homes."""
     width = puzzle.width
     # Sweep from the corner opposite the empty, so that the tiles round the
     # empty share a group.
@@ -1689,38 +1707,29 @@ def make_views(puzzle: Puzzle, size: int, count: int, work: Work) -> Views:
     across = 1 if 2 * column + 1 >= width else -1
     rows = sorted(puzzle.free[::across], key=lambda at: down * (at // width))
     columns = sorted(rows, key=lambda at: across * (at % width))
-    sweeps = [
-        (rows, columns),
-        (columns, rows),
-        (rows[::-1], rows[::-1]),
-        (columns[::-1], columns[::-1]),
+    # Where the homes are in a line, rows and columns give the same groups.
+    # But tiles that start side by side are in each other's way too.
+    along = columns if width > puzzle.height else rows
+    starts = [
+        puzzle.homes[puzzle.start[at]] for at in along if puzzle.start[at]
     ]
-    paid: set[object] = set()
-    views = []
-    for first, second in sweeps[:count]:
-        # Half the groups go one way and the rest the other, which measured
-        # best on 15-puzzles.
-        homes = [square for square in first if puzzle.goal[square]]
-        half = math.ceil(len(homes) / group) // 2 * group
-        homes[half:] = sorted(homes[half:], key=second.index)
-        groups = [homes[at : at + group] for at in range(0, len(homes), group)]
-        make = partial(make_pattern, puzzle, first, paid, work)
-        views.append(list(map(make, groups)))
-    return views
+    return [
+        (rows, rows, columns),
+        (columns, columns, rows),
+        (rows[::-1],) * 3,
+        (columns[::-1],) * 3,
+        (rows, starts, starts),
+        (rows, starts[::-1], starts[::-1]),
+    ]
 
 
 def make_pattern(
-    puzzle: Puzzle,
-    sweep: Squares,
-    paid: set[object],
-    work: Work,
-    homes: Squares,
+    puzzle: Puzzle, sweep: Squares, homes: Squares, work: Work
 ) -> Pattern:
     """The pattern of the tiles with these homes.
 
     Tables number the squares as swept, so on a symmetric board two views have
-    the same ones. Each is `paid` for once, even if it comes off the shelf:
-    an answer must not depend on what was solved before it.
+    the same ones.
     """
     digit = {square: number for number, square in enumerate(sweep)}
     links = tuple(
@@ -1730,18 +1739,7 @@ def make_pattern(
     # With several empties, tracking them does not repay.
     empty = digit if puzzle.holes == 1 else dict.fromkeys(sweep, UNTRACKED)
     digits = tuple(digit[home] for home in homes)
-    key = links, digits, empty[puzzle.goal.index(EMPTY)]
-
-    shelf = table_shelf(puzzle.width, puzzle.goal)
-    before = work.spent
-    if key not in shelf:
-        shelf[key] = build_tables(*key, work), work.spent - before
-        paid.add(key)
-    built, cost = shelf[key]
-    if key not in paid:
-        work.spend(cost)
-        paid.add(key)
-
+    built = fetch_tables((links, digits, empty[puzzle.goal.index(EMPTY)]), work)
     tables = {square: built[empty[square]] for square in sweep}
     offsets = {
         puzzle.goal[home]: {at: digit[at] * len(sweep) ** place for at in sweep}
@@ -1750,10 +1748,29 @@ def make_pattern(
     return Pattern(tables, offsets, puzzle.start)
 
 
-@lru_cache(maxsize=1)
-def table_shelf(width: int, goal: State) -> dict[object, tuple[Tables, int]]:
-    """The tables built for the latest goal, each with the work it took."""
-    return {}
+Recipe = tuple[Links, State, int]  # What `build_tables` is given.
+
+# The latest tables, with the work that each took. A later stage may want the
+# same ones, and so may the next board.
+SHELF: dict[Recipe, tuple[Tables, int]] = {}
+SHELF_WORK = 3_000_000
+
+
+def fetch_tables(recipe: Recipe, work: Work) -> Tables:
+    """Take tables off the shelf, or build them.
+
+    Either way a solve pays for them once, since its answer must not depend on
+    what was solved before it.
+    """
+    if recipe not in SHELF:
+        while sum(cost for _, cost in SHELF.values()) > SHELF_WORK:
+            del SHELF[next(iter(SHELF))]
+        before = work.spent
+        SHELF[recipe] = build_tables(*recipe, work), work.spent - before
+    elif recipe not in work.paid:
+        work.spend(SHELF[recipe][1])
+    work.paid.add(recipe)
+    return SHELF[recipe][0]
 
 
 class Shift(NamedTuple):

@@ -67,10 +67,13 @@ def tuning(**constants):
     return mock.patch.multiple(tile_game, **constants)
 
 
+def forget_tables():
+    tile_game.SHELF.clear()
+
+
 def stage(name, puzzle, table_bytes=20_000, work=None, **constants):
     """Run one private stage by itself, and return its Solution.
 
-    Only this and `tuning` reach inside the solver.
     `constants` replace its tuning numbers meanwhile.
     """
     work = work or tile_game.Work()

@@ -8,7 +8,14 @@ import unittest
 
 import tile_game
 from tests import reference
-from tests.support import EXAMPLES, HARD_FIFTEEN, moves_of, puzzle_of, stage
+from tests.support import (
+    EXAMPLES,
+    HARD_FIFTEEN,
+    forget_tables,
+    moves_of,
+    puzzle_of,
+    stage,
+)
 
 # Height, width, walls, empties: each small enough to search in full.
 SHAPES = [
@@ -178,9 +185,7 @@ class PolicyTest(unittest.TestCase):
 
     def test_tables_left_by_an_earlier_board_change_nothing(self):
         for limit in (20_000, 100_000, 400_000):
-            stage(
-                "IDA*", tile_game.parse("1./32")
-            )  # Its tables replace any others.
+            forget_tables()
             (cold, first), (warm, second) = (
                 self.solve(HARD_FIFTEEN, limit=limit) for _ in "12"
             )
@@ -197,7 +202,7 @@ class PolicyTest(unittest.TestCase):
             )
             return len(calls)
 
-        stage("IDA*", tile_game.parse("1./32"))
+        forget_tables()
         cold, warm = reports(), reports()
         self.assertLess(5 * warm, cold)
 
