@@ -85,24 +85,6 @@ from itertools import (
 from operator import getitem
 from typing import Any, NamedTuple
 
-__version__ = "1.1.0"
-__all__ = [
-    "Move",
-    "Puzzle",
-    "PuzzleError",
-    "Solution",
-    "Verdict",
-    "Work",
-    "WorkLimitError",
-    "check",
-    "format_solution",
-    "is_solvable",
-    "main",
-    "parse",
-    "shuffle",
-    "solve",
-]
-
 # ==== 1. Types ===============================================================
 
 EMPTY = 0
@@ -120,19 +102,6 @@ Places = dict[int, int]  # The square of each tile.
 BySquare = dict[int, int]  # A number for each square, such as its distance.
 Links = tuple[tuple[int, ...], ...]  # The neighbours of each square.
 Chunks = Iterable[str]  # Text in pieces, since it may not fit in memory.
-
-
-class PuzzleError(ValueError):
-    """Bad input. The message is one line with the place and the cause."""
-
-
-class WorkLimitError(Exception):
-    """The work limit ended before there was an answer."""
-
-
-class Move(NamedTuple):
-    tile: int
-    direction: str  # "R", "D", "L" or "U": the way that the tile slides.
 
 
 class Puzzle(namedtuple("Puzzle", "width start goal")):
@@ -163,6 +132,314 @@ class Puzzle(namedtuple("Puzzle", "width start goal")):
     def free(self) -> Squares:
         """The squares that are not walls."""
         return [at for at, tile in enumerate(self.start) if tile != WALL]
+
+
+# ==== 2. Text -> puzzle ======================================================
+
+Cells = list[str]
+
+# The ways to write an empty square. "" is a blank cell of a spreadsheet.
+EMPTY_MARKS = {".", "0", "_", "-", "*", "x", "X", ""}
+
+
+def parse(text: str | bytes, goal: str | None = None) -> Puzzle:
+    """Read a board, from text or from the bytes of a file.
+
+    `goal` is another board, "empty-first" or "snail". Section 6 deals with
+    the many ways in which people save a board.
+
+    >>> parse("2.1/3#.")
+    Puzzle(width=3, start=(2, 0, 1, 3, -1, 0), goal=(1, 2, 3, 0, -1, 0))
+    """
+    lines = board_lines(text)
+    try:
+        puzzle = read_board(lines)
+    except PuzzleError:  # It may be two boards: a start and its goal.
+        cut = goal_heading(lines)
+        if cut is None:
+            raise
+        if goal is not None:
+            cause = "the file has a goal of its own, so give no other"
+            raise error(lines[cut].number, cause) from None
+        return with_goal_board(read_board(lines[:cut]), lines[cut:])
+    return with_goal(puzzle, goal)
+
+
+def parse_cell(cell: str) -> int | None:
+    """What a cell holds, or None if it is not a square."""
+    if cell == "#":
+        return WALL
+    if cell in EMPTY_MARKS:
+        return EMPTY
+    # `int` alone would take signs, foreign digits and very long numbers.
+    if cell.isascii() and cell.isdigit() and len(cell) <= 5:
+        return int(cell)
+    return None
+
+
+def default_goal(start: State, order: Iterable[int]) -> State:
+    """Lay the tiles out on the first squares of `order` that are not walls."""
+    goal = [WALL if tile == WALL else EMPTY for tile in start]
+    free = (square for square in order if start[square] != WALL)
+    for tile, square in zip(range(1, max(start) + 1), free):
+        goal[square] = tile
+    return tuple(goal)
+
+
+def places(state: Sequence[int]) -> Places:
+    return {tile: square for square, tile in enumerate(state) if tile > 0}
+
+
+def empties(state: Sequence[int]) -> Squares:
+    return [square for square, tile in enumerate(state) if tile == EMPTY]
+
+
+# ==== 3. Puzzle -> verdict ===================================================
+
+
+def is_solvable(puzzle: Puzzle) -> bool:
+    """Decide without searching, for any walls, empties and goal.
+
+    Counting inversions settles only the plain board with one empty. Section 7
+    has the general rule.
+
+    >>> is_solvable(parse("123/456/87."))
+    False
+    """
+    return obstacle(puzzle) is None
+
+
+def is_odd(tiles: Tiles, reordered: Tiles) -> bool:
+    """Does it take an odd number of swaps to turn one order into the other?
+
+    >>> is_odd([1, 2, 3], [2, 1, 3]), is_odd([1, 2, 3], [2, 3, 1])
+    (True, False)
+    """
+    permutation = dict(zip(tiles, reordered))
+    swaps = sum(len(cycle) - 1 for cycle in cycles(permutation))
+    return swaps % 2 == 1
+
+
+# ==== 4. Verdict -> moves ====================================================
+
+
+def neighbours(width: int, state: State) -> Links:
+    """For each square, the squares from which a tile can slide onto it.
+
+    They are in the order of that tile's direction: right, down, left, up.
+
+    >>> neighbours(2, (1, 2, EMPTY, WALL))
+    ((1, 2), (0,), (0,), ())
+    """
+    free = {square for square, tile in enumerate(state) if tile != WALL}
+    links = []
+    for square in range(len(state)):
+        column = square % width
+        left = square - 1 if column > 0 else None
+        right = square + 1 if column < width - 1 else None
+        around = (left, square - width, right, square + width)
+        near = tuple(other for other in around if other in free)
+        links.append(near if square in free else ())
+    return tuple(links)
+
+
+def successors(puzzle: Puzzle) -> Callable[[State], Path]:
+    """The move rules: a function that lists a state's steps, canonically.
+
+    >>> puzzle = parse("1.2")
+    >>> successors(puzzle)(puzzle.start)
+    [(0, 1), (2, 1)]
+    """
+    onto = [
+        [(source, target) for source in near]
+        for target, near in enumerate(puzzle.links)
+    ]
+    if puzzle.holes == 1:  # Then `links` has the right order already.
+        return lambda state: onto[state.index(EMPTY)]
+    rank = {1: 0, puzzle.width: 1, -1: 2, -puzzle.width: 3}
+
+    def legal_steps(state: State) -> Path:
+        def direction_and_tile(step: Step) -> Step:
+            source, target = step
+            return rank[target - source], state[source]
+
+        steps = [
+            step
+            for empty in empties(state)
+            for step in onto[empty]
+            if state[step[0]] != EMPTY
+        ]
+        return sorted(steps, key=direction_and_tile)
+
+    return legal_steps
+
+
+def slide(state: State, step: Step) -> State:
+    """The state after a step.
+
+    >>> slide((1, EMPTY, 2), (0, 1))
+    (0, 1, 2)
+    """
+    source, target = step
+    board = list(state)
+    board[source], board[target] = board[target], board[source]
+    return tuple(board)
+
+
+def manhattan(width: int, square: int, home: int) -> int:
+    """The rows plus the columns between a tile and its home.
+
+    >>> manhattan(3, square=8, home=0)
+    4
+    """
+    rows = abs(square // width - home // width)
+    columns = abs(square % width - home % width)
+    return rows + columns
+
+
+class Estimate(NamedTuple):
+    """A heuristic as A* uses it: h at the start, and h after a step.
+
+    `after(state, step, h)` is told the h before the step. It can then look at
+    the one tile that moves, which is far quicker than looking at them all.
+    """
+
+    start: int
+    after: Callable[[State, Step, int], int]
+
+
+def astar(puzzle: Puzzle, estimate: Estimate, work: Work) -> Path:
+    """Find the canonical solution of a solvable puzzle.
+
+    Always expand the state with the least f = g + h, where g is the moves
+    made and h is the estimate. Ties go to the path that is first in dictionary
+    order, so every state is first reached by its own canonical path.
+
+    A path is kept as a string, which Python compares in just that order. Each
+    character is the rank of a step among the legal steps at that point.
+
+    >>> puzzle = parse("..1")
+    >>> astar(puzzle, make_estimate(puzzle), Work())
+    [(2, 1), (1, 0)]
+    """
+    legal_steps = successors(puzzle)
+    closed = set()
+    heap: list[Entry] = []
+    children = [(estimate.start, "", puzzle.start, (0, 0))]
+    while True:
+        f, path, parent, last = push_and_pop(heap, children)
+        state = slide(parent, last)
+        if state in closed:
+            continue
+        if state == puzzle.goal:
+            return follow(puzzle, path)
+        closed.add(state)
+        if f > work.bound:
+            work.bound = f
+
+        steps = legal_steps(state)
+        work.spend(expansion_cost(state, steps, path), 1, len(steps))
+        g = len(path) + 1
+        parent_h = f - len(path)
+        back = last[1], last[0]
+        for rank, step in enumerate(steps):
+            if step != back:
+                h = estimate.after(state, step, parent_h)
+                children.append((g + h, path + chr(rank), state, step))
+
+
+def push_and_pop(heap: list[Entry], children: list[Entry]) -> Entry:
+    """Move the children to the heap, and take out the least entry of all.
+
+    That is often a child, and `heappushpop` then leaves the heap untouched.
+    """
+    if not children:
+        return heapq.heappop(heap)
+    children.sort()
+    while len(children) > 1:
+        heapq.heappush(heap, children.pop())
+    return heapq.heappushpop(heap, children.pop())
+
+
+# ==== 5. Moves -> text =======================================================
+
+
+def format_solution(solution: Solution | None) -> str:
+    """Just what the command prints: every board, or `No solution`."""
+    if solution is None:
+        return "No solution\n"
+    return "".join(format_boards(solution))
+
+
+def format_boards(solution: Solution) -> Chunks:
+    gap = ""
+    for state in replay(solution.start, solution.steps):
+        yield gap + format_board(solution.width, state)
+        gap = "\n"
+
+
+def format_board(width: int, state: State) -> str:
+    """A board as text. Only with tiles above 9 are the squares spaced.
+
+    >>> format_board(2, (1, EMPTY, WALL, 2))
+    '1.\\n#2\\n'
+    """
+    labels = square_labels(max(state))
+    return format_grid(width, [labels[tile] for tile in state])
+
+
+@lru_cache(maxsize=1)
+def square_labels(tiles: int) -> Cells:
+    """How to write EMPTY, each tile, and WALL, which as -1 is the last."""
+    labels = (".", *range(1, tiles + 1), "#")
+    return [str(label).rjust(len(str(tiles))) for label in labels]
+
+
+def format_grid(width: int, cells: Cells, gap: str | None = None) -> str:
+    """Rows of cells, with a space between them if they need one."""
+    if gap is None:
+        gap = " " if len(cells[0]) > 1 else ""
+    starts = range(0, len(cells), width)
+    return "".join(gap.join(cells[at : at + width]) + "\n" for at in starts)
+
+
+def replay(start: State, steps: Iterable[Step]) -> Iterator[State]:
+    """The start, and the state after each step."""
+    return accumulate(steps, slide, initial=start)
+
+
+# ==== 6. Solving ====
+
+__version__ = "1.1.0"
+__all__ = [
+    "Move",
+    "Puzzle",
+    "PuzzleError",
+    "Solution",
+    "Verdict",
+    "Work",
+    "WorkLimitError",
+    "check",
+    "format_solution",
+    "is_solvable",
+    "main",
+    "parse",
+    "shuffle",
+    "solve",
+]
+
+
+class PuzzleError(ValueError):
+    """Bad input. The message is one line with the place and the cause."""
+
+
+class WorkLimitError(Exception):
+    """The work limit ended before there was an answer."""
+
+
+class Move(NamedTuple):
+    tile: int
+    direction: str  # "R", "D", "L" or "U": the way that the tile slides.
 
 
 class Solution(
@@ -225,154 +502,6 @@ class Work:
             self.progress(self)
 
 
-# ==== 2. Text -> puzzle ======================================================
-
-MAX_BYTES = 2**20
-MAX_SQUARES = 10_000
-
-Cells = list[str]
-
-# The ways to write an empty square. "" is a blank cell of a spreadsheet.
-EMPTY_MARKS = {".", "0", "_", "-", "*", "x", "X", ""}
-
-
-class Row(NamedTuple):
-    """One row of a board, as a file has it."""
-
-    line: int
-    text: str
-    cells: Cells
-
-
-Rows = list[Row]
-
-
-def parse(text: str | bytes, goal: str | None = None) -> Puzzle:
-    """Read a board, from text or from the bytes of a file.
-
-    `goal` is another board, "empty-first" or "snail". Section 6 deals with
-    the many ways in which people save a board.
-
-    >>> parse("2.1/3#.")
-    Puzzle(width=3, start=(2, 0, 1, 3, -1, 0), goal=(1, 2, 3, 0, -1, 0))
-    """
-    lines = board_lines(text)
-    try:
-        puzzle = read_board(lines)
-    except PuzzleError:  # It may be two boards: a start and its goal.
-        cut = goal_heading(lines)
-        if cut is None:
-            raise
-        if goal is not None:
-            cause = "the file has a goal of its own, so give no other"
-            raise error(lines[cut].number, cause) from None
-        return with_goal_board(read_board(lines[:cut]), lines[cut:])
-    return with_goal(puzzle, goal)
-
-
-def parse_rows(rows: Rows) -> State:
-    """Turn rows into a state, or name the first thing wrong with them."""
-    top = rows[0]
-    if sum(len(row.cells) for row in rows) > MAX_SQUARES:
-        raise error(top.line, "the board is over the limit of 10,000 squares")
-    refuse_several_boards(rows)
-    odd = odd_empty(rows)
-    state = []
-    lines: dict[int, int] = {}  # Where each tile was read.
-    for line, _, cells in rows:
-        if len(cells) != len(top.cells):
-            cause = f"{len(cells)} squares, but line {top.line} has "
-            raise error(line, f"{cause}{len(top.cells)}{spacing_hint(rows)}")
-        for column, cell in enumerate(cells, 1):
-            tile = EMPTY if cell == odd else parse_cell(cell)
-            if tile is None:
-                cause = f"in column {column} is not a tile, '.' or '#'"
-                raise error(line, f"{quote(cell)} {cause}")
-            if tile in lines:
-                cause = f"tile {tile} appears twice{spacing_hint(rows)}"
-                raise error(line, cause)
-            if tile > 0:
-                lines[tile] = line
-            state.append(tile)
-    for tile in range(1, len(lines) + 1):
-        if tile not in lines:
-            cause = f"there is a tile {max(lines)} but no tile {tile}"
-            raise error(lines[max(lines)], cause)
-    if EMPTY not in state:
-        raise error(top.line, "the board has no empty square (write it '.')")
-    return tuple(state)
-
-
-def parse_cell(cell: str) -> int | None:
-    """What a cell holds, or None if it is not a square."""
-    if cell == "#":
-        return WALL
-    if cell in EMPTY_MARKS:
-        return EMPTY
-    # `int` alone would take signs, foreign digits and very long numbers.
-    if cell.isascii() and cell.isdigit() and len(cell) <= 5:
-        return int(cell)
-    return None
-
-
-def error(line: int, cause: str) -> PuzzleError:
-    return PuzzleError(f"line {line}: {cause}")
-
-
-def default_goal(start: State, order: Iterable[int]) -> State:
-    """Lay the tiles out on the first squares of `order` that are not walls."""
-    goal = [WALL if tile == WALL else EMPTY for tile in start]
-    free = (square for square in order if start[square] != WALL)
-    for tile, square in zip(range(1, max(start) + 1), free):
-        goal[square] = tile
-    return tuple(goal)
-
-
-def neighbours(width: int, state: State) -> Links:
-    """For each square, the squares from which a tile can slide onto it.
-
-    They are in the order of that tile's direction: right, down, left, up.
-
-    >>> neighbours(2, (1, 2, EMPTY, WALL))
-    ((1, 2), (0,), (0,), ())
-    """
-    free = {square for square, tile in enumerate(state) if tile != WALL}
-    links = []
-    for square in range(len(state)):
-        column = square % width
-        left = square - 1 if column > 0 else None
-        right = square + 1 if column < width - 1 else None
-        around = (left, square - width, right, square + width)
-        near = tuple(other for other in around if other in free)
-        links.append(near if square in free else ())
-    return tuple(links)
-
-
-def places(state: Sequence[int]) -> Places:
-    return {tile: square for square, tile in enumerate(state) if tile > 0}
-
-
-def empties(state: Sequence[int]) -> Squares:
-    return [square for square, tile in enumerate(state) if tile == EMPTY]
-
-
-# ==== 3. Puzzle -> verdict ===================================================
-
-
-def is_solvable(puzzle: Puzzle) -> bool:
-    """Decide without searching, for any walls, empties and goal.
-
-    Counting inversions settles only the plain board with one empty. Section 7
-    has the general rule.
-
-    >>> is_solvable(parse("123/456/87."))
-    False
-    """
-    return obstacle(puzzle) is None
-
-
-# ==== 4. Verdict -> moves ====================================================
-
 # For all the exact stages together: about half a minute.
 WORK_LIMIT = 20_000_000
 
@@ -398,17 +527,6 @@ class Stage(NamedTuple):
     name: str
     allowance: float  # The work that it may do.
     search: Search
-
-
-class Estimate(NamedTuple):
-    """A heuristic as A* uses it: h at the start, and h after a step.
-
-    `after(state, step, h)` is told the h before the step. It can then look at
-    the one tile that moves, which is far quicker than looking at them all.
-    """
-
-    start: int
-    after: Callable[[State, Step, int], int]
 
 
 def solve(
@@ -480,59 +598,6 @@ def run_stages(stages: Iterable[Stage], work: Work) -> Path | None:
     return None
 
 
-def astar(puzzle: Puzzle, estimate: Estimate, work: Work) -> Path:
-    """Find the canonical solution of a solvable puzzle.
-
-    Always expand the state with the least f = g + h, where g is the moves
-    made and h is the estimate. Ties go to the path that is first in dictionary
-    order, so every state is first reached by its own canonical path.
-
-    A path is kept as a string, which Python compares in just that order. Each
-    character is the rank of a step among the legal steps at that point.
-
-    >>> puzzle = parse("..1")
-    >>> astar(puzzle, make_estimate(puzzle), Work())
-    [(2, 1), (1, 0)]
-    """
-    legal_steps = successors(puzzle)
-    closed = set()
-    heap: list[Entry] = []
-    children = [(estimate.start, "", puzzle.start, (0, 0))]
-    while True:
-        f, path, parent, last = push_and_pop(heap, children)
-        state = slide(parent, last)
-        if state in closed:
-            continue
-        if state == puzzle.goal:
-            return follow(puzzle, path)
-        closed.add(state)
-        if f > work.bound:
-            work.bound = f
-
-        steps = legal_steps(state)
-        work.spend(expansion_cost(state, steps, path), 1, len(steps))
-        g = len(path) + 1
-        parent_h = f - len(path)
-        back = last[1], last[0]
-        for rank, step in enumerate(steps):
-            if step != back:
-                h = estimate.after(state, step, parent_h)
-                children.append((g + h, path + chr(rank), state, step))
-
-
-def push_and_pop(heap: list[Entry], children: list[Entry]) -> Entry:
-    """Move the children to the heap, and take out the least entry of all.
-
-    That is often a child, and `heappushpop` then leaves the heap untouched.
-    """
-    if not children:
-        return heapq.heappop(heap)
-    children.sort()
-    while len(children) > 1:
-        heapq.heappush(heap, children.pop())
-    return heapq.heappushpop(heap, children.pop())
-
-
 def expansion_cost(state: State, steps: Path, path: str) -> int:
     """The work of one expansion, which follows the memory that it takes.
 
@@ -553,60 +618,6 @@ def follow(puzzle: Puzzle, path: str) -> Path:
         steps.append(step)
         state = slide(state, step)
     return steps
-
-
-def successors(puzzle: Puzzle) -> Callable[[State], Path]:
-    """The move rules: a function that lists a state's steps, canonically.
-
-    >>> puzzle = parse("1.2")
-    >>> successors(puzzle)(puzzle.start)
-    [(0, 1), (2, 1)]
-    """
-    onto = [
-        [(source, target) for source in near]
-        for target, near in enumerate(puzzle.links)
-    ]
-    if puzzle.holes == 1:  # Then `links` has the right order already.
-        return lambda state: onto[state.index(EMPTY)]
-    rank = {1: 0, puzzle.width: 1, -1: 2, -puzzle.width: 3}
-
-    def legal_steps(state: State) -> Path:
-        def direction_and_tile(step: Step) -> Step:
-            source, target = step
-            return rank[target - source], state[source]
-
-        steps = [
-            step
-            for empty in empties(state)
-            for step in onto[empty]
-            if state[step[0]] != EMPTY
-        ]
-        return sorted(steps, key=direction_and_tile)
-
-    return legal_steps
-
-
-def slide(state: State, step: Step) -> State:
-    """The state after a step.
-
-    >>> slide((1, EMPTY, 2), (0, 1))
-    (0, 1, 2)
-    """
-    source, target = step
-    board = list(state)
-    board[source], board[target] = board[target], board[source]
-    return tuple(board)
-
-
-def manhattan(width: int, square: int, home: int) -> int:
-    """The rows plus the columns between a tile and its home.
-
-    >>> manhattan(3, square=8, home=0)
-    4
-    """
-    rows = abs(square // width - home // width)
-    columns = abs(square % width - home % width)
-    return rows + columns
 
 
 def misplaced(width: int, square: int, home: int) -> int:
@@ -654,48 +665,6 @@ def make_estimate(
     )
 
 
-# ==== 5. Moves -> text =======================================================
-
-
-def format_solution(solution: Solution | None) -> str:
-    """Just what the command prints: every board, or `No solution`."""
-    if solution is None:
-        return "No solution\n"
-    return "".join(format_boards(solution))
-
-
-def format_boards(solution: Solution) -> Chunks:
-    gap = ""
-    for state in replay(solution.start, solution.steps):
-        yield gap + format_board(solution.width, state)
-        gap = "\n"
-
-
-def format_board(width: int, state: State) -> str:
-    """A board as text. Only with tiles above 9 are the squares spaced.
-
-    >>> format_board(2, (1, EMPTY, WALL, 2))
-    '1.\\n#2\\n'
-    """
-    labels = square_labels(max(state))
-    return format_grid(width, [labels[tile] for tile in state])
-
-
-@lru_cache(maxsize=1)
-def square_labels(tiles: int) -> Cells:
-    """How to write EMPTY, each tile, and WALL, which as -1 is the last."""
-    labels = (".", *range(1, tiles + 1), "#")
-    return [str(label).rjust(len(str(tiles))) for label in labels]
-
-
-def format_grid(width: int, cells: Cells, gap: str | None = None) -> str:
-    """Rows of cells, with a space between them if they need one."""
-    if gap is None:
-        gap = " " if len(cells[0]) > 1 else ""
-    starts = range(0, len(cells), width)
-    return "".join(gap.join(cells[at : at + width]) + "\n" for at in starts)
-
-
 def name_moves(solution: Solution) -> Iterator[Move]:
     board = list(solution.start)
     for step in solution.steps:
@@ -711,16 +680,11 @@ def direction(width: int, step: Step) -> str:
     return "D" if target > source else "U"
 
 
-def replay(start: State, steps: Iterable[Step]) -> Iterator[State]:
-    """The start, and the state after each step."""
-    return accumulate(steps, slide, initial=start)
-
-
 def plural(number: int, noun: str = "move") -> str:
     return f"{number} {noun}{'' if number == 1 else 's'}"
 
 
-# ==== 6. Input in detail =====================================================
+# ==== 7. Input in detail =====================================================
 # The reader in a paragraph. Give each row a line of its own, and split every
 # line into cells. A line of squares with no words is *solid*: it is a row for
 # sure, and shows the board's style. Against that style, `classify` calls each
@@ -728,6 +692,21 @@ def plural(number: int, noun: str = "move") -> str:
 # remarks and titles outside the board are dropped, and the first row may prove
 # to be a size. The rest reaches `parse_rows`, which takes each row or names
 # its line. An outer row that is mostly words, as `oops 4` is, reads as a title.
+
+
+MAX_BYTES = 2**20
+MAX_SQUARES = 10_000
+
+
+class Row(NamedTuple):
+    """One row of a board, as a file has it."""
+
+    line: int
+    text: str
+    cells: Cells
+
+
+Rows = list[Row]
 
 
 class Line(NamedTuple):
@@ -1054,6 +1033,43 @@ def board_rows(lines: Lines) -> Rows:
     return kept[top:end]
 
 
+def parse_rows(rows: Rows) -> State:
+    """Turn rows into a state, or name the first thing wrong with them."""
+    top = rows[0]
+    if sum(len(row.cells) for row in rows) > MAX_SQUARES:
+        raise error(top.line, "the board is over the limit of 10,000 squares")
+    refuse_several_boards(rows)
+    odd = odd_empty(rows)
+    state = []
+    lines: dict[int, int] = {}  # Where each tile was read.
+    for line, _, cells in rows:
+        if len(cells) != len(top.cells):
+            cause = f"{len(cells)} squares, but line {top.line} has "
+            raise error(line, f"{cause}{len(top.cells)}{spacing_hint(rows)}")
+        for column, cell in enumerate(cells, 1):
+            tile = EMPTY if cell == odd else parse_cell(cell)
+            if tile is None:
+                cause = f"in column {column} is not a tile, '.' or '#'"
+                raise error(line, f"{quote(cell)} {cause}")
+            if tile in lines:
+                cause = f"tile {tile} appears twice{spacing_hint(rows)}"
+                raise error(line, cause)
+            if tile > 0:
+                lines[tile] = line
+            state.append(tile)
+    for tile in range(1, len(lines) + 1):
+        if tile not in lines:
+            cause = f"there is a tile {max(lines)} but no tile {tile}"
+            raise error(lines[max(lines)], cause)
+    if EMPTY not in state:
+        raise error(top.line, "the board has no empty square (write it '.')")
+    return tuple(state)
+
+
+def error(line: int, cause: str) -> PuzzleError:
+    return PuzzleError(f"line {line}: {cause}")
+
+
 def refuse_two_readings(rows: Rows, lines: Lines) -> None:
     """Refuse marks that are as likely to be layout as to be empties."""
     blanks = sum(row.cells.count("") for row in rows)
@@ -1200,7 +1216,7 @@ def spiral(puzzle: Puzzle) -> Squares:
     return order
 
 
-# ==== 7. Solvability in detail ===============================================
+# ==== 8. Solvability in detail ===============================================
 # The tiles fall into cliques: the tiles of one clique can trade places, and no
 # others can. No move changes a clique. So a board is solvable exactly when the
 # start and the goal have the same cliques, each in an order that it can reach.
@@ -1280,28 +1296,6 @@ def flood(
                 distance[near] = distance[square] + 1
                 queue.append(near)
     return distance
-
-
-def is_odd(tiles: Tiles, reordered: Tiles) -> bool:
-    """Does it take an odd number of swaps to turn one order into the other?
-
-    >>> is_odd([1, 2, 3], [2, 1, 3]), is_odd([1, 2, 3], [2, 3, 1])
-    (True, False)
-    """
-    permutation = dict(zip(tiles, reordered))
-    swaps = sum(len(cycle) - 1 for cycle in cycles(permutation))
-    return swaps % 2 == 1
-
-
-def cycles(permutation: BySquare) -> Iterator[Squares]:
-    left = dict(permutation)
-    while left:
-        first, following = left.popitem()
-        cycle = [first]
-        while following != first:
-            cycle.append(following)
-            following = left.pop(following)
-        yield cycle
 
 
 def cliques(links: Links, region: Squares, state: State) -> dict[Label, Tiles]:
@@ -1437,7 +1431,7 @@ def room_labels(links: Links, tree: Tree, board: BySquare) -> Labels:
     return labels
 
 
-# ==== 8. Hard boards =========================================================
+# ==== 9. Hard boards =========================================================
 # Every stage here finds the same canonical answer as A*. Two facts serve them
 # all. A move takes an estimate one down or one up, so the bound rises in twos.
 # And a walk that always takes the first step that can still arrive in time
@@ -2365,7 +2359,7 @@ class Learner:
         return fields, [some for some in self.blamed if some & tiles == some]
 
 
-# ==== 9. Longer answers ======================================================
+# ==== 10. Longer answers ======================================================
 
 # What a longer answer may take beyond the work limit. With the work that the
 # exact stages leave, it is enough for a shuffled 100x100.
@@ -2774,6 +2768,17 @@ def three_cycle(
     return min(found, key=lambda trip: len(trip[1]))
 
 
+def cycles(permutation: BySquare) -> Iterator[Squares]:
+    left = dict(permutation)
+    while left:
+        first, following = left.popitem()
+        cycle = [first]
+        while following != first:
+            cycle.append(following)
+            following = left.pop(following)
+        yield cycle
+
+
 # The set-up search heads greedily for its spot. But it shuns squares that keep
 # coming up: in a maze a tile must often back away first, and there are many
 # ways to fail to.
@@ -2922,7 +2927,7 @@ def divisions(total: int, sizes: State) -> list[State]:
     ]
 
 
-# ==== 10. Games: tiles and Rush Hour =========================================
+# ==== 11. Games: tiles and Rush Hour =========================================
 # The tools in the later sections see only a Game, and never ask which kind.
 
 Answer = Callable[[], "Solution | None"]  # Solves the start, at most once.
@@ -3341,7 +3346,7 @@ def read_letters(squares: Lines) -> RushHour:
     raise error(first, "there is no red car: call it X or A")
 
 
-# ==== 11. Checking answers ===================================================
+# ==== 12. Checking answers ===================================================
 # Look in a program's output for a chain of boards, a list of moves, or a claim
 # that there is no solution. All else is a remark. Where the text can be read
 # in several ways, replay each, and judge by the one that gets furthest.
@@ -3781,7 +3786,7 @@ def bad_step(game: Game, before: State, after: State) -> str:
     return f"tile {tile} jumps, or wraps round the edge"
 
 
-# ==== 12. Shuffling, explaining, playing and animating =======================
+# ==== 13. Shuffling, explaining, playing and animating =======================
 
 SHUFFLE_TRIES = 20  # A tiny board may land on its goal, or have no other state.
 
@@ -4144,7 +4149,7 @@ class Player:
             self.plans.setdefault(after, rest)
 
 
-# ==== 13. The command line ===================================================
+# ==== 14. The command line ===================================================
 
 USAGE = """\
 usage: tile_game.py [options] PATH...
