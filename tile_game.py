@@ -1,7 +1,5 @@
 #!/usr/bin/env python3
-"""Solve sliding-tile puzzles.
-
-`python tile_game.py input.txt` prints each board of a shortest solution:
+"""Solve sliding-tile puzzles: `python tile_game.py input.txt`.
 
 >>> print(format_solution(solve(parse("1./32"))), end="")
 1.
@@ -10,44 +8,15 @@
 12
 3.
 
-Data flows one way: text -> puzzle -> verdict -> moves -> text. Sections 1 to
-5 are that whole path, and `astar` in section 4 is its heart. Stop there and
-you have seen the assignment. The rest is detail and extras:
+Sections 1 to 5, the first 300 lines, are the whole assignment: `parse`,
+`is_solvable`, `astar` and `format_solution`. The rest is built round them:
 
-    6 input         8 hard boards       10 games and Rush Hour   12 playing
-    7 solvability   9 longer answers    11 checking answers      13 commands
+    6 solving   8 walls, empties   10 longer answers   12 checking   14 commands
+    7 files     9 hard boards      11 Rush Hour        13 playing
 
-The words of the ordinary path:
-
-square     A place on the board, numbered from 0 in reading order.
-tile       A numbered piece. Its *home* is its square in the goal.
-state      What each square holds, as a tuple: a tile, EMPTY or WALL.
-step       One slide, as (source square, target square).
-move       A step as people write it: a tile and a direction.
-cell       A square as a file spells it, such as "12", "." or "#".
-verdict    Whether there is a solution at all. It needs no search.
-canonical  The shortest solution that is first in dictionary order. Moves go
-           by direction (right, down, left, up), and then by tile.
-estimate   A guess, never too high, at the moves that a state still needs.
-work       Effort, counted in states so that every machine agrees.
-
-The words of the later sections:
-
-region     Squares that walls seal off from all the others.
-block      A part of a region that no single square cuts in two.
-corridor   A chain of squares, one wide, that no loop goes round.
-room       What is left in one piece when the long corridors are cut.
-clique     Tiles that can trade places with each other, and with no others.
-stage      One search, with the work that it may do before the next takes over.
-bound      A number of moves that no solution can beat.
-detour     A move that raises an estimate. Each makes a path two moves longer.
-pattern    A few tiles, with a table of the moves that they alone would need.
-view       Patterns that hold each tile once. Their sum is an estimate.
-layer      The states that a search finds at one depth.
-position   The squares of some tiles, packed into one integer.
-code       The same for all the tiles, with each pattern's index as well.
-beam       A search that keeps only the best states of each layer.
-bit set    A set of small numbers, as the bits of one integer.
+*Squares* are numbered from 0 in reading order, and a tile's *home* is its
+square in the goal. The *canonical* solution is the shortest one that is first
+in dictionary order, by direction (right, down, left, up) and then by tile.
 """
 
 from __future__ import annotations
@@ -62,51 +31,31 @@ import os
 import re
 import sys
 import time
-from abc import ABC, abstractmethod
 from collections import Counter, namedtuple
 from contextlib import ExitStack, contextmanager, suppress
 
-# Older Pythons cannot compile the exit, and so show it in their syntax error.
-# It must stay the first line that they cannot read.
+# Older Pythons cannot compile the exit, so their syntax error shows it.
 if sys.version_info < (3, 9):  # noqa: UP036
     sys.exit(_ := "tile_game.py needs Python 3.9 or later: try python3")
 
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from functools import cache, cached_property, lru_cache, partial, reduce
-from itertools import (
-    accumulate,
-    chain,
-    combinations,
-    compress,
-    permutations,
-    product,
-    takewhile,
-)
+from itertools import accumulate, chain, combinations, compress, product
 from operator import getitem
-from typing import Any, NamedTuple
+from types import SimpleNamespace
+from typing import Any, NamedTuple, Union
 
-# ==== 1. Types ===============================================================
+# ==== 1. The puzzle ==========================================================
 
 EMPTY = 0
 WALL = -1
 
-# In canonical order.
-DIRECTIONS = {"R": "right", "D": "down", "L": "left", "U": "up"}
-
-State = tuple[int, ...]
-Step = tuple[int, int]
+State = tuple[int, ...]  # What each square holds: a tile, EMPTY or WALL.
+Step = tuple[int, int]  # One slide, from a source square to a target square.
 Path = list[Step]
-Squares = list[int]
-Tiles = list[int]
-Places = dict[int, int]  # The square of each tile.
-BySquare = dict[int, int]  # A number for each square, such as its distance.
-Links = tuple[tuple[int, ...], ...]  # The neighbours of each square.
-Chunks = Iterable[str]  # Text in pieces, since it may not fit in memory.
 
 
 class Puzzle(namedtuple("Puzzle", "width start goal")):
-    """A board `width` squares wide, as it starts and as it should end."""
-
     width: int
     start: State
     goal: State
@@ -117,8 +66,7 @@ class Puzzle(namedtuple("Puzzle", "width start goal")):
 
     @cached_property
     def holes(self) -> int:
-        """How many squares are empty."""
-        return self.start.count(EMPTY)
+        return len(empties(self.start))
 
     @cached_property
     def links(self) -> Links:
@@ -130,51 +78,35 @@ class Puzzle(namedtuple("Puzzle", "width start goal")):
 
     @cached_property
     def free(self) -> Squares:
-        """The squares that are not walls."""
         return [at for at, tile in enumerate(self.start) if tile != WALL]
 
 
-# ==== 2. Text -> puzzle ======================================================
+def places(state: State) -> Places:
+    return {tile: square for square, tile in enumerate(state) if tile > 0}
 
-Cells = list[str]
 
-# The ways to write an empty square. "" is a blank cell of a spreadsheet.
-EMPTY_MARKS = {".", "0", "_", "-", "*", "x", "X", ""}
+def empties(state: State) -> Squares:
+    return [square for square, tile in enumerate(state) if tile == EMPTY]
+
+
+# ==== 2. Parse the grid ======================================================
 
 
 def parse(text: str | bytes, goal: str | None = None) -> Puzzle:
-    """Read a board, from text or from the bytes of a file.
+    """Read a board. `goal` is another board, "empty-first" or "snail"."""
+    grid, own_goal = read_file(text)  # Finds the rows, and checks them.
+    return settle_goal(parse_grid(grid), own_goal, goal)
 
-    `goal` is another board, "empty-first" or "snail". Section 6 deals with
-    the many ways in which people save a board.
 
-    >>> parse("2.1/3#.")
+def parse_grid(grid: list[Cells]) -> Puzzle:
+    """Turn rows of ".", "#" and numbers into a puzzle.
+
+    >>> parse_grid([["2", ".", "1"], ["3", "#", "."]])
     Puzzle(width=3, start=(2, 0, 1, 3, -1, 0), goal=(1, 2, 3, 0, -1, 0))
     """
-    lines = board_lines(text)
-    try:
-        puzzle = read_board(lines)
-    except PuzzleError:  # It may be two boards: a start and its goal.
-        cut = goal_heading(lines)
-        if cut is None:
-            raise
-        if goal is not None:
-            cause = "the file has a goal of its own, so give no other"
-            raise error(lines[cut].number, cause) from None
-        return with_goal_board(read_board(lines[:cut]), lines[cut:])
-    return with_goal(puzzle, goal)
-
-
-def parse_cell(cell: str) -> int | None:
-    """What a cell holds, or None if it is not a square."""
-    if cell == "#":
-        return WALL
-    if cell in EMPTY_MARKS:
-        return EMPTY
-    # `int` alone would take signs, foreign digits and very long numbers.
-    if cell.isascii() and cell.isdigit() and len(cell) <= 5:
-        return int(cell)
-    return None
+    marks = {".": EMPTY, "#": WALL}
+    start = tuple(int(marks.get(cell, cell)) for row in grid for cell in row)
+    return Puzzle(len(grid[0]), start, default_goal(start, range(len(start))))
 
 
 def default_goal(start: State, order: Iterable[int]) -> State:
@@ -186,57 +118,51 @@ def default_goal(start: State, order: Iterable[int]) -> State:
     return tuple(goal)
 
 
-def places(state: Sequence[int]) -> Places:
-    return {tile: square for square, tile in enumerate(state) if tile > 0}
-
-
-def empties(state: Sequence[int]) -> Squares:
-    return [square for square, tile in enumerate(state) if tile == EMPTY]
-
-
-# ==== 3. Puzzle -> verdict ===================================================
+# ==== 3. Is there a solution? ================================================
 
 
 def is_solvable(puzzle: Puzzle) -> bool:
-    """Decide without searching, for any walls, empties and goal.
+    """Decide without searching. On a plain board, parity decides.
 
-    Counting inversions settles only the plain board with one empty. Section 7
-    has the general rule.
-
-    >>> is_solvable(parse("123/456/87."))
-    False
+    A move swaps the empty with a tile, and takes the empty one square on. So
+    the swaps to the goal and the empty's distance are both odd, or both even.
     """
-    return obstacle(puzzle) is None
+    width, start, goal = puzzle
+    if WALL in start or puzzle.holes != 1 or 1 in (width, puzzle.height):
+        return obstacle(puzzle) is None  # Section 8 has the general rule.
+    distance = manhattan(width, start.index(EMPTY), goal.index(EMPTY))
+    return count_swaps(start, goal) % 2 == distance % 2
 
 
-def is_odd(tiles: Tiles, reordered: Tiles) -> bool:
-    """Does it take an odd number of swaps to turn one order into the other?
+def count_swaps(order: Sequence[int], wanted: Sequence[int]) -> int:
+    """The swaps that it takes to turn one order of tiles into another."""
+    home = {tile: place for place, tile in enumerate(wanted)}
+    tiles = list(order)
+    swaps = 0
+    for place in range(len(tiles)):
+        while (other := home[tiles[place]]) != place:
+            tiles[place], tiles[other] = tiles[other], tiles[place]
+            swaps += 1
+    return swaps
 
-    >>> is_odd([1, 2, 3], [2, 1, 3]), is_odd([1, 2, 3], [2, 3, 1])
-    (True, False)
-    """
-    permutation = dict(zip(tiles, reordered))
-    swaps = sum(len(cycle) - 1 for cycle in cycles(permutation))
-    return swaps % 2 == 1
+
+# ==== 4. The moves, Manhattan distance, and A* ===============================
 
 
-# ==== 4. Verdict -> moves ====================================================
+def slide(state: State, step: Step) -> State:
+    source, target = step
+    board = list(state)
+    board[source], board[target] = board[target], board[source]
+    return tuple(board)
 
 
 def neighbours(width: int, state: State) -> Links:
-    """For each square, the squares from which a tile can slide onto it.
-
-    They are in the order of that tile's direction: right, down, left, up.
-
-    >>> neighbours(2, (1, 2, EMPTY, WALL))
-    ((1, 2), (0,), (0,), ())
-    """
+    """For each square, where a tile slides from: right, down, left or up."""
     free = {square for square, tile in enumerate(state) if tile != WALL}
     links = []
     for square in range(len(state)):
-        column = square % width
-        left = square - 1 if column > 0 else None
-        right = square + 1 if column < width - 1 else None
+        left = square - 1 if square % width else None
+        right = square + 1 if (square + 1) % width else None
         around = (left, square - width, right, square + width)
         near = tuple(other for other in around if other in free)
         links.append(near if square in free else ())
@@ -244,12 +170,7 @@ def neighbours(width: int, state: State) -> Links:
 
 
 def successors(puzzle: Puzzle) -> Callable[[State], Path]:
-    """The move rules: a function that lists a state's steps, canonically.
-
-    >>> puzzle = parse("1.2")
-    >>> successors(puzzle)(puzzle.start)
-    [(0, 1), (2, 1)]
-    """
+    """Make a function that lists a state's legal steps, in canonical order."""
     onto = [
         [(source, target) for source in near]
         for target, near in enumerate(puzzle.links)
@@ -263,127 +184,93 @@ def successors(puzzle: Puzzle) -> Callable[[State], Path]:
             source, target = step
             return rank[target - source], state[source]
 
-        steps = [
-            step
-            for empty in empties(state)
-            for step in onto[empty]
-            if state[step[0]] != EMPTY
-        ]
+        ways = chain.from_iterable(onto[empty] for empty in empties(state))
+        steps = [step for step in ways if state[step[0]] != EMPTY]
         return sorted(steps, key=direction_and_tile)
 
     return legal_steps
 
 
-def slide(state: State, step: Step) -> State:
-    """The state after a step.
-
-    >>> slide((1, EMPTY, 2), (0, 1))
-    (0, 1, 2)
-    """
-    source, target = step
-    board = list(state)
-    board[source], board[target] = board[target], board[source]
-    return tuple(board)
-
-
 def manhattan(width: int, square: int, home: int) -> int:
-    """The rows plus the columns between a tile and its home.
-
-    >>> manhattan(3, square=8, home=0)
-    4
-    """
+    """The rows plus the columns between a tile and its home."""
     rows = abs(square // width - home // width)
     columns = abs(square % width - home % width)
     return rows + columns
 
 
-class Estimate(NamedTuple):
-    """A heuristic as A* uses it: h at the start, and h after a step.
+def add_up(puzzle: Puzzle, distance: Distance = manhattan) -> Estimate:
+    """Sum over the tiles: h at the start, and a function for h after a step."""
 
-    `after(state, step, h)` is told the h before the step. It can then look at
-    the one tile that moves, which is far quicker than looking at them all.
-    """
+    @cache
+    def away(tile: int, square: int) -> int:
+        return distance(puzzle.width, square, puzzle.homes[tile])
 
-    start: int
-    after: Callable[[State, Step, int], int]
+    def after(state: State, step: Step, h: int) -> int:
+        source, target = step  # Only the tile that moves needs a new look.
+        return h - away(state[source], source) + away(state[source], target)
+
+    start = places(puzzle.start)
+    return sum(away(tile, start[tile]) for tile in start), after
 
 
 def astar(puzzle: Puzzle, estimate: Estimate, work: Work) -> Path:
     """Find the canonical solution of a solvable puzzle.
 
-    Always expand the state with the least f = g + h, where g is the moves
-    made and h is the estimate. Ties go to the path that is first in dictionary
-    order, so every state is first reached by its own canonical path.
+    Always expand the state with the least f = g + h: the moves made, plus the
+    estimate of those to come. Ties go by `order`, a word with a letter for
+    each move of the path, so that the first in the dictionary wins.
 
-    A path is kept as a string, which Python compares in just that order. Each
-    character is the rank of a step among the legal steps at that point.
-
-    >>> puzzle = parse("..1")
-    >>> astar(puzzle, make_estimate(puzzle), Work())
+    >>> astar(parse("..1"), add_up(parse("..1")), Work())
     [(2, 1), (1, 0)]
     """
     legal_steps = successors(puzzle)
-    closed = set()
-    heap: list[Entry] = []
-    children = [(estimate.start, "", puzzle.start, (0, 0))]
-    while True:
-        f, path, parent, last = push_and_pop(heap, children)
-        state = slide(parent, last)
-        if state in closed:
-            continue
-        if state == puzzle.goal:
-            return follow(puzzle, path)
-        closed.add(state)
-        if f > work.bound:
-            work.bound = f
-
+    f, h_after = estimate
+    state, order, last = puzzle.start, "", None
+    heap: list[tuple[int, str, State, Step]] = []  # The open list.
+    closed: Trail = {state: last}  # Each with the step that led to it.
+    while state != puzzle.goal:
+        g = len(order)
         steps = legal_steps(state)
-        work.spend(expansion_cost(state, steps, path), 1, len(steps))
-        g = len(path) + 1
-        parent_h = f - len(path)
-        back = last[1], last[0]
+        count_expansion(work, state, steps, f, g)
         for rank, step in enumerate(steps):
-            if step != back:
-                h = estimate.after(state, step, parent_h)
-                children.append((g + h, path + chr(rank), state, step))
+            if step[::-1] != last:
+                child_f = g + 1 + h_after(state, step, f - g)
+                heapq.heappush(heap, (child_f, order + chr(rank), state, step))
+        # Most children are never popped, so each is built only when it is.
+        while state in closed:
+            f, order, parent, last = heapq.heappop(heap)
+            state = slide(parent, last)
+        closed[state] = last
+    return retrace(state, closed)
 
 
-def push_and_pop(heap: list[Entry], children: list[Entry]) -> Entry:
-    """Move the children to the heap, and take out the least entry of all.
-
-    That is often a child, and `heappushpop` then leaves the heap untouched.
-    """
-    if not children:
-        return heapq.heappop(heap)
-    children.sort()
-    while len(children) > 1:
-        heapq.heappush(heap, children.pop())
-    return heapq.heappushpop(heap, children.pop())
+def retrace(state: State, trail: Trail, after: After = slide) -> Path:
+    """The steps that led from the start to this state."""
+    steps = []
+    while step := trail[state]:
+        steps.append(step)
+        state = after(state, step[::-1])
+    return steps[::-1]
 
 
-# ==== 5. Moves -> text =======================================================
+# ==== 5. Print the boards ====================================================
 
 
 def format_solution(solution: Solution | None) -> str:
     """Just what the command prints: every board, or `No solution`."""
-    if solution is None:
-        return "No solution\n"
-    return "".join(format_boards(solution))
+    return "".join(format_boards(solution)) if solution else "No solution\n"
 
 
 def format_boards(solution: Solution) -> Chunks:
-    gap = ""
-    for state in replay(solution.start, solution.steps):
-        yield gap + format_board(solution.width, state)
-        gap = "\n"
+    """The boards one at a time, since together they may not fit in memory."""
+    state = solution.start
+    yield format_board(solution.width, state)
+    for step in solution.steps:
+        state = slide(state, step)
+        yield "\n" + format_board(solution.width, state)
 
 
 def format_board(width: int, state: State) -> str:
-    """A board as text. Only with tiles above 9 are the squares spaced.
-
-    >>> format_board(2, (1, EMPTY, WALL, 2))
-    '1.\\n#2\\n'
-    """
     labels = square_labels(max(state))
     return format_grid(width, [labels[tile] for tile in state])
 
@@ -395,20 +282,21 @@ def square_labels(tiles: int) -> Cells:
     return [str(label).rjust(len(str(tiles))) for label in labels]
 
 
-def format_grid(width: int, cells: Cells, gap: str | None = None) -> str:
-    """Rows of cells, with a space between them if they need one."""
-    if gap is None:
-        gap = " " if len(cells[0]) > 1 else ""
+def format_grid(width: int, cells: Cells, gap: str = " ") -> str:
+    """Rows of cells. Only those of several characters need a gap."""
+    gap = gap if len(cells[0]) > 1 else ""
     starts = range(0, len(cells), width)
     return "".join(gap.join(cells[at : at + width]) + "\n" for at in starts)
 
 
-def replay(start: State, steps: Iterable[Step]) -> Iterator[State]:
-    """The start, and the state after each step."""
-    return accumulate(steps, slide, initial=start)
-
-
-# ==== 6. Solving ====
+# ==== 6. Solving =============================================================
+# The assignment ends above. `solve` puts it together, and calls on the later
+# sections when A* is not enough.
+#
+# move    A step as people write it: a tile and a direction.
+# bound   A number of moves that no solution can beat.
+# work    Effort, counted in states so that every machine agrees.
+# stage   One search, with the work that it may do before the next takes over.
 
 __version__ = "1.1.0"
 __all__ = [
@@ -427,6 +315,22 @@ __all__ = [
     "shuffle",
     "solve",
 ]
+
+
+# In canonical order.
+DIRECTIONS = {"R": "right", "D": "down", "L": "left", "U": "up"}
+
+Squares = list[int]
+Tiles = list[int]
+Cells = list[str]  # Squares as text spells them, such as "12", "." or "#".
+Chunks = Iterable[str]  # Text in pieces.
+Places = dict[int, int]  # The square of each tile.
+BySquare = dict[int, int]  # A number for each square, such as its distance.
+Links = tuple[tuple[int, ...], ...]  # The neighbours of each square.
+Trail = dict[State, "Step | None"]  # No step leads to the start.
+After = Callable[[State, Step], State]
+Distance = Callable[[int, int, int], int]  # Such as `manhattan`.
+Estimate = tuple[int, Callable[[State, Step, int], int]]  # See `add_up`.
 
 
 class PuzzleError(ValueError):
@@ -482,7 +386,7 @@ class Work:
     def __init__(self, progress: Callable[[Work], None] | None = None) -> None:
         self.progress = progress
         self.expanded = self.generated = self.spent = self.bound = 0
-        self.method = "verdict"
+        self.method = "verdict"  # What --stats prints if nothing is searched.
         self.limit = math.inf  # For all the stages together.
         self.stop = math.inf  # For the present stage.
         self.paid: set[object] = set()  # The tables that `spent` includes.
@@ -516,11 +420,6 @@ ASTAR_FIRST = 6_000
 
 Heuristic = Callable[[State], Any]  # A caller's own: from a state to a number.
 Search = Callable[[Work], Path]  # Finds a solution, or raises WorkLimitError.
-
-
-# In A*'s heap: f, the path, its last state but one, and its last step. Most
-# entries are never popped, so their own states are not worth building.
-Entry = tuple[int, str, State, Step]
 
 
 class Stage(NamedTuple):
@@ -584,7 +483,7 @@ def solve(
             raise WorkLimitError(cause)
         steps = longer_answer(puzzle, work)
     if own:
-        work.bound = make_estimate(puzzle).start
+        work.bound, _ = add_up(puzzle)
     bound = len(steps) if proved else work.bound
     return Solution(puzzle.width, puzzle.start, tuple(steps), proved, bound)
 
@@ -598,26 +497,18 @@ def run_stages(stages: Iterable[Stage], work: Work) -> Path | None:
     return None
 
 
-def expansion_cost(state: State, steps: Path, path: str) -> int:
-    """The work of one expansion, which follows the memory that it takes.
+def count_expansion(
+    work: Work, state: State, steps: Path, f: int, g: int
+) -> None:
+    """In A* the work follows the memory, and each f is a bound.
 
-    That is one unit, one more for each 40 squares of the state, and one more
-    for each 800 bytes or so of new entries in the heap.
+    An expansion is one unit, one more for each 40 squares of the state, and
+    one more for each 800 bytes or so of new entries in the heap.
     """
-    entry_bytes = 100 + len(path)
-    return 1 + len(state) // 40 + len(steps) * entry_bytes // 800
-
-
-def follow(puzzle: Puzzle, path: str) -> Path:
-    """Turn a path of ranks back into steps."""
-    legal_steps = successors(puzzle)
-    state = puzzle.start
-    steps = []
-    for rank in path:
-        step = legal_steps(state)[ord(rank)]
-        steps.append(step)
-        state = slide(state, step)
-    return steps
+    if f > work.bound:
+        work.bound = f
+    entries = len(steps)
+    work.spend(1 + len(state) // 40 + entries * (100 + g) // 800, 1, entries)
 
 
 def misplaced(width: int, square: int, home: int) -> int:
@@ -638,31 +529,21 @@ HEURISTICS = {
 
 
 def make_estimate(
-    puzzle: Puzzle, heuristic: str | Heuristic | None = None
+    puzzle: Puzzle, heuristic: str | Heuristic | None
 ) -> Estimate:
-    """Add up a named heuristic over the tiles, or wrap the caller's own.
+    """Add up a named heuristic over the tiles, or wrap the caller's own."""
+    if not callable(heuristic):
+        return add_up(puzzle, HEURISTICS[heuristic or "manhattan"])
 
-    >>> make_estimate(parse("..1/..2"), "manhattan").start
-    4
-    """
-    if callable(heuristic):
-        return Estimate(
-            heuristic(puzzle.start),
-            lambda state, step, h: heuristic(slide(state, step)),
-        )
-    away = partial(HEURISTICS[heuristic or "manhattan"], puzzle.width)
-    homes = puzzle.homes
+    def after(state: State, step: Step, h: int) -> Any:
+        return heuristic(slide(state, step))
 
-    @cache
-    def change(tile: int, step: Step) -> int:
-        source, target = step
-        return away(target, homes[tile]) - away(source, homes[tile])
+    return heuristic(puzzle.start), after
 
-    start = places(puzzle.start)
-    return Estimate(
-        sum(away(start[tile], homes[tile]) for tile in start),
-        lambda state, step, h: h + change(state[step[0]], step),
-    )
+
+def replay(start: State, steps: Iterable[Step]) -> Iterator[State]:
+    """The start, and the state after each step."""
+    return accumulate(steps, slide, initial=start)
 
 
 def name_moves(solution: Solution) -> Iterator[Move]:
@@ -684,18 +565,21 @@ def plural(number: int, noun: str = "move") -> str:
     return f"{number} {noun}{'' if number == 1 else 's'}"
 
 
-# ==== 7. Input in detail =====================================================
+# ==== 7. Files as people save them ===========================================
 # The reader in a paragraph. Give each row a line of its own, and split every
 # line into cells. A line of squares with no words is *solid*: it is a row for
 # sure, and shows the board's style. Against that style, `classify` calls each
 # other line a row, a rule, a remark, a title or a broken row. Only rules,
 # remarks and titles outside the board are dropped, and the first row may prove
-# to be a size. The rest reaches `parse_rows`, which takes each row or names
+# to be a size. The rest reaches `plain_cells`, which takes each row or names
 # its line. An outer row that is mostly words, as `oops 4` is, reads as a title.
 
 
 MAX_BYTES = 2**20
 MAX_SQUARES = 10_000
+
+# The ways to write an empty square. "" is a blank cell of a spreadsheet.
+EMPTY_MARKS = {".", "0", "_", "-", "*", "x", "X", ""}
 
 
 class Row(NamedTuple):
@@ -1033,14 +917,14 @@ def board_rows(lines: Lines) -> Rows:
     return kept[top:end]
 
 
-def parse_rows(rows: Rows) -> State:
-    """Turn rows into a state, or name the first thing wrong with them."""
+def plain_cells(rows: Rows) -> Cells:
+    """Every square as ".", "#" or a number, or else the first thing wrong."""
     top = rows[0]
     if sum(len(row.cells) for row in rows) > MAX_SQUARES:
         raise error(top.line, "the board is over the limit of 10,000 squares")
     refuse_several_boards(rows)
     odd = odd_empty(rows)
-    state = []
+    plain = []
     lines: dict[int, int] = {}  # Where each tile was read.
     for line, _, cells in rows:
         if len(cells) != len(top.cells):
@@ -1056,14 +940,26 @@ def parse_rows(rows: Rows) -> State:
                 raise error(line, cause)
             if tile > 0:
                 lines[tile] = line
-            state.append(tile)
+            plain.append(cell if tile else ".")
     for tile in range(1, len(lines) + 1):
         if tile not in lines:
             cause = f"there is a tile {max(lines)} but no tile {tile}"
             raise error(lines[max(lines)], cause)
-    if EMPTY not in state:
+    if "." not in plain:
         raise error(top.line, "the board has no empty square (write it '.')")
-    return tuple(state)
+    return plain
+
+
+def parse_cell(cell: str) -> int | None:
+    """What a cell holds, or None if it is not a square."""
+    if cell == "#":
+        return WALL
+    if cell in EMPTY_MARKS:
+        return EMPTY
+    # `int` alone would take signs, foreign digits and very long numbers.
+    if cell.isascii() and cell.isdigit() and len(cell) <= 5:
+        return int(cell)
+    return None
 
 
 def error(line: int, cause: str) -> PuzzleError:
@@ -1120,13 +1016,25 @@ def quote(text: str) -> str:
 LONG_LINE = 6
 
 
-def read_board(lines: Lines) -> Puzzle:
-    """The one board in these lines, with the default goal."""
+def read_file(text: str | bytes) -> tuple[list[Cells], Lines]:
+    """The grid in a file, and the lines of its goal if it has one."""
+    lines = board_lines(text)
+    try:
+        return read_grid(lines), []
+    except PuzzleError:  # It may be two boards: a start and its goal.
+        cut = goal_heading(lines)
+        if cut is None:
+            raise
+        return read_grid(lines[:cut]), lines[cut:]
+
+
+def read_grid(lines: Lines) -> list[Cells]:
+    """The one board in these lines."""
     rows = board_rows(lines)
     top = rows[0]
     size = None
     try:
-        state = parse_rows(rows)
+        cells = plain_cells(rows)
     except PuzzleError:  # The first line is a size only if it can be no row.
         size = size_line(top.text)
         rows = rows[1:]
@@ -1134,15 +1042,14 @@ def read_board(lines: Lines) -> Puzzle:
             raise
         if size[0] != len(rows) and math.prod(size) != len(rows[0].cells):
             raise
-        state = parse_rows(rows)
+        cells = plain_cells(rows)
     width = len(rows[0].cells)
     if len(rows) == 1:
-        width = size[1] if size else folded_width(top, state)
-    puzzle = Puzzle(width, state, default_goal(state, range(len(state))))
-    if size and (size[1] != width or math.prod(size) != len(state)):
+        width = size[1] if size else folded_width(top, cells)
+    if size and (size[1] != width or math.prod(size) != len(cells)):
         cause = "is not a row, nor the size of this board"
         raise error(top.line, f"{quote(top.text)} {cause}")
-    return puzzle
+    return [cells[at : at + width] for at in range(0, len(cells), width)]
 
 
 def size_line(text: str) -> tuple[int, int] | None:
@@ -1154,14 +1061,14 @@ def size_line(text: str) -> tuple[int, int] | None:
     return (int(match[1]), int(match[2] or match[1])) if match else None
 
 
-def folded_width(row: Row, state: State) -> int:
+def folded_width(row: Row, cells: Cells) -> int:
     """The width of a board on one line, which may be a row or a square."""
-    length = len(state)
-    if state.count(EMPTY) != 1 or row.text.startswith("[["):
+    length = len(cells)
+    if cells.count(".") != 1 or row.text.startswith("[["):
         return length
-    tiles = [tile for tile in state if tile != EMPTY]
+    tiles = [cell for cell in cells if cell != "."]
     # As a row, this could only get `No solution`.
-    disorder = WALL not in tiles and tiles != sorted(tiles)
+    disorder = "#" not in tiles and tiles != sorted(tiles, key=int)
     no_row = disorder and length >= LONG_LINE and not is_packed(row)
     side = math.isqrt(length)
     if side * side == length and (no_row or "." not in row.cells):
@@ -1175,10 +1082,23 @@ def folded_width(row: Row, state: State) -> int:
 NAMED_GOALS = ("snail", "empty-first")
 
 
-def with_goal(puzzle: Puzzle, goal: str | None) -> Puzzle:
+def settle_goal(
+    puzzle: Puzzle, own: Lines, given: str | bytes | None, source: str = ""
+) -> Puzzle:
+    """Use the goal that was given, from `source`, or else the file's own."""
+    if given is None:
+        return with_goal_board(puzzle, own) if own else puzzle
+    if own:
+        cause = "the file has a goal of its own, so give no other"
+        raise error(own[0].number, cause)
+    try:
+        return with_goal(puzzle, given)
+    except PuzzleError as fault:
+        raise PuzzleError(f"{source}{fault}") from None
+
+
+def with_goal(puzzle: Puzzle, goal: str | bytes) -> Puzzle:
     """Give a puzzle a named goal, or the one in a board's text."""
-    if goal is None:
-        return puzzle
     if goal not in NAMED_GOALS:
         return with_goal_board(puzzle, board_lines(goal))
     order = spiral(puzzle) if goal == "snail" else puzzle.free[puzzle.holes :]
@@ -1187,7 +1107,7 @@ def with_goal(puzzle: Puzzle, goal: str | None) -> Puzzle:
 
 def with_goal_board(puzzle: Puzzle, lines: Lines) -> Puzzle:
     """Give a puzzle the goal in these lines, or say why it does not fit."""
-    goal = read_board(lines)
+    goal = parse_grid(read_grid(lines))
     line = board_rows(lines)[0].line
     if outline(goal) != outline(puzzle):
         cause = f"the goal is {outline(goal)}, but the board {outline(puzzle)}"
@@ -1216,7 +1136,12 @@ def spiral(puzzle: Puzzle) -> Squares:
     return order
 
 
-# ==== 8. Solvability in detail ===============================================
+# ==== 8. Solvability with walls or several empties ===========================
+# region    Squares that walls seal off from all the others.
+# block     A part of a region that no single square cuts in two.
+# corridor  A chain of squares, one wide, that no loop goes round.
+# room      What is left in one piece when the long corridors are cut.
+#
 # The tiles fall into cliques: the tiles of one clique can trade places, and no
 # others can. No move changes a clique. So a board is solvable exactly when the
 # start and the goal have the same cliques, each in an order that it can reach.
@@ -1270,7 +1195,7 @@ def misfits(kind: str, tiles: Tiles, wanted: Tiles) -> Tiles:
     if kind == RING:
         turned = tiles[tiles.index(wanted[0]) :] + tiles
         return next(([a, b] for a, b in zip(turned, wanted) if a != b), [])
-    if kind == EVEN and is_odd(tiles, wanted):
+    if kind == EVEN and count_swaps(tiles, wanted) % 2:
         return sorted(tiles)[-2:]
     return []
 
@@ -1432,6 +1357,14 @@ def room_labels(links: Links, tree: Tree, board: BySquare) -> Labels:
 
 
 # ==== 9. Hard boards =========================================================
+# detour    A move that raises an estimate. Each makes a path two moves longer.
+# pattern   A few tiles, with a table of the moves that they alone would need.
+# view      Patterns that hold each tile once. Their sum is an estimate.
+# layer     The states that a search finds at one depth.
+# position  The squares of some tiles, packed into one integer.
+# code      The same for all the tiles, with each pattern's index as well.
+# bit set   A set of small numbers, as the bits of one integer.
+#
 # Every stage here finds the same canonical answer as A*. Two facts serve them
 # all. A move takes an estimate one down or one up, so the bound rises in twos.
 # And a walk that always takes the first step that can still arrive in time
@@ -2105,97 +2038,93 @@ def many_empties_search(puzzle: Puzzle, views: Views, work: Work) -> Path:
 LAYER_COST = 4  # The work of weighing one state, measured against IDA*.
 MAX_LAYER = 250_000  # States expanded at once, to bound the memory.
 
-# In a beam, the view that sees the most trouble is the one to believe. Ties
-# are scrambled, by a prime, or the states that are kept would be too alike.
-WORST_VIEW_WEIGHT = 4
-SCRAMBLE = 1_000_003
+Layer = list[int]  # Codes.
 
 
-def layer_search(puzzle: Puzzle, size: int, work: Work, width: int = 0) -> Path:
-    """Keep each state, out from the goal, that could reach the start in time.
+class Layers:
+    """Searches out from the goal, keeping only some states of each layer."""
 
-    Once the start is among them, so is every shortest solution, and a walk
-    picks the canonical one. After R. Zhou and E. Hansen, 2006.
+    def __init__(self, puzzle: Puzzle, size: int, work: Work) -> None:
+        self.puzzle = puzzle
+        self.work = work
+        self.views = make_views(reverse(puzzle), size, 4, work)
+        self.codes = make_codes(puzzle, self.views)
+        self.squares_only = (1 << 8 * len(self.codes)) - 1
+        links = puzzle.links
+        # By tile and square: each target, and what going there adds to a code.
+        self.ways = [
+            {at: [(to, code[to] - code[at]) for to in links[at]] for at in code}
+            for code in self.codes.values()
+        ]
 
-    With a `width`, it is a beam instead: it has no bound, and keeps the best
-    states of each layer, as many as have about `width` children.
-    """
-    views = make_views(reverse(puzzle), size, 4, work)
-    codes = make_codes(puzzle, views)
-    tiles = len(codes)
-    squares_only = (1 << 8 * tiles) - 1
-    # By tile and square: each target, and what going there adds to a code.
-    ways = [
-        {
-            at: [(near, code[near] - code[at]) for near in puzzle.links[at]]
-            for at in code
-        }
-        for code in codes.values()
-    ]
-
-    def expand(layer: list[int]) -> set[int]:
-        return {
+    def expand(self, layer: Layer, seen: set[int]) -> Layer:
+        ways, squares_only, tiles = self.ways, self.squares_only, len(self.ways)
+        children = {
             code + change
             for code in layer
             for squares in [(code & squares_only).to_bytes(tiles, "little")]
             for own in map(getitem, ways, squares)
             for target, change in own
             if target not in squares
-        }
+        } - seen
+        self.work.spend(LAYER_COST * len(children), len(layer), len(children))
+        return list(children)
 
-    def distances(view: list[Pattern], layer: list[int]) -> list[int]:
+    def distances(self, view: list[Pattern], layer: Layer) -> list[int]:
         """How far one view puts each state from the start."""
         totals = [0] * len(layer)
         for pattern in view:
-            table, shift = pattern.tables[puzzle.free[0]], pattern.shift
+            table, shift = pattern.tables[self.puzzle.free[0]], pattern.shift
             totals = [
                 total + table[code >> shift & INDEX_MASK]
                 for total, code in zip(totals, layer)
             ]
         return totals
 
-    def best_of(layer: list[int]) -> list[int]:
-        each = zip(layer, *[distances(view, layer) for view in views])
-        ranked = sorted(
-            (sum(far) + WORST_VIEW_WEIGHT * max(far), code % SCRAMBLE, code)
-            for code, *far in each
-        )
-        return [code for _, _, code in ranked]
-
-    def attempt(length: int) -> Path | None:
-        start = encode(codes, puzzle.start)
-        layer = [encode(codes, puzzle.goal)]
-        seen: set[int] = set()
+    def search(self, next_layer: Callable[[Layer, int], Layer]) -> Path | None:
+        """Make each layer from the last and a depth, until one has the start."""
+        start = encode(self.codes, self.puzzle.start)
+        layer = [encode(self.codes, self.puzzle.goal)]
         kept = []  # Every layer so far, in the least memory.
         while start not in layer:
             if not layer:
                 return None
             if len(layer) > MAX_LAYER:
                 raise WorkLimitError("the layers are too large")
-            kept.append([code & squares_only for code in layer])
-            children = list(expand(layer) - seen)
-            work.spend(LAYER_COST * len(children), len(layer), len(children))
-            if width:
-                seen.update(layer)
-                keep = width * len(layer) // max(1, len(children))
-                children = best_of(children)[:keep]
-            else:
-                # On a grid, a step leads to the layer before or the one after.
-                seen = set(layer)
-                left = length - len(kept)
-                for view in views:
-                    in_time = map(left.__ge__, distances(view, children))
-                    children = list(compress(children, in_time))
-            layer = children
+            kept.append([code & self.squares_only for code in layer])
+            layer = next_layer(layer, len(kept))
 
         def arrives(state: State, left: int) -> bool:
-            return encode(codes, state) & squares_only in kept[left]
+            return encode(self.codes, state) & self.squares_only in kept[left]
 
-        return walk(puzzle, len(kept), arrives)
+        return walk(self.puzzle, len(kept), arrives)
 
-    if width:
-        return attempt(0) or []
-    return deepen(attempt, max(estimates(views)), work)
+
+def layer_search(puzzle: Puzzle, size: int, work: Work) -> Path:
+    """Keep each state that could still reach the start in time.
+
+    Once the start is among them, so is every shortest solution, and a walk
+    picks the canonical one. After R. Zhou and E. Hansen, 2006.
+    """
+    layers = Layers(puzzle, size, work)
+
+    def attempt(length: int) -> Path | None:
+        before: set[int] = set()
+
+        def in_time(layer: Layer, depth: int) -> Layer:
+            nonlocal before
+            # On a grid, a step leads to the layer before or the one after.
+            children = layers.expand(layer, before)
+            before = set(layer)
+            for view in layers.views:
+                far = layers.distances(view, children)
+                near_enough = map((length - depth).__ge__, far)
+                children = list(compress(children, near_enough))
+            return children
+
+        return layers.search(in_time)
+
+    return deepen(attempt, max(estimates(layers.views)), work)
 
 
 # ---- Learning which few tiles are in each other's way ----
@@ -2359,7 +2288,7 @@ class Learner:
         return fields, [some for some in self.blamed if some & tiles == some]
 
 
-# ==== 10. Longer answers ======================================================
+# ==== 10. Longer answers =====================================================
 
 # What a longer answer may take beyond the work limit. With the work that the
 # exact stages leave, it is enough for a shuffled 100x100.
@@ -2398,7 +2327,7 @@ def longer_answer(puzzle: Puzzle, work: Work) -> Path:
     if len(puzzle.start) <= MAX_CODED_SQUARES:
         beams.append(Stage("beam", BEAM_WORK, beam_and_finish))
     if is_easier_backwards(puzzle):
-        from_goal = partial(layer_search, puzzle, MEDIUM_TABLES, width=width)
+        from_goal = partial(beam_from_goal, puzzle, width)
         beams.append(Stage("beam", EXTRA_WORK, from_goal))
     winner = work.method
     for stage in beams:
@@ -2510,6 +2439,31 @@ def lineage(node: Any) -> list[Any]:
         nodes.append(node)
         node = node.parent
     return nodes[::-1]
+
+
+# From the goal, the view that sees the most trouble is the one to believe. Ties
+# are scrambled, by a prime, or the states that are kept would be too alike.
+WORST_VIEW_WEIGHT = 4
+SCRAMBLE = 1_000_003
+
+
+def beam_from_goal(puzzle: Puzzle, width: int, work: Work) -> Path:
+    """Keep as many of each layer's best states as have `width` children."""
+    layers = Layers(puzzle, MEDIUM_TABLES, work)
+    seen: set[int] = set()
+
+    def best(layer: Layer, depth: int) -> Layer:
+        children = layers.expand(layer, seen)
+        seen.update(layer)
+        each = [layers.distances(view, children) for view in layers.views]
+        ranked = sorted(
+            (sum(far) + WORST_VIEW_WEIGHT * max(far), code % SCRAMBLE, code)
+            for code, *far in zip(children, *each)
+        )
+        keep = width * len(layer) // max(1, len(children))
+        return [code for _, _, code in ranked[:keep]]
+
+    return layers.search(best) or []
 
 
 # ---- The construction: never short, but it solves any solvable board ----
@@ -2928,79 +2882,20 @@ def divisions(total: int, sizes: State) -> list[State]:
 
 
 # ==== 11. Games: tiles and Rush Hour =========================================
-# The tools in the later sections see only a Game, and never ask which kind.
+# The two kinds of Game have the same methods, so one checker and one player
+# serve both. Their pieces are numbered from 1.
 
 Answer = Callable[[], "Solution | None"]  # Solves the start, at most once.
 Picture = list[tuple[int, str]]  # The piece on each square, and its label.
 
 
-class Game(ABC):
-    """A board with its rules. Its pieces are numbered from 1."""
+class TileGame:
+    """A board of tiles, with its rules."""
 
-    width: int
-    start: State
-    aim: str  # What to tell a player.
-    successors: Callable[[State], Path]
-    after: Callable[[State, Step], State]
-    is_goal: Callable[[State], bool]
-    goal_note = ""  # Shows the goal, if it is not the usual one.
-    exit_row = -1  # Drawn as a gap in the edge.
-    colours: Sequence[int] = ()  # Terminal colours of the pieces, in turn.
-
-    @abstractmethod
-    def picture(self, state: State) -> Picture: ...
-
-    @abstractmethod
-    def name(self, state: State, step: Step) -> str:
-        """A step as a list of moves has it."""
-
-    @abstractmethod
-    def solve(self, state: State, work: Work, **how: Any) -> Solution | None:
-        """`how` may hold the keywords of the function `solve`."""
-
-    @abstractmethod
-    def reason(self, answer: Answer) -> str | None:
-        """Why there is no solution, or None if there is one."""
-
-    @abstractmethod
-    def replays(self, lines: Lines) -> list[Replay]:
-        """Follow each way in which a program's output can be read."""
-
-    @abstractmethod
-    def read_moves(self, line: Line) -> list[Written]: ...
-
-    @abstractmethod
-    def why_not(self, state: State, move: str) -> str:
-        """Why a move, spelled as by `name`, is not legal."""
-
-    @abstractmethod
-    def swipes(self, solution: Solution) -> Iterator[tuple[str, Path]]:
-        """What a person would do in one go: in words, and as steps."""
-
-    def piece(self, state: State, step: Step) -> int:
-        return self.picture(state)[step[0]][0]
-
-    def moves(self, solution: Solution) -> Chunks:
-        states = accumulate(solution.steps, self.after, initial=solution.start)
-        for state, step in zip(states, solution.steps):
-            yield self.name(state, step) + "\n"
-
-    def boards(self, solution: Solution) -> Chunks:
-        """The usual output. Only tiles have one that differs from `moves`."""
-        return self.moves(solution)
-
-    def draw(self, cells: Cells, gap: str | None = None) -> str:
-        rows = format_grid(self.width, cells, gap).splitlines()
-        if self.exit_row >= 0:
-            rows[self.exit_row] += " => exit"
-        return "\n".join(rows) + "\n"
-
-    def labels(self, state: State) -> Cells:
-        return [label for _, label in self.picture(state)]
-
-
-class TileGame(Game):
     aim = "Put the tiles in order."
+    goal_note = ""  # Shows the goal, if it is not the usual one.
+    exit_row = None  # Drawn as a gap in the edge.
+    colours = ()  # Terminal colours of the pieces, in turn.
 
     def __init__(self, puzzle: Puzzle) -> None:
         self.puzzle = puzzle
@@ -3017,12 +2912,15 @@ class TileGame(Game):
         return [(tile, labels[tile]) for tile in state]
 
     def name(self, state: State, step: Step) -> str:
+        """A step as a list of moves has it."""
         return f"{state[step[0]]} {direction(self.width, step)}"
 
     def solve(self, state: State, work: Work, **how: Any) -> Solution | None:
+        """`how` may hold the keywords of the function `solve`."""
         return solve(self.puzzle._replace(start=state), work=work, **how)
 
     def reason(self, answer: Answer) -> str | None:
+        """Why there is no solution, or None if there is one."""
         puzzle = self.puzzle
         why = obstacle(puzzle)
         if why:
@@ -3034,6 +2932,7 @@ class TileGame(Game):
         return why
 
     def replays(self, lines: Lines) -> list[Replay]:
+        """Follow each way in which a program's output can be read."""
         boards = find_boards(self.puzzle, lines)
         readings = tile_readings(self, lines)
         shown = {board.state for board in boards}
@@ -3046,6 +2945,7 @@ class TileGame(Game):
         return read_tile_moves(line)
 
     def why_not(self, state: State, move: str) -> str:
+        """Why a move, spelled as by `name`, is not legal."""
         tile, letter = move.split(" ")
         source = places(state).get(int(tile or 0))
         if source is None:
@@ -3109,10 +3009,11 @@ class Car(NamedTuple):
 Cars = list[Car]
 
 
-class RushHour(Game):
+class RushHour:
     """Here a state is the top left square of each vehicle."""
 
     width = SIDE
+    goal_note = ""
 
     def __init__(self, cars: Cars, red: int, walls: Squares) -> None:
         self.cars = cars
@@ -3127,9 +3028,8 @@ class RushHour(Game):
         self.is_goal = lambda state: state[red] == exit_square
         self.successors = car_successors(cars, bit_set(walls))
         self.after = drive
-        colours = list(OTHER_COLOURS * len(cars))
-        colours[red] = RED
-        self.colours = colours
+        self.colours = list(OTHER_COLOURS * len(cars))
+        self.colours[red] = RED
 
     def picture(self, state: State) -> Picture:
         drawn = dict.fromkeys(self.walls, (WALL, "#"))
@@ -3178,6 +3078,16 @@ class RushHour(Game):
             squares = plural(int(far), "square")
             yield f"{name} {DIRECTIONS[letter]} {squares}", [step]
 
+    def moves(self, solution: Solution) -> Chunks:
+        states = accumulate(solution.steps, drive, initial=solution.start)
+        for state, step in zip(states, solution.steps):
+            yield self.name(state, step) + "\n"
+
+    boards = moves  # The usual output.
+
+
+Game = Union[TileGame, RushHour]
+
 
 def drive(state: State, step: Step) -> State:
     source, target = step
@@ -3224,15 +3134,11 @@ def breadth_first(
     game: Game, start: State, room: float, work: Work
 ) -> Path | None:
     """The first path to reach a state is its canonical one."""
-    came_by = {start: (0, 0)}
+    came_by: Trail = {start: None}
     queue = [start]
     for state in queue:
         if game.is_goal(state):
-            steps = []
-            while state != start:
-                steps.append(came_by[state])
-                state = game.after(state, steps[-1][::-1])
-            return steps[::-1]
+            return retrace(state, came_by, game.after)
         known = len(queue)
         if known > room:
             raise WorkLimitError(f"work ran out after {known:,} states")
@@ -3740,7 +3646,8 @@ def replay_boards(game: TileGame, boards: list[Board]) -> Replay:
     lines = [board.line for board in boards]
     states = [board.state for board in boards]
     # The start and the goal may be shown first, so begin at the last start.
-    opening = list(takewhile((start, goal, ()).__contains__, states))
+    middle = (at for at, it in enumerate(states) if it not in (start, goal, ()))
+    opening = states[: next(middle, None)]
     first = len(opening) - opening[::-1].index(start) if start in opening else 0
     if goal in states and states[-1] == start != goal:
         return Replay(False, 0, lines, "the path is printed backwards")
@@ -3815,7 +3722,7 @@ def shuffle(puzzle: Puzzle, seed: int) -> State:
                 turn = int(chance() * len(tiles))
                 turned = tiles[turn:] + tiles[:turn]
                 order = turned if label.kind == RING else mixed(tiles)
-                if label.kind == EVEN and is_odd(tiles, order):
+                if label.kind == EVEN and count_swaps(tiles, order) % 2:
                     order[:2] = order[1], order[0]
                 renamed.update(zip(tiles, order))
             holes = sum(goal[square] == EMPTY for square in region)
@@ -3826,6 +3733,21 @@ def shuffle(puzzle: Puzzle, seed: int) -> State:
     return state
 
 
+def piece_moved(game: Game, state: State, step: Step) -> int:
+    return game.picture(state)[step[0]][0]
+
+
+def labels_of(game: Game, state: State) -> Cells:
+    return [label for _, label in game.picture(state)]
+
+
+def draw(game: Game, cells: Cells, gap: str = " ") -> str:
+    rows = format_grid(game.width, cells, gap).splitlines()
+    if game.exit_row is not None:
+        rows[game.exit_row] += " => exit"
+    return "\n".join(rows) + "\n"
+
+
 EXPLAIN_EVERY = 10  # Steps between two boards.
 
 
@@ -3833,12 +3755,12 @@ def explain(game: Game, solution: Solution) -> Chunks:
     """A solution in numbered steps, with the board now and then."""
     state = game.start
     swipes = list(game.swipes(solution))
-    yield f"{game.goal_note}Start:\n{game.draw(game.labels(state))}\n"
+    yield f"{game.goal_note}Start:\n{draw(game, labels_of(game, state))}\n"
     for number, (words, steps) in enumerate(swipes, 1):
         yield f"{number}. Slide {words}.\n"
         state = reduce(game.after, steps, state)
         if number % EXPLAIN_EVERY == 0 or number == len(swipes):
-            yield f"\n{game.draw(game.labels(state))}\n"
+            yield f"\n{draw(game, labels_of(game, state))}\n"
     moves = plural(len(solution.steps))
     yield f"Solved in {plural(len(swipes), 'step')} ({moves}).\n"
 
@@ -3897,7 +3819,7 @@ class Screen:
         if is_terminal(sys.stdout) and escapes and os.getenv("TERM") != "dumb":
             size = os.get_terminal_size(sys.stdout.fileno())
             self.columns, rows = size if all(size) else USUAL_SIZE
-            cells = game.labels(game.start)
+            cells = labels_of(game, game.start)
             self.live = (
                 game.width * (len(cells[0]) + 2) <= self.columns
                 and len(cells) // game.width + TEXT_ROWS <= rows
@@ -3937,7 +3859,7 @@ class Screen:
                 self.paint(piece, label, piece == marked != EMPTY)
                 for piece, label in game.picture(state)
             ]
-            frame = f"{game.draw(cells, '')}\n{fill(text, self.columns)}\n"
+            frame = f"{draw(game, cells, '')}\n{fill(text, self.columns)}\n"
             if self.keys and keys:
                 frame += fill(keys, self.columns) + "\n"
             # Go up over the last frame and clear it. With wrapping off, its
@@ -3946,7 +3868,7 @@ class Screen:
             frame = f"{back}\x1b[?7l{frame}\x1b[?7h"
         else:
             frame = "\n" if self.drawn else ""
-            frame += format_grid(game.width, game.labels(state))
+            frame += format_grid(game.width, labels_of(game, state))
             frame += text and f"{text}\n"
         write([frame])
         self.drawn = frame.count("\n")
@@ -3996,7 +3918,7 @@ class Screen:
                 step = steps[made - 1]
                 before = game.after(state, step[::-1])
                 note = f"Move {made} of {len(steps)}: {game.name(before, step)}"
-                marked = game.piece(before, step)
+                marked = piece_moved(game, before, step)
                 pause = min(MOVE_PAUSE, WHOLE_ANIMATION / len(steps))
             if made or self.live:
                 self.show(
@@ -4088,7 +4010,7 @@ class Player:
                 return "There is no solution from here."
             if command == "hint":
                 step = plan.steps[0]
-                self.chosen = game.piece(state, step)
+                self.chosen = piece_moved(game, state, step)
                 return (
                     f"Hint: {game.name(state, step)} ({len(plan.steps)} to go)"
                 )
@@ -4096,7 +4018,8 @@ class Player:
             self.states[-1:] = accumulate(plan.steps, game.after, initial=state)
         elif command == "next":
             movable = {
-                game.piece(state, step) for step in game.successors(state)
+                piece_moved(game, state, step)
+                for step in game.successors(state)
             }
             later = [piece for piece in movable if piece > self.chosen]
             self.chosen = min(later or movable, default=0)
@@ -4121,7 +4044,9 @@ class Player:
             if abs(step[1] - step[0]) in (1, game.width)
             and DIRECTIONS[direction(game.width, step)] == way
         ]
-        chosen = [s for s in steps if game.piece(state, s) == self.chosen]
+        chosen = [
+            s for s in steps if piece_moved(game, state, s) == self.chosen
+        ]
         if self.screen.keys and chosen:
             steps = chosen
         if len(steps) == 1:
@@ -4132,7 +4057,7 @@ class Player:
 
     def move(self, state: State, step: Step) -> None:
         game = self.game
-        self.chosen = game.piece(state, step)
+        self.chosen = piece_moved(game, state, step)
         after = game.after(state, step)
         # A vehicle that slides on, a square at a time, is making one move.
         for before in self.states[-2:-1]:
@@ -4194,67 +4119,63 @@ class Option(NamedTuple):
     read: Callable[[str], object] = str
 
 
-option: Callable[..., Any] = Option  # So that it may stand for any type below.
-
 OUTPUTS = "moves explain animate play check solvable"
 SEARCHES = "heuristic shortest fast limit"
 
 
-class Options(NamedTuple):
-    """The options. Each default is that option's row in the table."""
-
-    board: str | None = option(
+OPTIONS = {
+    "board": Option(
         "in place of a path: rows split by /, or a size such as 4x4",
         "save",
         "B",
-    )
-    goal: str | None = option(
+    ),
+    "goal": Option(
         "a board file, rows split by /, empty-first or snail", "", "G"
-    )
-    moves: bool = option("print moves such as `3 R` instead of boards", OUTPUTS)
-    explain: bool = option("print numbered steps in words", OUTPUTS)
-    animate: bool = option(
+    ),
+    "moves": Option("print moves such as `3 R` instead of boards", OUTPUTS),
+    "explain": Option("print numbered steps in words", OUTPUTS),
+    "animate": Option(
         "show the solution in place on a terminal", f"{OUTPUTS} save"
-    )
-    play: bool = option("play the board", f"{OUTPUTS} save stats")
-    check: str | None = option(
+    ),
+    "play": Option("play the board", f"{OUTPUTS} save stats"),
+    "check": Option(
         "judge the answer in file T, or each in folder T",
         f"{OUTPUTS} save",
         "T",
-    )
-    solvable: bool = option(
+    ),
+    "solvable": Option(
         "only say whether there is a solution, and if not, why",
         "heuristic shortest fast",
-    )
-    shuffle: int | None = option(
+    ),
+    "shuffle": Option(
         "print or play a random solvable start; SEED is a whole number",
         f"moves explain animate check solvable save stats {SEARCHES}",
         "SEED",
         "-?[0-9]{1,40}",
         int,
-    )
-    save: bool = option("write each result to <file>_sol instead")
-    stats: bool = option("print counters on standard error")
-    heuristic: str | None = option(
+    ),
+    "save": Option("write each result to <file>_sol instead"),
+    "stats": Option("print counters on standard error"),
+    "heuristic": Option(
         "plain A* only, with manhattan, misplaced or none",
         "fast",
         "H",
         "|".join(HEURISTICS),
-    )
-    shortest: bool = option("never settle for a longer answer", "fast")
-    fast: bool = option("give a good answer soon, with no proof")
-    limit: int | None = option(
+    ),
+    "shortest": Option("never settle for a longer answer", "fast"),
+    "fast": Option("give a good answer soon, with no proof"),
+    "limit": Option(
         "the work limit in states: a whole number, 1 or more",
         "",
         "N",
         "0*[1-9][0-9]{0,39}",
         int,
-    )
-    help: bool = option("print this text")
-    version: bool = option("print the version")
+    ),
+    "help": Option("print this text"),
+    "version": Option("print the version"),
+}
 
-
-OPTIONS: dict[str, Option] = Options._field_defaults
+Options = SimpleNamespace  # A value for each of those: None if it is not given.
 
 
 def help_text() -> str:
@@ -4298,10 +4219,7 @@ def read_options(argv: Sequence[str]) -> tuple[Options, list[str]]:
             given[name] = True
     if given.keys().isdisjoint(("help", "version")):
         check_options(given, paths)
-    absent: dict[str, Any] = {
-        name: None if row.value else False for name, row in OPTIONS.items()
-    }
-    return Options(**absent | given), paths
+    return Options(**dict.fromkeys(OPTIONS) | given), paths
 
 
 def expand(path: str) -> list[str]:
@@ -4314,8 +4232,8 @@ def expand(path: str) -> list[str]:
 
 
 def check_options(given: dict[str, Any], paths: list[str]) -> None:
-    for name, other in permutations(given, 2):
-        if other in OPTIONS[name].excludes.split():
+    for name, other in product(given, given):
+        if other != name and other in OPTIONS[name].excludes.split():
             raise PuzzleError(f"--{name} and --{other} cannot be used together")
     if bool(paths) == ("board" in given):
         raise PuzzleError("give board files, or else --board (see --help)")
@@ -4466,7 +4384,7 @@ class Command:
         self.options = options
         self.paths = paths
         self.files = [] if paths else ["--board"]
-        self.goal: Lines = []
+        self.goal: str | bytes | None = options.goal
         self.gap = ""  # What goes before the next result of a batch.
         self.how = {name: getattr(options, name) for name in SEARCHES.split()}
 
@@ -4488,10 +4406,8 @@ class Command:
 
     def load_goal(self, goal: str) -> None:
         is_file = goal == "-" or os.path.exists(goal) or is_prose(goal)
-        self.goal = board_lines(
-            read_input(goal) if is_file else typed_board(goal)
-        )
-        read_board(self.goal)
+        self.goal = read_input(goal) if is_file else typed_board(goal)
+        read_grid(board_lines(self.goal))
 
     def load(self, path: str) -> Game:
         options = self.options
@@ -4503,14 +4419,9 @@ class Command:
                 )
                 raise PuzzleError(cause)
             return cars
-        # For a goal that is a board, "snail" only stands in, so that a file
-        # with a goal of its own is refused.
-        puzzle = parse(text, "snail" if self.goal else options.goal)
-        if self.goal:
-            try:
-                puzzle = with_goal_board(puzzle, self.goal)
-            except PuzzleError as fault:
-                raise PuzzleError(f"{options.goal}: {fault}") from None
+        grid, own_goal = read_file(text)
+        source = f"{options.goal}: "
+        puzzle = settle_goal(parse_grid(grid), own_goal, self.goal, source)
         if options.shuffle is not None:
             puzzle = puzzle._replace(start=shuffle(puzzle, options.shuffle))
         if options.play and not (options.shortest or options.heuristic):
