@@ -573,6 +573,7 @@ def plural(number: int, noun: str = "move") -> str:
 # remarks and titles outside the board are dropped, and the first row may prove
 # to be a size. The rest reaches `plain_cells`, which takes each row or names
 # its line. An outer row that is mostly words, as `oops 4` is, reads as a title.
+# Last, the titles are searched for a goal.
 
 
 MAX_BYTES = 2**20
@@ -605,6 +606,7 @@ class Style(NamedTuple):
     packed: bool  # With one character a square, and nothing between?
     marks: set[str]  # For the empty.
     tiles: set[int | None]
+    next_tile: str  # The lowest that they do not have.
 
 
 Lines = list[Line]
@@ -615,8 +617,15 @@ REMARK = "remark"
 TITLE = "title"
 BROKEN = "broken"
 
-# Two letters or more, unless they are a run of `x` for empty squares.
-WORD = r"(?![xX]{2})[^\W\d_]{2,}"
+# Two letters or more, unless they are a run of `x` or `O` for empty squares.
+WORD = r"(?![xX]{2}|[oO]{2}(?![a-np-zA-NP-Z]))[^\W\d_]{2,}"
+
+# What follows a label is judged by itself.
+LABEL = r"""(?x) \s* (
+    [^\W\d_] [^:=]{0,60}? ( : | = | -> )     # `Row 1:` or `board =`
+  | [-.0_*\#] \s? ( : | = | -> | is | means )  # A legend: `0 = empty`
+  | [.0_*\#] \s - \s
+) \s* (?= \S )"""
 
 # What makes a line prose: a word, a label such as `2:`, or a code fence.
 PROSE = rf"{WORD}|[\w\]] ?[:=][\s,;]*$|^\s*(```|~~~)"
@@ -626,7 +635,10 @@ PROSE = rf"{WORD}|[\w\]] ?[:=][\s,;]*$|^\s*(```|~~~)"
 REMARK_TAIL = rf"#\s*([^\W\d_] +)?{WORD}.*"
 REMARK_LINE = rf"\s*#*{REMARK_TAIL}"
 
-RULED = r"""[-_*=~+|:`,;"\s]*"""
+RULED = r"""[-_*=~+|:`,;'"\s]*"""
+
+# Under the header of a Markdown table.
+TABLE_RULE = r"\s*(\| *:?-+:? *)+\|\s*"
 
 # What may stand before a list of rows.
 BEFORE_LIST = rf"""(?x)
@@ -646,6 +658,9 @@ PLAIN |= dict.fromkeys((0xFEFF, 0x200B, 0x1A), "")
 
 def text_lines(text: str | bytes, most: int = MAX_BYTES) -> Lines:
     """The numbered lines of a text, if it is within the limits."""
+    if not isinstance(text, (str, bytes)):
+        kind = type(text).__name__
+        raise TypeError(f"give str or bytes, such as '12/3.', not {kind}")
     if len(text) > most:
         raise error(1, f"the input is over the limit of {most // 2**20} MB")
     if isinstance(text, bytes):
@@ -693,18 +708,18 @@ def board_lines(source: str | bytes) -> Lines:
             continue
         lines.append(Line(number, name[0]))
         for piece in re.findall(r"[][(){}]|[^][(){}]+", text[name.end() :]):
-            if piece in "[({" and not "".join(row or ()).strip():
+            if piece in "[({" and not row:
                 opened.append(number)
                 row = []
             elif piece in "])}" and opened:
                 if row is not None:
-                    depth = len(opened)
+                    depth = min(2, len(opened))
                     listed = "[" * depth + " ".join(row) + "]" * depth
                     lines.append(Line(opened[-1], listed))
                 opened.pop()
                 row = None
             elif row is not None:
-                row.append(piece)
+                row += filter(str.strip, [piece])
             elif piece.strip(",; \t"):
                 raise error(number, f"{quote(piece)} is outside the lists")
     if opened:
@@ -715,18 +730,6 @@ def board_lines(source: str | bytes) -> Lines:
 def join_boxes(text: str) -> str:
     """Make `[1][2]` one row. Only in a nested list is it two."""
     return text if "[[" in text else re.sub(r"\] *\[", "|", text)
-
-
-def goal_heading(lines: Lines) -> int | None:
-    """Where a line with the word `goal` stands between two tiles 1."""
-    ones = [
-        at
-        for at, (_, text) in enumerate(lines)
-        if "1" in text and is_solid(text)
-    ]
-    between = range(ones[0], ones[-1]) if ones else ()
-    headings = (at for at in between if "goal" in lines[at].text.lower())
-    return next(headings, None)
 
 
 def undecorate(lines: Lines) -> Lines:
@@ -741,19 +744,24 @@ def undecorate(lines: Lines) -> Lines:
     solid = list(filter(is_solid, texts))
     for mark in sorted(EMPTY_MARKS.intersection("".join(texts))):
         rows = [text for text in solid if text.strip(mark + " ")]
-        if rows and mark not in rows[0] and size_line(rows[0]):
-            rows = rows[1:] or rows
-        sign = re.escape(mark)
-        parted = rf"( *([1-9]\d+|[^{sign} ]) *{sign})+ *([1-9]\d+|[^{sign} ])"
-        shapes = [rf"{sign}[^{sign}]+{sign}", parted, f"{sign}{parted} *{sign}"]
-        if not (texts[0] + texts[-1]).strip(mark + " "):  # Above and below.
-            shapes.append(f"[^{sign}]+")
-        if any(all(re.fullmatch(it, row) for row in rows) for it in shapes):
+        has_size = rows[1:] and mark not in rows[0] and size_line(rows[0])
+        boxed = not (texts[0] + texts[-1]).strip(mark + " ")
+        if only_decorates(mark, rows[1:] if has_size else rows, boxed):
             plain = [Line(n, text.replace(mark, "|")) for n, text in lines]
-            bare = [line for line in plain if is_solid(line.text)]
-            if style_of(split_rows(bare)).marks - {""}:
+            if style_of(split_rows(plain)).marks - {""}:
                 return plain
     return lines
+
+
+def only_decorates(mark: str, rows: list[str], boxed: bool) -> bool:
+    """`boxed` says that there is a line of the mark above and below."""
+    framed = all(row[0] == mark == row[-1] for row in rows)  # `* 1 2 *`
+    inner = [row[1:-1] if framed else row for row in rows]
+    if mark not in "".join(inner):
+        return framed or boxed
+    one_square = r" *([1-9]\d+|\S) *"  # Between each two, as in `1-2-3`.
+    pieces = (piece for row in inner for piece in row.split(mark))
+    return all(re.fullmatch(one_square, piece) for piece in pieces)
 
 
 # ---- Lines -> rows ----
@@ -764,12 +772,14 @@ def split_rows(lines: Lines, column: bool = False) -> Rows:
     bare = [text for _, text in lines if not re.search(r"[^\W\dxX_]", text)]
     barred = [text.strip() for text in bare if "|" in text]
     framed = all(text[0] == "|" == text[-1] for text in barred)
-    # Tabs part cells only if they do so evenly. Else they are mere spacing.
+    # Tabs part cells only if they do so evenly, and no space does. Else they
+    # are mere spacing.
     tabbed = [text for text in bare if "\t" in text]
     if any(len(text.strip()) > 1 for text in tabbed):
         tabbed = [text for text in tabbed if "\t" in text.strip()]
     counts = {text.count("\t") for text in tabbed}
-    even = len(counts) == 1 and "".join(tabbed).strip()
+    mixed = any(re.search(r"\S +\S", text) for text in tabbed)
+    even = len(counts) == 1 and "".join(tabbed).strip() and not mixed
 
     rows = []
     for number, text in lines:
@@ -826,7 +836,8 @@ def style_of(rows: Rows) -> Style:
         for row in blank:
             if is_packed(row) == packed and len(row.cells) <= width + 1:
                 cells.update(row.cells)
-    return Style(width, packed, cells & EMPTY_MARKS, tiles)
+    next_tile = min(set(range(1, len(tiles) + 2)) - tiles)
+    return Style(width, packed, cells & EMPTY_MARKS, tiles, str(next_tile))
 
 
 def classify(row: Row, style: Style) -> str:
@@ -839,6 +850,9 @@ def classify(row: Row, style: Style) -> str:
     if re.match(REMARK_LINE, row.text):
         return REMARK
     if is_prose(row.text):
+        if label := re.match(LABEL, row.text):
+            rest = row.text[label.end() :]
+            row = Row(row.line, rest, split_cells(rest))
         return BROKEN if could_be_row(row, style) else TITLE
     if is_solid(row.text) or could_be_empties(row, style):
         return ROW
@@ -852,28 +866,46 @@ def could_be_row(row: Row, style: Style) -> bool:
     if style.packed and 0 < style.width != len(text):
         # A word may stand for one square, unless there are several words.
         cells = re.findall("." if " " in text else rf"{WORD}|.", text)
-    width = style.width or len(cells)
-    # Only a row with the next tiles can go missing and leave a valid board.
-    numbers = range(1, len(style.tiles) + width + 1)
-    unused = [str(tile) for tile in numbers if tile not in style.tiles]
-    missing = {"#", *unused, *(style.marks or EMPTY_MARKS)} - {""}
-    written = [cell for cell in cells if cell][:width]
-    squares = sum(cell in missing for cell in written)
-    if style.tiles.intersection(map(parse_cell, written)):
-        squares = 0  # No row would repeat a tile.
-    elif squares and "" in style.marks:  # Alone, blanks only pad a title.
-        squares += cells.count("")
+    squares = missing_squares(cells, style)
     if len(cells) != style.width:
-        heading = re.fullmatch(r"(--|\*\*|__).*\1", text)
-        enough = width // 2 if style.marks or not style.width else 1
-        return squares > max(1, enough) and not heading
+        is_heading = re.fullmatch(r"(--|\*\*|__).*\1", text)  # `-- Easy --`
+        half = style.width // 2 if style.marks else 1
+        return squares > max(1, half) and not is_heading  # `7 8 . the end`
     words = [cell for cell in cells if re.fullmatch(WORD, cell)]
+    begins_as_a_row = cells[0] in {style.next_tile, *style.marks}  # `7 no idea`
+    ends_as_a_row = text.endswith((" .", " #"))  # `oops .`
+    has_next_tile = is_packed(row) and style.next_tile in cells  # `ab7`
+    repeats_a_word = len(set(words)) < len(words)  # `None None 7`
+    # `oops 7 8`. One square is enough if the board still lacks its empty.
+    has_squares = squares > bool(style.marks)
     return (
-        cells[0] in {unused[0], *style.marks}
-        or squares > bool(style.marks)  # A board with no empty lacks a row.
-        or text.endswith((" .", " #"))
-        or len(set(words)) < len(words)  # Such as `None None`.
+        begins_as_a_row
+        or ends_as_a_row
+        or has_next_tile
+        or repeats_a_word
+        or has_squares
     )
+
+
+def missing_squares(cells: Cells, style: Style) -> int:
+    """How many of the first cells the board could be lacking.
+
+    Only a row of walls, empties and the next tiles can go missing and leave a
+    valid board behind.
+    """
+    width = style.width or len(cells)
+    written = [cell for cell in cells if cell][:width]
+    if style.tiles.intersection(map(parse_cell, written)):
+        return 0  # No row would repeat a tile.
+    marks = {"#", *(style.marks or EMPTY_MARKS)}
+    highest = len(style.tiles) + width
+    squares = sum(
+        cell in marks or 0 < (parse_cell(cell) or 0) <= highest
+        for cell in written
+    )
+    if squares and "" in style.marks:  # Alone, blanks only pad a title.
+        squares += cells.count("")
+    return squares
 
 
 def could_be_empties(row: Row, style: Style) -> bool:
@@ -902,7 +934,7 @@ def board_rows(lines: Lines) -> Rows:
     )
     for row in rows:
         kind = classify(row, style)
-        bare = bare_remarks and row.cells == ["#"] and ROW not in kinds
+        bare = bare_remarks and row.cells == ["#"] and ROW not in kinds[-1:]
         if kind not in (RULE, REMARK) and not bare:
             kept.append(row)
             kinds.append(kind)
@@ -911,10 +943,31 @@ def board_rows(lines: Lines) -> Rows:
         raise error(1, "no board found: expected rows of tiles, '.' and '#'")
     top = kinds.index(surest)
     end = len(kinds) - kinds[::-1].index(surest)
-    top -= kinds[:top][-1:] == [BROKEN]
-    end += kinds[end:][:1] == [BROKEN]
-    refuse_two_readings(kept[top:end], lines)
-    return kept[top:end]
+    while top and kinds[top - 1] == BROKEN:
+        top -= 1
+    while BROKEN in kinds[end : end + 1]:
+        end += 1
+    rows = kept[top:end]
+    refuse_two_readings(rows, lines)
+    if not style.marks:
+        fill_gaps(rows, lines)
+    return rows
+
+
+def fill_gaps(rows: Rows, lines: Lines) -> None:
+    """Where the squares stand in columns, read a gap in one as an empty."""
+    full = max(rows, key=lambda row: len(row.cells))
+    inked = {at for row in rows for at, it in enumerate(row.text) if it != " "}
+    packed = is_packed(full)
+    starts = sorted(at for at in inked if packed or at - 1 not in inked)
+    # A line of spaces could then be a row, or nothing.
+    blank = any(text.isspace() and text[starts[-1] :] for _, text in lines)
+    for _, text, cells in rows:
+        if len(starts) == len(full.cells) and text[starts[-1] :] and not blank:
+            columns = map(slice, starts, [*starts[1:], None])
+            found = [text[column].strip() for column in columns]
+            if [cell for cell in found if cell] == cells:
+                cells[:] = [cell or "." for cell in found]
 
 
 def plain_cells(rows: Rows) -> Cells:
@@ -926,9 +979,9 @@ def plain_cells(rows: Rows) -> Cells:
     odd = odd_empty(rows)
     plain = []
     lines: dict[int, int] = {}  # Where each tile was read.
-    for line, _, cells in rows:
+    for number, (line, _, cells) in enumerate(rows, 1):
         if len(cells) != len(top.cells):
-            cause = f"{len(cells)} squares, but line {top.line} has "
+            cause = f"row {number} has {len(cells)} squares, but row 1 has "
             raise error(line, f"{cause}{len(top.cells)}{spacing_hint(rows)}")
         for column, cell in enumerate(cells, 1):
             tile = EMPTY if cell == odd else parse_cell(cell)
@@ -972,10 +1025,12 @@ def refuse_two_readings(rows: Rows, lines: Lines) -> None:
     if blanks > len(rows) and all(row.cells[-1:] == [""] for row in rows):
         cause = "every row ends in a separator: remove it, or write empties '.'"
         raise error(rows[0].line, cause)
-    upper = [row.line for row in rows[:2]]
-    for number, text in lines:
-        if number in upper and re.fullmatch(r"\s*(\| *- *)+\|\s*", text):
-            cause = "a table's rule, or a row? Write the empties '.'"
+    rules = [line for line in lines if re.fullmatch(TABLE_RULE, line.text)]
+    for number, text in rules[:1]:
+        is_row = number in (row.line for row in rows[:2]) and "--" not in text
+        under_blanks = number == rows[0].line + 1 and not any(rows[0].cells)
+        if is_row or under_blanks:
+            cause = "a table's header and rule, or rows? Write the empties '.'"
             raise error(number, cause)
 
 
@@ -984,15 +1039,16 @@ def refuse_several_boards(rows: Rows) -> None:
     ones = [row.line for row in rows if "1" in row.cells]
     if 1 < len(ones) <= sum("2" in row.cells for row in rows):
         cause = "tiles repeat, as if of several boards: give one to a file"
+        cause += ", or head the second with the word goal"
         raise error(ones[1], f"{cause}{spacing_hint(rows)}")
 
 
 def odd_empty(rows: Rows) -> str | None:
     """The one cell that is no wall and no tile, such as `b`, `-1` or `16`."""
     cells = [cell for row in rows for cell in row.cells if cell != "#"]
-    tiles = range(1, len(cells))
+    tiles = set(range(1, len(cells)))
     odd = [cell for cell in cells if parse_cell(cell) not in tiles]
-    if len(odd) != 1 or not tiles or re.search(r"[/\s]", odd[0]):
+    if len(odd) != 1 or not tiles or re.search(r"[/\s]|\w[:=]", odd[0]):
         return None
     # Packed digits, as in `12/34`, have more likely lost their empty.
     return None if odd[0].isdigit() and is_packed(rows[-1]) else odd[0]
@@ -1020,12 +1076,16 @@ def read_file(text: str | bytes) -> tuple[list[Cells], Lines]:
     """The grid in a file, and the lines of its goal if it has one."""
     lines = board_lines(text)
     try:
-        return read_grid(lines), []
+        grid = read_grid(lines)
     except PuzzleError:  # It may be two boards: a start and its goal.
         cut = goal_heading(lines)
         if cut is None:
             raise
         return read_grid(lines[:cut]), lines[cut:]
+    own, *others = [*labelled_goals(lines, len(grid), len(grid[0]))] or [[]]
+    if others:
+        raise error(others[0][0].number, "a second goal: give only one")
+    return grid, own
 
 
 def read_grid(lines: Lines) -> list[Cells]:
@@ -1079,34 +1139,68 @@ def folded_width(row: Row, cells: Cells) -> int:
     return length
 
 
+# ---- Goals ----
+
 NAMED_GOALS = ("snail", "empty-first")
+
+# Such as `Goal:`, `target =` or `the goal state is`.
+GOAL_LABEL = (
+    r"""(?i)(goal|target)([^:=\d]{0,20}([:=]|->| is ))?([ \t"']|the )*"""
+)
+
+
+def goal_heading(lines: Lines) -> int | None:
+    """Where a line that speaks of the goal stands between two tiles 1."""
+    ones = [
+        at
+        for at, (_, text) in enumerate(lines)
+        if "1" in text and is_solid(text)
+    ]
+    between = range(ones[0], ones[-1]) if ones else ()
+    headings = (at for at in between if re.search(GOAL_LABEL, lines[at].text))
+    return next(headings, None)
+
+
+def labelled_goals(lines: Lines, height: int, width: int) -> Iterator[Lines]:
+    """Each goal on one line. `Goal: 14 moves` has too few squares for one."""
+    for (number, text), (_, below) in zip(lines, lines[1:] + lines[-1:]):
+        if label := re.search(GOAL_LABEL, text):
+            rest = text[label.end() :]
+            board = re.sub(rf"{WORD}|[()]", "", rest)
+            least = height * width if is_prose(rest) else min(4, height * width)
+            rows = board.split("/")
+            if name := re.match("|".join(NAMED_GOALS), (rest or below).lower()):
+                yield [Line(number, name[0])]
+            elif "1" in board and len(board.replace(" ", "")) >= least:
+                size = [] if rows[1:] else [f"{height} {width}"]
+                yield [Line(number, row) for row in size + rows]
 
 
 def settle_goal(
     puzzle: Puzzle, own: Lines, given: str | bytes | None, source: str = ""
 ) -> Puzzle:
     """Use the goal that was given, from `source`, or else the file's own."""
+    meant = with_goal(puzzle, own) if own else puzzle
     if given is None:
-        return with_goal_board(puzzle, own) if own else puzzle
-    if own:
-        cause = "the file has a goal of its own, so give no other"
-        raise error(own[0].number, cause)
+        return meant
     try:
-        return with_goal(puzzle, given)
+        puzzle = with_goal(puzzle, board_lines(given))
     except PuzzleError as fault:
         raise PuzzleError(f"{source}{fault}") from None
+    # A label of one line may repeat the goal that is given.
+    if own and (puzzle != meant or own[0].number != own[-1].number):
+        cause = "the file has a goal of its own, so give no other"
+        raise error(own[0].number, cause)
+    return puzzle
 
 
-def with_goal(puzzle: Puzzle, goal: str | bytes) -> Puzzle:
-    """Give a puzzle a named goal, or the one in a board's text."""
-    if goal not in NAMED_GOALS:
-        return with_goal_board(puzzle, board_lines(goal))
-    order = spiral(puzzle) if goal == "snail" else puzzle.free[puzzle.holes :]
-    return puzzle._replace(goal=default_goal(puzzle.start, order))
-
-
-def with_goal_board(puzzle: Puzzle, lines: Lines) -> Puzzle:
+def with_goal(puzzle: Puzzle, lines: Lines) -> Puzzle:
     """Give a puzzle the goal in these lines, or say why it does not fit."""
+    name = "".join(text for _, text in lines)
+    if name in NAMED_GOALS:
+        free = puzzle.free
+        order = spiral(puzzle) if name == "snail" else free[puzzle.holes :]
+        return puzzle._replace(goal=default_goal(puzzle.start, order))
     goal = parse_grid(read_grid(lines))
     line = board_rows(lines)[0].line
     if outline(goal) != outline(puzzle):
@@ -2927,7 +3021,7 @@ class TileGame:
             why += f"; the board was read as {outline(puzzle)}"
             why += f" and {plural(puzzle.holes, 'empty square')}"
             for goal in NAMED_GOALS:
-                if is_solvable(with_goal(puzzle, goal)):
+                if is_solvable(settle_goal(puzzle, [], goal)):
                     why += f"; it can reach --goal {goal}"
         return why
 
@@ -2993,6 +3087,12 @@ NUMBER_PAIR = r"([0-9]{1,5})[\s,]+([0-9]{1,5})"
 
 # A line of M. Fogleman's database: moves, the board, and a count of states.
 DATABASE_LINE = r"^\d+\s+(\S{36})\s+\d+$"
+
+
+# A row of a grid in any size and with any marks, such as `--B--` or `A A _ _`.
+LETTER_ROW = r"""(?x) (?! .* ( [1-9] | [A-Z][a-z]{2}(?<!oo) | [a-z]{3}\s ) )
+    (?= .* [A-WYZa-wyz] ) .* ( [-._*0] [\s,|]? [-._*0] | oo[A-Z] | [A-Z]oo )
+"""
 
 
 class Car(NamedTuple):
@@ -3179,10 +3279,11 @@ def parse_cars(text: str | bytes) -> RushHour | None:
     if len(squares) < 4 * SIDE or not letters:
         return None
     first, last = grid[0].number, grid[-1].number
+    read = set(grid)
     for number, text in rows:
         near_miss = re.fullmatch(r"(?=.*[.o])[A-Z.#ox]{5,7}", text)
         inside = first <= number <= last
-        if (near_miss or inside) and (number, text) not in grid:
+        if (near_miss or inside) and (number, text) not in read:
             raise error(number, "a Rush Hour row has six letters")
     if len(squares) != SIDE * SIDE:
         raise error(first, "a Rush Hour file has one grid, of six rows")
@@ -3246,10 +3347,26 @@ def read_letters(squares: Lines) -> RushHour:
             raise error(car.line, f"{quote(name)} is not one straight vehicle")
         cars.append(car)
     # Among other small letters, `r` is just one more vehicle.
-    for red in "Xar" if letters.islower() else "XrAa":
-        if red in names:
-            return RushHour(cars, names.index(red), squares_of("x#"))
-    raise error(first, "there is no red car: call it X or A")
+    reds = "Xar" if letters.islower() else "XrAa"
+    red = next((car for it in reds for car in cars if car.name == it), None)
+    if not red:
+        raise error(first, "there is no red car: call it X or A")
+    # `A` may be just the first letter, and the exit is usually in this row.
+    third_row = [it for it in cars if (it.square // SIDE, it.stride) == (2, 1)]
+    if red.name in "Aa" and third_row and red not in third_row:
+        cause = f"{red.name} or {third_row[0].name}? Call it X"
+        raise error(red.line, f"is the red car {cause}")
+    return RushHour(cars, cars.index(red), squares_of("x#"))
+
+
+def refuse_letter_grid(text: str | bytes) -> None:
+    """Where no tiles could be read, say if Rush Hour seems to be meant."""
+    lines = text_lines(text)
+    lettered = [line for line in lines if re.match(LETTER_ROW, line.text)]
+    numbered = [line for line in lines if re.match(r"\W*[1-9]", line.text)]
+    if len(lettered) > len(numbered):
+        cause = "a Rush Hour grid is six rows of six letters, '.' and '#'"
+        raise error(lettered[0].number, cause)
 
 
 # ==== 12. Checking answers ===================================================
@@ -4419,7 +4536,11 @@ class Command:
                 )
                 raise PuzzleError(cause)
             return cars
-        grid, own_goal = read_file(text)
+        try:
+            grid, own_goal = read_file(text)
+        except PuzzleError:
+            refuse_letter_grid(text)
+            raise
         source = f"{options.goal}: "
         puzzle = settle_goal(parse_grid(grid), own_goal, self.goal, source)
         if options.shuffle is not None:

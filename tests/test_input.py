@@ -288,7 +288,7 @@ class FormsTest(unittest.TestCase):
         for text, line, cause in [
             ("", 1, "no board"),
             ("just words", 1, "no board"),
-            ("12.\n\n3.", 3, "2 squares"),
+            ("12.\n\n3.", 3, "row 2 has 2 squares, but row 1"),
             ("12\n.?", 2, "'?' in column 2"),
             (".o.\n12.", 1, "'o'"),
             ("..ab\n12..", 1, "'a'"),
