@@ -40,7 +40,7 @@ if sys.version_info < (3, 9):  # noqa: UP036
 
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from functools import cache, cached_property, lru_cache, partial, reduce
-from itertools import accumulate, chain, combinations, compress, product
+from itertools import accumulate, chain, combinations, islice, product
 from operator import getitem
 from types import SimpleNamespace
 from typing import Any, NamedTuple, Union
@@ -363,7 +363,7 @@ class Solution(
 
     @cached_property
     def boards(self) -> tuple[State, ...]:
-        return tuple(replay(self.start, self.steps))
+        return tuple(accumulate(self.steps, slide, initial=self.start))
 
 
 class Work:
@@ -406,8 +406,11 @@ class Work:
             self.progress(self)
 
 
-# For all the exact stages together: about half a minute.
+# For all the exact stages together: about half a minute. The assignment's own
+# boards get more, since several searches take turns on them.
 WORK_LIMIT = 20_000_000
+FEW_TILES_LIMIT = 25_000_000
+FEW_TILES = 9
 
 # For A* on its own, which keeps every state in memory.
 ASTAR_LIMIT = 1_000_000
@@ -419,13 +422,6 @@ ASTAR_SQUARES = 9
 ASTAR_FIRST = 6_000
 
 Heuristic = Callable[[State], Any]  # A caller's own: from a state to a number.
-Search = Callable[[Work], Path]  # Finds a solution, or raises WorkLimitError.
-
-
-class Stage(NamedTuple):
-    name: str
-    allowance: float  # The work that it may do.
-    search: Search
 
 
 def solve(
@@ -464,36 +460,38 @@ def solve(
         return None
 
     work = work or Work()
-    usual = ASTAR_LIMIT if heuristic else math.inf if shortest else WORK_LIMIT
+    usual: float = (
+        WORK_LIMIT if len(puzzle.homes) > FEW_TILES else FEW_TILES_LIMIT
+    )
+    usual = ASTAR_LIMIT if heuristic else math.inf if shortest else usual
     work.limit = usual if limit is None else limit
 
     # A* always goes first. Several empties make its states twice as dear.
-    plain = partial(astar, puzzle, make_estimate(puzzle, heuristic))
     alone = heuristic or len(puzzle.free) <= ASTAR_SQUARES
-    share = math.inf if alone else ASTAR_FIRST // min(2, puzzle.holes)
-    stages: Iterable[Stage] = [Stage("A*", share, plain)]
-    if not (heuristic or fast):
-        stages = chain(stages, later_stages(puzzle, plain, work, shortest))
+    work.begin("A*", math.inf if alone else ASTAR_FIRST // min(2, puzzle.holes))
+    steps = try_to(
+        partial(astar, puzzle, make_estimate(puzzle, heuristic)), work
+    )
+    first_bound = work.bound
+    if steps is None and not (heuristic or fast):
+        steps = search_harder(puzzle, work, shortest)
 
-    steps = run_stages(stages, work)
     proved = steps is not None and not own
     if steps is None:
         if heuristic or shortest:
             cause = f"work or memory ran out after {work.spent:,} states"
             raise WorkLimitError(cause)
-        steps = longer_answer(puzzle, work)
+        steps = longer_answer(puzzle, work, first_bound)
     if own:
         work.bound, _ = add_up(puzzle)
     bound = len(steps) if proved else work.bound
     return Solution(puzzle.width, puzzle.start, tuple(steps), proved, bound)
 
 
-def run_stages(stages: Iterable[Stage], work: Work) -> Path | None:
-    """The answer of the first stage that finishes, or None if none does."""
-    for stage in stages:
-        work.begin(stage.name, stage.allowance)
-        with suppress(WorkLimitError, MemoryError):
-            return stage.search(work)
+def try_to(search: Callable[[Work], Path], work: Work) -> Path | None:
+    """What a search finds, or None if its work or the memory runs out."""
+    with suppress(WorkLimitError, MemoryError):
+        return search(work)
     return None
 
 
@@ -539,11 +537,6 @@ def make_estimate(
         return heuristic(slide(state, step))
 
     return heuristic(puzzle.start), after
-
-
-def replay(start: State, steps: Iterable[Step]) -> Iterator[State]:
-    """The start, and the state after each step."""
-    return accumulate(steps, slide, initial=start)
 
 
 def name_moves(solution: Solution) -> Iterator[Move]:
@@ -1473,130 +1466,146 @@ LARGE_TABLES = 60_000_000
 # With more free squares, a pattern would be too small to help.
 MAX_TABLE_SQUARES = 150
 
-# Learning repays on a board with an empty for every two tiles, up to this
-# many tiles.
+MAX_REMEMBERED = 3_000_000  # States in a cache, to bound the memory.
+MAX_CACHED = 10_000  # Likewise, for caches with larger entries.
+MAX_DEPTH = 2_000  # Moves that a recursive search may go, to spare the stack.
+
+# ---- The schedule ----
+# No search is best everywhere, and the wrong one can cost ten times the right
+# one. So a board gets an opening of short turns, and then an ending that suits
+# the *leader*: the search that last raised the bound. All share that bound.
+
+Stages = dict[str, float]  # Searches in turn, with their work in millions.
+
+# Up to nine tiles and several empties: the assignment's own boards.
+OPEN_GOAL = {
+    "learning": 0.3,
+    "IDA* small": 0.3,
+    "IDA* medium": 2.0,
+    "layers medium": 1.5,
+}
+CRAMPED_GOAL = {
+    "learning": 0.04,
+    "layers small": 0.3,
+    "IDA* small": 0.3,
+    "IDA* medium": 1.0,
+    "layers medium": 2.0,
+}
+CRAMPED_GOAL_IN_A_FIELD = {
+    "learning": 0.3,
+    "layers small": 0.3,
+    "learning backwards": 2.0,
+    "IDA* medium": 1.5,
+    "layers medium": 1.5,
+}
+
+# All other boards.
+SPARSE = {"learning": 0.3, "IDA* medium": 1.5}
+CROWDED = {"IDA* small": 0.04, "IDA* medium": 6.0}
+ONE_EMPTY = {"IDA* small": 0.04, "IDA* medium": 1.0}
+ONE_EMPTY_LARGE = {"IDA* small": 0.04, "IDA* medium": 0.3}
+
+# As much as A* can do within 500 MB. Many moves make its heap take more.
+ASTAR_AGAIN = {"A*": 0.5}
+ASTAR_AGAIN_WIDE = {"A*": 0.28}
+
+# The endings. What they leave goes to the last resort.
+ONLY_LAYERS = {"layers medium": math.inf}
+MORE_LAYERS = {"layers medium": 10.0}
+ONLY_LEARNING = {"learning": math.inf}
+MORE_LEARNING = {"learning": 4.0}
+MORE_IDA = {"IDA* medium": 6.0}
+LAST_RESORT = {"IDA* large": math.inf}
+
 MAX_LEARNING_TILES = 64
-
-# Searching from the goal repays up to this many tiles: the assignment's most.
-FEW_TILES = 9
-
-# With more empties than this for each tile, such a board is roomy.
-ROOMY = 1.2
-
-# With fewer tiles to a pattern, learning does better than any table.
-USEFUL_GROUP = 4
-
-# A board is a maze if its squares have fewer neighbours than this on average.
-MAZE_NEIGHBOURS = 2.3
-
-# With more empties, the searches from the goal beat A* even on a maze.
-TIGHT_MAZE_HOLES = 4
+USEFUL_GROUP = 4  # With fewer tiles to a pattern, learning beats any table.
+MAZE_NEIGHBOURS = 2.3  # The squares of a maze have fewer, on average.
+WIDE_MOVES = 100
 
 # No stage proves a crowded board with more tiles and a higher bound than this.
 HOPELESS_TILES = 20
 HOPELESS_BOUND = 72
 
-MAX_REMEMBERED = 3_000_000  # States in a cache, to bound the memory.
-MAX_CACHED = 10_000  # Likewise, for caches with larger entries.
-MAX_DEPTH = 2_000  # Moves that a recursive search may go, to spare the stack.
 
-# Allowances. A stage gets about as much work as the next would cost to start,
-# so that a board never pays much more than twice what its best stage would.
-GLANCE = 40_000
-BRIEF = 300_000
-SHORT = 1_000_000
-MODEST = 1_500_000
-FAIR = 2_000_000
-LONG = 4_000_000
-VERY_LONG = 6_000_000
-
-
-# The second A* stays within 500 MB. With more than MANY_PIECES of both tiles
-# and empties, its work goes mostly into heap entries, which take the most.
-ASTAR_AGAIN = 500_000
-ASTAR_AGAIN_WIDE = 280_000
-MANY_PIECES = 12
-
-
-def later_stages(
-    puzzle: Puzzle, plain: Search, work: Work, insist: bool
-) -> Iterator[Stage]:
-    """The stages after the first A*, the cheapest to start going first."""
-    tiles = len(puzzle.homes)
+def search_harder(puzzle: Puzzle, work: Work, insist: bool) -> Path | None:
+    """Run the schedule. To `insist` is to try even a hopeless board."""
     learner = Learner(puzzle)
+    searches = {
+        "A*": partial(astar, puzzle, add_up(puzzle)),
+        "IDA* small": partial(table_search, puzzle, SMALL_TABLES),
+        "IDA* medium": partial(table_search, puzzle, MEDIUM_TABLES),
+        "IDA* large": partial(table_search, puzzle, LARGE_TABLES),
+        "layers small": partial(layer_search, puzzle, SMALL_TABLES),
+        "layers medium": partial(layer_search, puzzle, MEDIUM_TABLES),
+        "learning": partial(learner.search, False),
+        "learning backwards": partial(learner.search, True),
+    }
+    leader = ""
 
-    def tables(size: int, allowance: float) -> Stage:
-        return Stage("IDA*", allowance, partial(table_search, puzzle, size))
+    def stages() -> Iterator[tuple[str, float]]:
+        yield from opening(puzzle).items()
+        yield from ending(puzzle, leader, 0 if insist else work.bound).items()
 
-    def layers(size: int, allowance: float) -> Stage:
-        return Stage("layers", allowance, partial(layer_search, puzzle, size))
+    for name, millions in stages():
+        work.begin(name.split()[0], millions * 1e6)
+        bound = work.bound
+        if steps := try_to(searches[name], work):
+            return steps
+        if work.bound > bound:
+            leader = work.method
+    return None
 
-    def learning(allowance: float, from_goal: bool = False) -> Stage:
-        return Stage("learning", allowance, partial(learner.search, from_goal))
 
+def opening(puzzle: Puzzle) -> Stages:
+    tiles = len(puzzle.homes)
+    if puzzle.holes == 1:
+        turns = ONE_EMPTY_LARGE if tiles > HOPELESS_TILES else ONE_EMPTY
+    elif tiles > FEW_TILES:
+        turns = SPARSE if is_sparse(puzzle) else CROWDED
+    elif is_cramped(puzzle):
+        turns = (
+            CRAMPED_GOAL_IN_A_FIELD if puzzle.holes > tiles else CRAMPED_GOAL
+        )
+    else:
+        turns = OPEN_GOAL
     # A maze has few states and long solutions, which suits A*. So does a board
     # too large for tables, on which there may be nothing else.
     maze = sum(map(len, puzzle.links)) < MAZE_NEIGHBOURS * len(puzzle.free)
-    backwards = is_easier_backwards(puzzle)
-    maze &= not backwards or puzzle.holes <= TIGHT_MAZE_HOLES
-    suits_astar = maze or not group_size(puzzle, MEDIUM_TABLES)
-    wide = min(tiles, puzzle.holes) > MANY_PIECES
-    share = ASTAR_AGAIN_WIDE if wide else ASTAR_AGAIN
-    astar_again = Stage("A*", share if suits_astar else 0, plain)
+    if maze or not group_size(puzzle, MEDIUM_TABLES):
+        wide = len(successors(puzzle)(puzzle.start)) > WIDE_MOVES
+        return turns | (ASTAR_AGAIN_WIDE if wide else ASTAR_AGAIN)
+    return turns
+
+
+def ending(puzzle: Puzzle, leader: str, bound: int) -> Stages:
+    tiles = len(puzzle.homes)
     weak_tables = group_size(puzzle, LARGE_TABLES) < min(tiles, USEFUL_GROUP)
-
-    # With one empty, large tables repay sooner, if they are tried at all.
-    medium_share = SHORT if tiles <= HOPELESS_TILES else BRIEF
-    if puzzle.holes > 1:
-        medium_share = VERY_LONG
-
-    sparse_stages = [
-        learning(BRIEF),
-        tables(MEDIUM_TABLES, MODEST),
-        astar_again,
-        learning(math.inf if weak_tables else LONG),
-    ]
-    crowded_stages = [
-        tables(SMALL_TABLES, GLANCE),
-        tables(MEDIUM_TABLES, medium_share),
-        astar_again,
-    ]
-    sparse = tiles <= min(2 * puzzle.holes, MAX_LEARNING_TILES)
-
-    # On the assignment's own boards, searches from the goal go first. Layers
-    # grow too wide where there is room to move tiles in any order.
-    if backwards and puzzle.holes > ROOMY * tiles:
-        yield learning(BRIEF)
-        yield layers(SMALL_TABLES, BRIEF)
-        yield learning(FAIR, from_goal=True)
-    elif backwards:
-        yield learning(GLANCE)
-        yield layers(SMALL_TABLES, BRIEF)
-        yield layers(MEDIUM_TABLES, LONG if maze else 0)
-        yield astar_again
-        yield layers(MEDIUM_TABLES, WORK_LIMIT)
-
-    yield from sparse_stages if sparse else crowded_stages
-    hopeless = tiles > HOPELESS_TILES and work.bound > HOPELESS_BOUND
-    if insist or sparse or not hopeless:
-        yield tables(LARGE_TABLES, math.inf)
+    if is_sparse(puzzle) and weak_tables:
+        first = ONLY_LEARNING
+    elif leader == "layers":
+        first = ONLY_LAYERS if is_cramped(puzzle) else MORE_LAYERS
+    elif 1 < puzzle.holes < tiles <= FEW_TILES:
+        first = MORE_IDA
+    elif is_sparse(puzzle):
+        first = MORE_LEARNING
+    else:
+        hopeless = tiles > HOPELESS_TILES and bound > HOPELESS_BOUND
+        return {} if hopeless else LAST_RESORT
+    return first | LAST_RESORT
 
 
-def is_easier_backwards(puzzle: Puzzle) -> bool:
-    """Is this a board of the assignment's kind, with a few tiles?
+def is_sparse(puzzle: Puzzle) -> bool:
+    """Is there an empty for every two tiles? Then few are in each other's way."""
+    return len(puzzle.homes) <= min(2 * puzzle.holes, MAX_LEARNING_TILES)
 
-    The default goal packs them together, so the trouble is at that end. A
-    search from the start meets it last, after every order of the easy moves.
-    A search from the goal meets it first.
+
+def is_cramped(puzzle: Puzzle) -> bool:
+    """Has the goal at most one move for every two tiles?
+
+    Then the trouble is at that end. A search from the start meets it last,
+    after every order of the easy moves. A search from the goal meets it first.
     """
-    packed = puzzle.goal == default_goal(puzzle.start, puzzle.free)
-    few = len(puzzle.homes) <= FEW_TILES
-    return (
-        packed
-        and few
-        and puzzle.holes > 1
-        and len(puzzle.start) <= MAX_CODED_SQUARES
-    )
+    return 2 * len(successors(puzzle)(puzzle.goal)) <= len(puzzle.homes)
 
 
 def deepen(
@@ -2139,6 +2148,8 @@ class Layers:
     """Searches out from the goal, keeping only some states of each layer."""
 
     def __init__(self, puzzle: Puzzle, size: int, work: Work) -> None:
+        if len(puzzle.start) > MAX_CODED_SQUARES:
+            raise WorkLimitError("the board is too large for codes")
         self.puzzle = puzzle
         self.work = work
         self.views = make_views(reverse(puzzle), size, 4, work)
@@ -2210,10 +2221,10 @@ def layer_search(puzzle: Puzzle, size: int, work: Work) -> Path:
             # On a grid, a step leads to the layer before or the one after.
             children = layers.expand(layer, before)
             before = set(layer)
+            left = length - depth
             for view in layers.views:
-                far = layers.distances(view, children)
-                near_enough = map((length - depth).__ge__, far)
-                children = list(compress(children, near_enough))
+                each = zip(children, layers.distances(view, children))
+                children = [code for code, far in each if far <= left]
             return children
 
         return layers.search(in_time)
@@ -2384,9 +2395,7 @@ class Learner:
 
 # ==== 10. Longer answers =====================================================
 
-# What a longer answer may take beyond the work limit. With the work that the
-# exact stages leave, it is enough for a shuffled 100x100.
-EXTRA_WORK = 5_000_000
+# A beam is a breadth-first search that keeps only the best states of each layer.
 
 BEAM_WORK = 3_600_000
 BEAM_STATES = 160_000  # About how many it expands on a 5x5 with one empty.
@@ -2400,34 +2409,44 @@ BEAM_LARGE_TABLES = range(16, 25)
 
 # For the beam from the goal.
 NARROWEST_LAYER = 3_000
-WORK_PER_WIDTH = 2_500
+WORK_PER_WIDTH = 3_125
+GOAL_BEAM_WORK = 10_000_000
 
 
-def longer_answer(puzzle: Puzzle, work: Work) -> Path:
-    """A good solution without proof: the construction's, or else a beam's."""
-    # The longer the exact stages have taken, the more the beam may.
-    width = max(NARROWEST_LAYER, work.spent // WORK_PER_WIDTH)
-    work.limit = max(work.limit, WORK_LIMIT) + EXTRA_WORK
-    work.begin("construction")
+def longer_answer(puzzle: Puzzle, work: Work, first_bound: int) -> Path:
+    """A good solution without proof: the construction's, or else a beam's.
+
+    A beam's luck changes with its width. So each runs as wide as under `fast`,
+    and again as the exact stages suggest, if that is different.
+    """
+    widths = {
+        NARROWEST_LAYER,
+        max(NARROWEST_LAYER, work.spent // WORK_PER_WIDTH),
+    }
+    # None of this depends on the work that the exact stages have left.
+    building = max(work.limit, WORK_LIMIT)
+    work.limit = math.inf
+    work.begin("construction", building)
     best = construct(puzzle, work)
 
-    def beam_and_finish(work: Work) -> Path:
-        steps = beam(puzzle, work)
-        *_, state = replay(puzzle.start, steps)
-        work.begin("construction")
+    def beam_and_finish(width: int, work: Work) -> Path:
+        work.begin("beam", BEAM_WORK)
+        steps = beam(puzzle, width, work)
+        state = reduce(slide, steps, puzzle.start)
+        work.begin("construction", building)
         return steps + construct(puzzle._replace(start=state), work)
 
     beams = []
     if len(puzzle.start) <= MAX_CODED_SQUARES:
-        beams.append(Stage("beam", BEAM_WORK, beam_and_finish))
-    if is_easier_backwards(puzzle):
-        from_goal = partial(beam_from_goal, puzzle, width)
-        beams.append(Stage("beam", EXTRA_WORK, from_goal))
+        if puzzle.holes > 1:
+            beams += [partial(beam_from_goal, puzzle, it) for it in widths]
+        widths = {beam_width(puzzle, it) for it in (first_bound, work.bound)}
+        beams += [partial(beam_and_finish, it) for it in widths]
     winner = work.method
-    for stage in beams:
-        steps = run_stages([stage], work)
+    for search in beams:
+        steps = try_to(search, work)
         if steps and len(steps) < len(best):
-            best, winner = steps, stage.name
+            best, winner = steps, "beam"
     work.method = winner
     return best
 
@@ -2436,7 +2455,7 @@ def undo(steps: Path) -> Path:
     return [(target, source) for source, target in reversed(steps)]
 
 
-# ---- The beam: breadth-first search that keeps only the best states ----
+# ---- The beams ----
 
 
 class Node(NamedTuple):
@@ -2494,9 +2513,8 @@ def beam_width(puzzle: Puzzle, bound: int) -> int:
     return math.ceil(states / puzzle.holes / likely_length)
 
 
-def beam(puzzle: Puzzle, work: Work) -> Path:
+def beam(puzzle: Puzzle, width: int, work: Work) -> Path:
     """The path to the best state that the beam finds, often the goal."""
-    width = beam_width(puzzle, work.bound)
     legal_steps = successors(puzzle)
     best, rescore = beam_scoring(puzzle, work)
     layer = [best]
@@ -2543,6 +2561,9 @@ SCRAMBLE = 1_000_003
 
 def beam_from_goal(puzzle: Puzzle, width: int, work: Work) -> Path:
     """Keep as many of each layer's best states as have `width` children."""
+    # The more tiles, the dearer a state.
+    share = min(1, FEW_TILES / len(puzzle.homes))
+    work.begin("beam", share * GOAL_BEAM_WORK)
     layers = Layers(puzzle, MEDIUM_TABLES, work)
     seen: set[int] = set()
 
@@ -2554,7 +2575,7 @@ def beam_from_goal(puzzle: Puzzle, width: int, work: Work) -> Path:
             (sum(far) + WORST_VIEW_WEIGHT * max(far), code % SCRAMBLE, code)
             for code, *far in zip(children, *each)
         )
-        keep = width * len(layer) // max(1, len(children))
+        keep = math.floor(share * width * len(layer) / max(1, len(children)))
         return [code for _, _, code in ranked[:keep]]
 
     return layers.search(best) or []
@@ -3025,17 +3046,11 @@ class TileGame:
                     why += f"; it can reach --goal {goal}"
         return why
 
-    def replays(self, lines: Lines) -> list[Replay]:
-        """Follow each way in which a program's output can be read."""
-        boards = find_boards(self.puzzle, lines)
-        readings = tile_readings(self, lines)
-        shown = {board.state for board in boards}
-        # Moves are mere labels if boards other than the two ends are shown.
-        if readings and shown <= {self.start, self.puzzle.goal}:
-            return [replay_moves(self, moves) for moves in readings]
-        return [replay_boards(self, boards)] if boards else []
+    def replay(self, lines: Lines) -> Replay | None:
+        """Follow the answer in a program's output, if there is one."""
+        return replay_tiles(self, lines)
 
-    def read_moves(self, line: Line) -> list[Written]:
+    def read_moves(self, line: Line) -> Iterator[Written]:
         return read_tile_moves(line)
 
     def why_not(self, state: State, move: str) -> str:
@@ -3160,11 +3175,11 @@ class RushHour:
         stuck = f"the red car {self.red.name} can never reach the right edge"
         return None if answer() else stuck
 
-    def replays(self, lines: Lines) -> list[Replay]:
-        moves = [move for line in lines for move in self.read_moves(line)]
-        return [replay_moves(self, moves)] if moves else []
+    def replay(self, lines: Lines) -> Replay | None:
+        moves = at_most(chain.from_iterable(map(self.read_moves, lines)))
+        return best_replay(self, [moves]) if moves else None
 
-    def read_moves(self, line: Line) -> list[Written]:
+    def read_moves(self, line: Line) -> Iterator[Written]:
         return read_car_moves(self.cars, line)
 
     def why_not(self, state: State, move: str) -> str:
@@ -3372,33 +3387,44 @@ def refuse_letter_grid(text: str | bytes) -> None:
 # ==== 12. Checking answers ===================================================
 # Look in a program's output for a chain of boards, a list of moves, or a claim
 # that there is no solution. All else is a remark. Where the text can be read
-# in several ways, replay each, and judge by the one that gets furthest.
+# in several ways, replay each, and judge by the one that gets furthest. OK and
+# WRONG go into a mark unread, so each needs evidence: doubt is UNREADABLE.
+#
+# An answer may be megabytes of anything. So where a pattern could start again
+# at each character of a run, it has a bound or looks behind.
 
 MAX_ANSWER_BYTES = 8 * MAX_BYTES
+MAX_ANSWER_ITEMS = MAX_ANSWER_BYTES // 16
 
 COLOUR_CODE = r"\x1b\[[0-9;]*m"
 
-CLAIM = r"""(?xi) (?<! [\w/-] ) (
+CLAIM = r"""(?xi) (?<! [^\W_] | / ) (?<! \w [-_] ) (
       no \W+ ( (possible|valid) \W+ )? (solution|path)s?
     | unsolvable | insolvable | insoluble | unreachable | impossible
     | ( not | n.t ) \W+ ( a \W+ )? ( solvable | reachable )
     | ( can \W? not | can.t | could \W? not ) \W+ be \W+ (solved|reached)
     | (does \W not|doesn.t) \W ( have \W a \W solution | exist )
     | is(n.t|.not) \W solvable | (is_?)?solvable \W+ ( no | false )
-) (?! \w | [.-] \w )"""
+) (?! [._-]? [^\W_] )"""
 
-# With one of these, a line gives up, asks or denies. It makes no claim.
+# With one of these, a line gives up, asks, denies or counts. It is no claim.
 HEDGE = r"""(?xi) \? \s*$ | \b (
     yet | within | so \W far | time[ds]? \W? out | limit\w* | max\w* | memory
-    | g[ai]v\w+ \W up | (in|after|under) \W [\d.]+ \W* (s|sec\w*|min\w*|moves)
-    | depth | may\w* | might | probably | if | whether | checking
-    | not \W unsolvable | unsolvable \W+ ( false | no \W*$ ) | file
+    | g[ai]v\w+ \W up | depth | bound | threshold | cutoff
+    | (in|after|under) \W [\d.]{1,20} \W{0,9} (s|sec\w*|min\w*|moves)
+    | may\w* | might | probably | if | whether | checking | file
+    | not \W unsolvable | unsolvable \W+ ( false | no \W*$ )
+    | (un\w+able|impossible) (                # `unreachable states`
+        \s (?!this|unless) \w{3,}s | \s? [:=] \s* \d+ \s*$ )
+    | \d+ \s (unreachable|impossible) \s \w+  # `1 impossible move`
+    | \d+ \s \w+s \s ((are|were)\s)? (un\w+able|impossible)
 ) \b"""
 
 # These make an earlier or later `No solution` a surrender too.
 GAVE_UP = r"(?i)timed out|limit (exceeded|reached)|memoryerror|out of memory"
 
-SUCCESS = r"(?i)^\W*(solved|solvable|solution found)\b(?!\W+(false|no|0))"
+# With a number, as in `Solved in 0.2 s`, it only counts or times something.
+SUCCESS = r"(?i)\W*(solved|solvable|solution found)\b(?!\W+(false|no)|.*\d)"
 
 
 class Verdict(NamedTuple):
@@ -3420,6 +3446,7 @@ class Replay(NamedTuple):
     moves: int
     lines: list[int]  # Of each move, legal or not. Never empty.
     fault: str = ""  # Why it cannot go on, if it was not just over.
+    trace: bool = False  # Could it be the boards that a search went through?
 
     def line_after(self, moves: int) -> int:
         return self.lines[: moves + 1][-1]
@@ -3432,6 +3459,7 @@ class Written(NamedTuple):
     piece: str  # All before the direction, as `3` or `RE 2`. "" for any piece.
     letters: str  # The directions that it may mean. "" if it is broken.
     numbered: bool = False  # Could `piece` be the move's place in a list?
+    wording: str = ""  # The words of its line, if that may be only a count.
 
 
 def check(puzzle: Puzzle, text: str | bytes) -> Verdict:
@@ -3456,16 +3484,18 @@ def judge(
         Line(number, re.sub(COLOUR_CODE, "", line))
         for number, line in text_lines(text, MAX_ANSWER_BYTES)
     ]
+    best = game.replay(lines)
+    # Beside a whole path, `No solution in round 3` tells only of that round.
+    hedge = HEDGE + r"| \d" * bool(best and best.solved)
     claims = []
     boasts = []
     for number, line in lines:
-        if re.search(CLAIM, line) and not re.search(HEDGE, line):
-            claims.append(number)
-        elif re.search(SUCCESS, line):
+        if re.search(CLAIM, line):
+            claims += [] if re.search(hedge, line) else [number]
+        elif re.match(SUCCESS, line):
             boasts.append(number)
     if any(re.search(GAVE_UP, line) for _, line in lines):
         claims = []
-    best = max(game.replays(lines), default=None)
 
     def wrong(line: int, cause: str) -> Verdict:
         return Verdict("WRONG", f"line {line}: {cause}")
@@ -3474,11 +3504,11 @@ def judge(
         return wrong(claims[0], "it says No solution, but the board has one")
     if claims and boasts:
         return wrong(boasts[0], "it says both solved and No solution")
-    if claims and not (best and best.fault):
+    if claims and not (best and best.fault and not best.trace):
         return Verdict("OK", "no solution")
     if not best:
         if any(line.strip() for _, line in lines):
-            return Verdict("UNREADABLE", "no boards, moves or claim were found")
+            return Verdict("UNREADABLE", "no path or claim could be made out")
         best = Replay(game.is_goal(game.start), 0, [1])
 
     moves = plural(best.moves)
@@ -3498,6 +3528,40 @@ def judge(
     return Verdict("OK", f"{moves}, shortest is {least}", best.moves, least)
 
 
+def at_most(items: Iterable[Any]) -> list[Any]:
+    """The moves or rows of an answer, if they will fit in memory."""
+    kept = list(islice(items, MAX_ANSWER_ITEMS + 1))
+    if len(kept) > MAX_ANSWER_ITEMS:
+        limit = f"{MAX_ANSWER_ITEMS:,} moves or rows"
+        raise error(1, f"the input is over the limit of {limit}")
+    return kept
+
+
+def replay_tiles(game: TileGame, lines: Lines) -> Replay | None:
+    """Follow the boards, or else the moves that come after them."""
+    goal = game.puzzle.goal
+    boards = find_boards(game.puzzle, lines)
+    shown = replay_boards(game, boards) if boards else None
+    drawn = {number for board in boards for number in board.lines}
+    others = [line for line in lines if line.number not in drawn]
+    # The two ends may be a mere echo. Moves among other boards are labels.
+    between = [
+        it.lines[0] for it in boards if it.state not in (game.start, goal)
+    ]
+    after = max(between, default=0)
+    listed = replay_list(game, [it for it in lines if it.number > after], drawn)
+    if shown and between:
+        if shown.solved or not (listed and listed.solved):
+            return shown
+        # The moves are right. Were the boards a search, or a faulty path?
+        is_search = shown.trace and all(board.state for board in boards)
+        return listed if is_search else None
+    is_echo = (
+        shown and not shown.solved and any(it.text.strip() for it in others)
+    )
+    return listed or (None if is_echo else shown)
+
+
 # ---- Moves ----
 
 WAY = r"(?:right|down|left|up|[rdlu])"
@@ -3510,99 +3574,133 @@ FILLER = r"""(?x) \b (
     | squares | spaces | cells? | steps? | one | is | was | press
 ) \b | wards? \b"""
 
-# These bring a line about tiles down to its numbers and directions.
+# These bring a line about tiles down to its numbers and directions, in turn.
 TILE_REWRITES = {
+    # `Step 2 of 9` is the number of an item in a list: `2.`
     r"\b(?:step|turn)\W*(\d+)( ?(/|of) ?\d+)?": r"\1.",
-    rf"\((\d+ (?!{WAY}\b)\w+|(depth|cost) \d+)\)": "",  # (5 moves)
-    rf"\b(?!tile)[a-z_]+ *[:=] *[\d.]+(?![\d.]|\W*{WAY}\b)": "",  # cost=5
-    r"^((?!tile).)*[a-z_)]['\"]? *[:=]": "",  # A label, such as `path:`.
+    # An aside: `(5 moves)` or `(depth 5)`, but not `(5 left)`
+    rf"\((\d+ (?!{WAY}\b)\w+|(depth|cost) \d+)\)": "",
+    # A figure: `cost=5`, but not `tile: 5` or `move: 5 left`
+    rf"\b(?!tile)[a-z_]+ *[:=] *[\d.]+(?![\d.]|\W*{WAY}\b)": "",
+    # A label: `path:` or `'moves' =`
+    r"^(?:(?!tile).){0,200}[a-z_)]['\"]? *[:=]": "",
+    # `MOVE_UP`
     "_": " ",
+    # `slide the 3 to the left`
     FILLER: " ",
-    rf"^\W*(\d+[.):]\W*)?({WAY})[\s,']*(\d+)\W*$": r"\3 \2",  # down 4
+    # The direction comes first: `down 4`
+    rf"^\W*(\d+[.):]\W*)?({WAY})[\s,']*(\d+)\W*$": r"\3 \2",
 }
+
+# `3 moves left` and `Nodes: 3 left` would be moves without their words.
+COUNTDOWN = r"(?<!tile )\b\d+ [a-z]+s left|[a-z]: *\d+ left"
 
 LONGEST_CHANCE_RUN = 4
 
 # What follows the number of an item in a list.
 NUMBERING = r" *([.):\]]|-(?!>))"
 
-# A line that begins like a tile's move, and is none.
-BROKEN_MOVE = r"^(\d+\W+)?\d+ [a-rt-wyz?]$|\b(move|slide) (tile )?\d+ \w+$"
+# Lines that have the shape of a move, and are none. No letter is a direction,
+# nor `s` for seconds, nor `v` for an arrow.
+BROKEN_ORDER = rf"\b(move|slide) (tile )?\d+ (?!{WAY}(wards?)?$)\w+$"
+BROKEN_MOVE = r"""(?x)
+    ^ \W* (\d+ \W+)? (\d+ \W*)? (?![rdlusv]) [a-z] [])'".,\s]* $  # `6 X`
+  | ^ (\d+ \W+)? \d+ \s ( \? | north | south | east | west ) $
+  | ( right | down | left | up ) , \s \d+ \s (?![rdlus]) [a-z] \b  # In a list.
+"""
 
 
-def read_tile_moves(line: Line) -> list[Written]:
+def read_tile_moves(line: Line) -> Iterator[Written]:
     """The moves in a line.
 
     >>> [move[1:3] for move in read_tile_moves(Line(1, "path: 3R, up"))]
     [('3', 'R'), ('', 'U')]
     """
-    text = line.text.lower().strip()
-    broken = re.search(BROKEN_MOVE, text)
+    text = whole = line.text.lower().strip()
     for pattern, replacement in TILE_REWRITES.items():
         text = re.sub(pattern, replacement, text)
     pattern = rf"(?:([0-9]{{1,5}})(\W*)(?={WAY}(?![a-z])))?({WAY})"
-    if re.search("[a-z]", re.sub(WAY, "", text)):
-        # Among other words, only a tile and a whole word make a move.
+    wordy = re.search("[a-z]", re.sub(WAY, "", text))
+    if wordy:  # Among other words, only a tile and a whole word make a move.
         pattern = r"\b([0-9]{1,5})( +)(right|down|left|up)\b"
-    moves = [
-        Written(
-            line,
-            tile.lstrip("0"),
-            way[0].upper(),
-            bool(re.match(NUMBERING, between)),
-        )
-        for tile, between, way in re.findall(pattern, text)
-    ]
-    return moves or ([Written(line, "", "")] if broken else [])
+    wording = ""
+    if wordy or re.search(COUNTDOWN, whole):
+        wording = re.sub(f"[^a-z]+|{WAY}", "", whole)
+    for move in re.finditer(pattern, text):
+        tile, between, way = move.groups("")
+        numbered = bool(re.match(NUMBERING, between))
+        piece = tile and str(int(tile))
+        yield Written(line, piece, way[0].upper(), numbered, wording)
+    if re.search(BROKEN_ORDER, whole) or re.search(BROKEN_MOVE, text):
+        yield Written(line, "", "")
 
 
-def tile_readings(game: TileGame, lines: Lines) -> list[list[Written]]:
+def replay_list(game: TileGame, lines: Lines, drawn: set[int]) -> Replay | None:
+    """Follow the moves. A line that is `drawn` in a board is no broken one."""
+    every = at_most(chain.from_iterable(map(read_tile_moves, lines)))
+    moves = [it for it in every if it.letters or it.line.number not in drawn]
+    if sum(not move.letters for move in moves) > 1:
+        return None  # It may be a notation that we do not know.
+    # `3 left in the queue` is a move only if those words go other ways too.
+    wordings = {"", *(move.wording for move in moves if move.letters != "L")}
+    sure = [move for move in moves if move.wording in wordings]
+    best = best_replay(game, tile_readings(game, sure))
+    if sure != moves and not (best and best.solved):
+        hopeful = best_replay(game, tile_readings(game, moves))
+        if hopeful and hopeful.solved:
+            return None if best else hopeful
+    return best
+
+
+def tile_readings(game: TileGame, moves: list[Written]) -> list[list[Written]]:
     """The moves by their tiles, or as directions: the tiles' or the empty's."""
-    moves = [move for line in lines for move in read_tile_moves(line)]
-    named = [move for move in moves if move.piece or not move.letters]
-    readings = [named] if any(move.letters for move in named) else []
-    # In `1. Up`, `2. Left` the numbers are no tiles.
-    # So long a run of tiles in order is no chance, even without the full stops.
-    long = len(moves) > LONGEST_CHANCE_RUN
-    counts = [(it.piece, it.numbered or long) for it in moves if it.piece]
-    counting = counts == [(str(n + 1), True) for n in range(len(counts))]
-    if moves and game.puzzle.holes == 1 and counting:
+    readings = [[move for move in moves if move.piece or not move.letters]]
+    if game.puzzle.holes == 1 and names_no_tiles(moves):
         for turn in ({}, str.maketrans("RDLU", "LURD")):
             readings.append(
                 [
-                    Written(move.line, "", move.letters.translate(turn))
-                    for move in moves
+                    Written(it.line, "", it.letters.translate(turn))
+                    for it in moves
                 ]
             )
-    return readings
+    return [it for it in readings if any(move.letters for move in it)]
 
 
-def read_car_moves(cars: Cars, line: Line) -> list[Written]:
+def names_no_tiles(moves: list[Written]) -> bool:
+    """Is each number 0, for the empty, or a place, as in `1. Up`, `2. Left`?"""
+    # So long a run of tiles in order is no chance, even without the full stops.
+    long = len(moves) > LONGEST_CHANCE_RUN
+    place = 0
+    for _, piece, _, numbered, _ in moves:
+        if piece not in ("", "0"):
+            place = 1 if numbered and piece == "1" else place + 1
+            if piece != str(place) or not (numbered or long):
+                return False
+    return True
+
+
+def read_car_moves(cars: Cars, line: Line) -> Iterator[Written]:
     """Read `A 2 R`, `AR2` or `A+2`. A line that only begins so is broken."""
     names = "|".join(re.escape(car.name.lower()) for car in cars)
-    gap = r"""[\s,:'"]*"""
+    gap = r"""[\s,:'"]{0,99}"""
     far = "0*([0-9]{1,5})"
     # A strange name counts only in a move that is plainly one.
-    name = rf"({names}|[a-z]{{1,2}}(?={gap}(?:[-+]\d|\d+ *{WAY}\b|{WAY}\d|\b{WAY} +\d)))"
-    move = (
-        rf"\b{name}{gap}(?:{far}{gap}({WAY})\b|({WAY}){gap}{far}|([+-]?){far})"
-    )
-    text = re.sub(
-        rf"{FILLER} | \( [^()]* [=:] [^()]* \)", " ", line.text.lower()
-    )
-    begun = rf"(^|:)\W*(step\W*)?(\d+\W+)??(?={move}|({names}) +{WAY}$)"
-    start = re.search(begun, text)
-    if not start:
-        return []
-    text = text[start.end() :]
-    if re.search(r"\w", re.sub(move, "", text)):
-        return [Written(line, "", "")]
-    moves = []
-    for name, far, way, way2, far2, sign, far3 in re.findall(move, text):
-        letters = (way + way2)[:1] or ("lu" if sign == "-" else "rd")
-        piece = f"{name} {far}{far2}{far3}"
-        moves.append(Written(line, piece.upper(), letters.upper()))
-    return moves
+    plainly = rf"(?={gap}(?:[-+]\d|\d+ *{WAY}\b|{WAY}\d|\b{WAY} +\d))"
+    how = rf"(?:{far}{gap}({WAY})\b|({WAY}){gap}{far}|([+-]?){far})"
+    move = rf"\b({names}|[a-z]{{1,2}}{plainly}){gap}{how}"
+    aside = r"\( [^()=:]* [=:] [^()]* \)"
+    text = re.sub(f"{FILLER} | {aside}", " ", line.text.lower())
+    lead = r"(^\W*|:\W{0,99})(step\W*)?(\d+\W+)??"
+    if start := re.search(rf"{lead}(?={move}|({names}) +{WAY}$)", text):
+        text = text[start.end() :]
+        if re.search(r"\w", re.sub(move, "", text)):
+            yield Written(line, "", "")
+            return
+        for found in re.finditer(move, text):
+            name, far, way, way2, far2, sign, far3 = found.groups("")
+            letters = (way + way2)[:1] or ("lu" if sign == "-" else "rd")
+            piece = f"{name} {far}{far2}{far3}"
+            yield Written(line, piece.upper(), letters.upper())
 
 
 def steps_meant(game: Game, state: State, move: Written) -> Path:
@@ -3622,10 +3720,23 @@ def complaint(game: Game, state: State, move: Written) -> str:
     return f"is not legal: {why}"
 
 
-def replay_moves(game: Game, moves: list[Written]) -> Replay:
-    lines = [move.line.number for move in moves]
+def best_replay(game: Game, readings: list[list[Written]]) -> Replay | None:
+    each = product(readings, (False, True))
+    return max((replay_moves(game, *it) for it in each), default=None)
+
+
+def replay_moves(game: Game, moves: list[Written], again: bool) -> Replay:
+    """With `again`, a line after the goal begins a new path, as if by a method.
+
+    Only a path of one move needs a line between: else that is a move repeated.
+    """
     states = {game.start}
-    for made, move in enumerate(moves):
+    lines: list[int] = []
+    for move in moves:
+        is_apart = lines and move.line.number > lines[-1] + (len(lines) == 1)
+        if again and is_apart and any(map(game.is_goal, states)):
+            states, lines = {game.start}, []
+        lines.append(move.line.number)
         before = min(states)
         states = {
             game.after(state, step)
@@ -3634,16 +3745,16 @@ def replay_moves(game: Game, moves: list[Written]) -> Replay:
         }
         if not states:
             fault = f"{quote(move.line.text)} {complaint(game, before, move)}"
-            return Replay(False, made, lines, fault)
-    solved = any(map(game.is_goal, states))
-    return Replay(solved, len(moves), lines)
+            return Replay(False, len(lines) - 1, lines, fault)
+    return Replay(any(map(game.is_goal, states)), len(lines), lines)
 
 
 # ---- Boards ----
 
 # Besides a line's end, what may set a row apart from labels and other rows.
 ROW_BREAK = r"""(?x)
-    [][(){}/:=\u2190-\u21ff] | -+> | \s\s+ (?= [a-z]+ \s? [:=] )
+    [][(){}/:=\u2190-\u21ff] | (?<!-) -+>
+  | (?<!\s) \s\s+ (?= [a-z]+ \s? [:=] )
   | \# (?= \s* [a-zA-Z]{2} )
 """
 
@@ -3663,22 +3774,25 @@ HEAD_LINES = 200  # Enough to tell the spelling by, with three boards more.
 
 
 class Board(NamedTuple):
-    line: int
-    state: State
-    fault: str = ""  # If it is broken, how. Its state is then ().
+    lines: list[int]  # Of its rows.
+    state: State  # () if it is corrupt.
 
 
 def find_boards(puzzle: Puzzle, lines: Lines) -> list[Board]:
     """The boards in an answer, once it is respelled in the way that fits."""
-    head = lines[: HEAD_LINES + 3 * puzzle.height]
+    longest = HEAD_LINES * len(puzzle.start)
+    top = lines[: HEAD_LINES + 3 * puzzle.height]
+    head = [Line(number, text[:longest]) for number, text in top]
 
     def rows_of(lines: Lines, old: str, new: str, indent: str = "") -> Rows:
-        pieces = []
-        for number, text in lines:
-            text = join_boxes(text.removeprefix(indent).replace(old, new))
-            for piece in re.split(ROW_BREAK, text):
-                if piece and not re.search(rf"(?i)\b{WAY}\b", piece):
-                    pieces.append(Line(number, piece))
+        pieces = at_most(
+            Line(number, piece)
+            for number, text in lines
+            for respelled in [text.removeprefix(indent).replace(old, new)]
+            for piece in re.split(ROW_BREAK, join_boxes(respelled))
+            if 0 < len(piece.strip()) <= longest or piece.isspace()
+            if not re.search(rf"(?i)\b{WAY}\b", piece)
+        )
         rows = split_rows(pieces, column=puzzle.width == 1)
         if old.isspace() and "." in new:  # Empties at the end are not seen.
             for row in rows:
@@ -3691,14 +3805,13 @@ def find_boards(puzzle: Puzzle, lines: Lines) -> list[Board]:
         # One more board could be a typo, so another spelling needs two.
         return puzzle.start in states, len(states) + (spelling == AS_IT_IS)
 
-    rows = rows_of(lines, *AS_IT_IS)
-    found = boards_in(puzzle, rows)
-    if len(found) > 2:  # More than an echo of the start and the goal.
-        return found
+    found = boards_in(puzzle, rows_of(lines, *AS_IT_IS))
+    if {board.state for board in found} - {puzzle.start, puzzle.goal, ()}:
+        return found  # It is more than an echo.
 
     strange = Counter(
         cell
-        for row in rows
+        for row in rows_of(head, *AS_IT_IS)
         if len(row.cells) in (puzzle.width, len(puzzle.start))
         for cell in row.cells
         if parse_cell(cell) not in puzzle.start
@@ -3737,54 +3850,75 @@ def boards_in(puzzle: Puzzle, rows: Rows) -> list[Board]:
     if 2 * len(spaced) > len(rows):
         rows = spaced
     contents = Counter(puzzle.start)
-    boards: list[Board] = []
-    shown: set[str] = set()
+    boards = []
+    shown: set[object] = set()  # The rows and the shapes of the boards so far.
+    strays: Rows = []
     at = 0
     while at < len(rows):
-        line, text, cells = rows[at]
-        run = rows[at : at + shapes[len(cells)]]
+        height = shapes[len(rows[at].cells)]
+        run = rows[at : at + height]
         state: Any = tuple(parse_cell(it) for row in run for it in row.cells)
+        respelled = tuple(it if it in contents else EMPTY for it in state)
         if Counter(state) == contents:
-            boards.append(Board(line, state))
-            shown.update(row.text for row in run)
-            at += len(run)
-            continue
-        # A stray line is a counter, unless a board has had it as a row.
-        if text in shown:
-            fault = "a tile is missing, repeated or unknown, or a line is not"
-            fault += f" a row of {puzzle.width} squares, or it stops early"
-            boards.append(Board(line, (), fault))
-        at += 1
+            boards.append(Board([row.line for row in run], state))
+            shown |= {shape_of(run), *(row.text for row in run)}
+            strays = []
+        elif EMPTY in state or respelled not in (puzzle.start, puzzle.goal):
+            # Not an echo with another mark for the empty, either. A stray line
+            # is a counter, unless it is a board's row or ends a board's shape.
+            run = run[:1]
+            strays += run
+            if run[0].text in shown or shape_of(strays[-height:]) in shown:
+                boards.append(Board([strays[-height:][0].line], ()))
+        at += len(run)
     return boards
 
 
-def replay_boards(game: TileGame, boards: list[Board]) -> Replay:
-    start, goal = game.start, game.puzzle.goal
-    lines = [board.line for board in boards]
-    states = [board.state for board in boards]
-    # The start and the goal may be shown first, so begin at the last start.
-    middle = (at for at, it in enumerate(states) if it not in (start, goal, ()))
-    opening = states[: next(middle, None)]
-    first = len(opening) - opening[::-1].index(start) if start in opening else 0
-    if goal in states and states[-1] == start != goal:
-        return Replay(False, 0, lines, "the path is printed backwards")
-    if not first:
-        fault = "the first board is not the start: was the start left out?"
-        return Replay(False, 0, lines, boards[0].fault or fault)
-    if states[first : first + 1] == [goal] and bad_step(game, start, goal):
-        first += 1
+def shape_of(run: Rows) -> object:
+    """What the boards of one answer have in common, and its counters lack."""
+    first = run[0]
+    has_figures = any(len(cell) > 2 for row in run for cell in row.cells)
+    if not run[1:] and re.fullmatch(r"\s*\d{1,6}\s*", first.text):
+        return object()  # A lone number is like nothing else.
+    form = is_packed(first), "," in first.text, has_figures
+    return len(run), run[-1].line - first.line, form
 
-    lines = lines[first:] or lines[-1:]
-    before = start
-    for made, (_, state, fault) in enumerate(boards[first:]):
-        if fault := fault or bad_step(game, before, state):
-            return Replay(False, made, lines, fault)
-        before = state
-    return Replay(before == goal, len(boards) - first, lines)
+
+def replay_boards(game: TileGame, boards: list[Board]) -> Replay:
+    """Follow the last path: the boards from a start that moves on."""
+    start, goal = game.start, game.puzzle.goal
+    fault = "the first board is not the start: was the start left out?"
+    last = Replay(False, 0, boards[0].lines[:1], fault)
+    before: State = ()
+    lines: list[int] = []
+    for board in boards:
+        state = board.state
+        why = bad_step(game, before, state) if before else fault
+        # From the goal, even a legal move to the start begins a path again.
+        is_over = before == goal != start and board is not boards[-1]
+        if state == start and (why or is_over):
+            before, lines = start, []
+            if last.fault == fault:
+                last = Replay(start == goal, 0, board.lines[:1])
+        elif state == goal and why and (before == goal or not lines):
+            continue  # An echo.
+        elif before:
+            lines.append(board.lines[0])
+            last = Replay(
+                not why and state == goal, len(lines) - bool(why), lines, why
+            )
+            before = () if why else state
+    states = [board.state for board in boards]
+    if not last.solved and goal in states and states[-1] == start:
+        last = last._replace(fault="the path is printed backwards")
+    return last._replace(trace=states[-1] != goal or len(states) == 1)
 
 
 def bad_step(game: Game, before: State, after: State) -> str:
     """Why one board cannot follow another, or "" if it can."""
+    if not after:
+        fault = "a tile is missing, repeated or unknown, or a line is not a row"
+        return f"{fault} of {game.width} squares, or it stops early"
     changed = [at for at, tile in enumerate(before) if tile != after[at]]
     moved = sorted(after[at] for at in changed if after[at] != EMPTY)
     if not moved:
@@ -4143,7 +4277,7 @@ class Player:
         elif command in DIRECTIONS.values():
             return self.push(state, command)
         else:
-            moves = game.read_moves(Line(0, command))
+            moves = list(game.read_moves(Line(0, command)))
             if len(moves) != 1 or not moves[0].piece:
                 return KEY_HELP if self.screen.keys else LINE_HELP
             steps = steps_meant(game, state, moves[0])

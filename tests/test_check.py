@@ -250,7 +250,7 @@ class ClaimTest(unittest.TestCase):
             self.assertEqual(self.result(text), "UNREADABLE", text)
 
     def test_a_claim_that_contradicts_itself(self):
-        for text in ("Solved in 3 moves\nNo solution", "No solution\n2 R"):
+        for text in ("Solved!\nNo solution", "No solution\n2 R"):
             self.assertEqual(self.result(text), "WRONG", text)
 
 
@@ -316,6 +316,12 @@ class LayoutTest(unittest.TestCase):
             for name, layout in kinds.items():
                 yield puzzle, name, layout, boards, moves
 
+    def assert_wrong(self, puzzle, text):
+        # Sentences that only ever say `left` may all be counts.
+        doubt = "nudge" in text and text.count("left") == text.count("nudge")
+        result = tile_game.check(puzzle, text).result
+        self.assertEqual(result, "UNREADABLE" if doubt else "WRONG", text)
+
     def test_a_right_answer_passes_in_every_layout(self):
         for puzzle, name, layout, boards, moves in self.answers(
             random.Random(17)
@@ -334,18 +340,15 @@ class LayoutTest(unittest.TestCase):
             with self.subTest(name):
                 for _ in range(3):
                     text = layout(*damaged(rng, boards, moves))
-                    self.assertEqual(
-                        tile_game.check(puzzle, text).result, "WRONG", text
-                    )
+                    self.assert_wrong(puzzle, text)
 
     def test_a_wrong_tile_fails_though_its_direction_is_right(self):
         puzzle = tile_game.parse("123/456/.78")
         for name, layout in layouts.TILE_MOVES.items():
             for moves in (["7 L", "5 L"], ["1 L", "2 L"]):
                 text = layout([reference.board_of("123/456/.78")], moves)
-                self.assertEqual(
-                    tile_game.check(puzzle, text).result, "WRONG", name
-                )
+                with self.subTest(name):
+                    self.assert_wrong(puzzle, text)
 
     def test_the_start_and_the_goal_may_be_shown_first(self):
         for board, path in [

@@ -179,9 +179,33 @@ class RushHourTest(FolderCase):
             "r 3 R\n",
         )
         self.assertEqual(
-            run("--board", "aa..../....../.rr.../" + "....../" * 3)[1],
-            "a 4 R\n",
+            run("--board", "rr..../....../.aa.../" + "....../" * 3)[1],
+            "a 3 R\n",
         )
+
+    def test_a_red_car_in_doubt_is_refused(self):
+        for rows in ("AA..../....../.PP.../", "....../aa..../.rr.../"):
+            result = run("--board", rows + "....../" * 3)
+            self.assert_refused(result, "red car", "X")
+        # With nothing along the third row, there is no other candidate.
+        crossed = "AA..../...B../...B../" + "....../" * 3
+        self.assertEqual(run("--board", crossed)[1], "A 4 R\n")
+
+    def test_a_grid_in_another_form_gets_an_error_about_rush_hour(self):
+        rows = ["..B...", "..B...", "XXB...", "......", "....CC", "......"]
+        for grid in [
+            [row + "." for row in [*rows, "......"]],
+            [row[:5] for row in rows[:3]] + ["....."] * 2,
+            [row.replace(".", "o")[:4] for row in rows[:4]],
+            [" ".join(row).replace(".", "_") for row in rows],
+            [row.replace(".", "0") for row in rows],
+            ["Level 3", *(row.replace(".", "-").lower() for row in rows)],
+        ]:
+            result = run("-", stdin="\n".join(grid))
+            self.assert_refused(result, "Rush Hour")
+            self.assertNotIn("tile", result[2])
+        for text in ("1 2 ..\n3 4 b", "Well... no board", "12\n."):
+            self.assertNotIn("Rush Hour", run("-", stdin=text)[2])
 
     def test_generated_counts_each_new_state_once(self):
         # A lone car has four other places. The goal is the last of them.
