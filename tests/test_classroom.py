@@ -44,7 +44,7 @@ class InterfaceTest(unittest.TestCase):
     def test_only_public_names_are_used(self):
         used = {
             node.attr
-            for path in CLASSROOM.glob("*.py")
+            for path in CLASSROOM.rglob("*.py")
             for node in ast.walk(ast.parse(path.read_text()))
             if isinstance(node, ast.Attribute)
             and getattr(node.value, "id", "") == "tile_game"

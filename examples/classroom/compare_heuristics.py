@@ -12,8 +12,10 @@ from bisect import bisect
 from collections.abc import Callable
 from statistics import mean
 
-from common import Parser, run, solved_like, tile_game, warn
-from sampling import Sampler, State
+from common import tile_game
+from common.boards import solved_like
+from common.program import Parser, run, warn
+from common.sampling import Sampler, State
 
 Heuristic = Callable[[State], int]
 

@@ -8,19 +8,11 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from common import (
-    Folder,
-    InputError,
-    Parser,
-    board_text,
-    parse_board,
-    printable,
-    run,
-    solved_like,
-    tile_game,
-    whole,
-)
-from sampling import Sampler
+from common import tile_game
+from common.boards import board_text, parse_board, solved_like
+from common.folder import Folder
+from common.program import InputError, Parser, printable, run, whole
+from common.sampling import Sampler
 
 
 def files_for(name: str, puzzle: tile_game.Puzzle) -> dict[str, str]:

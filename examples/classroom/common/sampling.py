@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from random import Random
 
-from common import InputError, tile_game
+from . import tile_game
+from .program import InputError
 
 State = tuple[int, ...]
 
