@@ -300,22 +300,31 @@ def format_grid(width: int, cells: Cells, gap: str = " ") -> str:
 
 __version__ = "1.1.0"
 __all__ = [
+    "Game",
     "Move",
     "Puzzle",
     "PuzzleError",
     "Solution",
+    "TileGame",
     "Verdict",
     "Work",
     "WorkLimitError",
     "check",
+    "format_board",
     "format_solution",
     "is_solvable",
+    "judge",
     "main",
     "parse",
+    "printable",
+    "read_argument",
+    "read_game",
+    "read_input",
     "shuffle",
+    "slide",
     "solve",
+    "successors",
 ]
-
 
 # In canonical order.
 DIRECTIONS = {"R": "right", "D": "down", "L": "left", "U": "up"}
@@ -2407,9 +2416,9 @@ PATTERN_WEIGHT = 10  # In the beam's score, against the squared distances.
 BEAM_LARGE_TABLES = range(16, 25)
 
 
-# For the beam from the goal.
-NARROWEST_LAYER = 3_000
+# The beam from the goal is the wider, the longer the exact stages have taken.
 WORK_PER_WIDTH = 3_125
+FAST_WIDTH = 3_000  # With few tiles, it is always tried at this width too.
 GOAL_BEAM_WORK = 10_000_000
 
 
@@ -2419,10 +2428,9 @@ def longer_answer(puzzle: Puzzle, work: Work, first_bound: int) -> Path:
     A beam's luck changes with its width. So each runs as wide as under `fast`,
     and again as the exact stages suggest, if that is different.
     """
-    widths = {
-        NARROWEST_LAYER,
-        max(NARROWEST_LAYER, work.spent // WORK_PER_WIDTH),
-    }
+    widths = {work.spent // WORK_PER_WIDTH}
+    if len(puzzle.homes) <= FEW_TILES:
+        widths.add(FAST_WIDTH)
     # None of this depends on the work that the exact stages have left.
     building = max(work.limit, WORK_LIMIT)
     work.limit = math.inf
@@ -2563,7 +2571,7 @@ def beam_from_goal(puzzle: Puzzle, width: int, work: Work) -> Path:
     """Keep as many of each layer's best states as have `width` children."""
     # The more tiles, the dearer a state.
     share = min(1, FEW_TILES / len(puzzle.homes))
-    work.begin("beam", share * GOAL_BEAM_WORK)
+    work.begin("beam", share * min(GOAL_BEAM_WORK, width * WORK_PER_WIDTH))
     layers = Layers(puzzle, MEDIUM_TABLES, work)
     seen: set[int] = set()
 
@@ -3203,6 +3211,24 @@ class RushHour:
 
 Game = Union[TileGame, RushHour]
 
+NOT_FOR_RUSH_HOUR = "--goal, --heuristic and --shuffle are not for Rush Hour"
+
+
+def read_game(
+    text: str | bytes, goal: str | bytes | None = None, source: str = ""
+) -> Game:
+    """Read a board of either kind. `source` goes before the goal's faults."""
+    if cars := parse_cars(text):
+        if goal is not None:
+            raise PuzzleError(NOT_FOR_RUSH_HOUR)
+        return cars
+    try:
+        grid, own_goal = read_file(text)
+    except PuzzleError:
+        refuse_letter_grid(text)
+        raise
+    return TileGame(settle_goal(parse_grid(grid), own_goal, goal, source))
+
 
 def drive(state: State, step: Step) -> State:
     source, target = step
@@ -3479,7 +3505,7 @@ solve_once = lru_cache(maxsize=64)(solve)  # A class answers the same boards.
 def judge(
     game: Game, text: str | bytes, answer: Answer, strict: bool = False
 ) -> Verdict:
-    """`strict` makes a longer solution wrong."""
+    """`check`, for either kind of game. `strict` makes a longer one wrong."""
     lines = [
         Line(number, re.sub(COLOUR_CODE, "", line))
         for number, line in text_lines(text, MAX_ANSWER_BYTES)
@@ -4502,6 +4528,14 @@ def is_batch(paths: list[str]) -> bool:
     )
 
 
+def read_argument(text: str) -> str | bytes:
+    """A goal's name, a typed board, or what is in the file of this name."""
+    if text in NAMED_GOALS:
+        return text
+    is_file = text == "-" or os.path.exists(text) or is_prose(text)
+    return read_input(text) if is_file else typed_board(text)
+
+
 def typed_board(text: str) -> str:
     """A board as an argument: its rows, or the solved board of a size."""
     size = re.fullmatch(r"([1-9][0-9]{0,4})[xX]([1-9][0-9]{0,4})", text)
@@ -4594,6 +4628,7 @@ def write(chunks: Chunks) -> None:
 
 
 def printable(text: str) -> str:
+    """The text with nothing in it that a terminal would obey."""
     return "".join(it if it.isprintable() else ascii(it)[1:-1] for it in text)
 
 
@@ -4635,13 +4670,13 @@ class Command:
         self.options = options
         self.paths = paths
         self.files = [] if paths else ["--board"]
-        self.goal: str | bytes | None = options.goal
+        self.goal: str | bytes | None = None
         self.gap = ""  # What goes before the next result of a batch.
         self.how = {name: getattr(options, name) for name in SEARCHES.split()}
 
     def run(self) -> int:
         goal = self.options.goal
-        if goal and goal not in NAMED_GOALS and guarded(goal, self.load_goal):
+        if goal and guarded(goal, self.load_goal):
             return BAD_INPUT
         statuses = [
             guarded(
@@ -4655,33 +4690,25 @@ class Command:
                 gc.collect()  # A recursive search refers to itself.
         return max(statuses)
 
-    def load_goal(self, goal: str) -> None:
-        is_file = goal == "-" or os.path.exists(goal) or is_prose(goal)
-        self.goal = read_input(goal) if is_file else typed_board(goal)
-        read_grid(board_lines(self.goal))
+    def load_goal(self, argument: str) -> None:
+        self.goal = read_argument(argument)
+        if self.goal not in NAMED_GOALS:
+            read_grid(board_lines(self.goal))
 
     def load(self, path: str) -> Game:
         options = self.options
         text = typed_board(options.board) if options.board else read_input(path)
-        if cars := parse_cars(text):
-            if options.goal or options.heuristic or options.shuffle is not None:
-                cause = (
-                    "--goal, --heuristic and --shuffle are not for Rush Hour"
-                )
-                raise PuzzleError(cause)
-            return cars
-        try:
-            grid, own_goal = read_file(text)
-        except PuzzleError:
-            refuse_letter_grid(text)
-            raise
-        source = f"{options.goal}: "
-        puzzle = settle_goal(parse_grid(grid), own_goal, self.goal, source)
-        if options.shuffle is not None:
-            puzzle = puzzle._replace(start=shuffle(puzzle, options.shuffle))
+        game = read_game(text, self.goal, f"{options.goal}: ")
+        if isinstance(game, RushHour):
+            if options.heuristic or options.shuffle is not None:
+                raise PuzzleError(NOT_FOR_RUSH_HOUR)
+            return game
         if options.play and not (options.shortest or options.heuristic):
             self.how["limit"] = options.limit or HINT_LIMIT
-        return TileGame(puzzle)
+        if options.shuffle is None:
+            return game
+        start = shuffle(game.puzzle, options.shuffle)
+        return TileGame(game.puzzle._replace(start=start))
 
     def answer(self, path: str) -> int:
         options = self.options

@@ -49,7 +49,7 @@ class InterfaceTest(unittest.TestCase):
             if isinstance(node, ast.Attribute)
             and getattr(node.value, "id", "") == "tile_game"
         }
-        self.assertIn("check", used)
+        self.assertIn("judge", used)
         self.assertLessEqual(used, set(tile_game.__all__))
 
 

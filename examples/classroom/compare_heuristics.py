@@ -117,7 +117,7 @@ def main() -> None:
     if 0 in options.moves:
         parser.error("a board of 0 moves needs no search")
 
-    solved = solved_like(options.like)
+    solved = solved_like(options.like, options.goal)
     sampler = Sampler(solved, options.seed)
     # Very short solutions have few boards, and then all of them are used.
     samples = {

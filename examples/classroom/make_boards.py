@@ -2,22 +2,26 @@
 """Write a seeded set of test boards, each with its expected output.
 
 Each board is NAME.txt, and what a solver should print for it is NAME.txt_sol.
+A board file holds the start alone, since a student's program knows its goal.
 """
 
 from __future__ import annotations
 
+import shlex
 from pathlib import Path
 
 from common import tile_game
-from common.boards import board_text, parse_board, solved_like
+from common.boards import blaming, has_own_goal, solved_like
 from common.folder import Folder
-from common.program import InputError, Parser, printable, run, whole
+from common.program import InputError, Parser, run, whole
 from common.sampling import Sampler
 
 
 def files_for(name: str, puzzle: tile_game.Puzzle) -> dict[str, str]:
-    text = board_text(puzzle.width, puzzle.start)
-    if parse_board(name, text) != puzzle:  # As a long row of tiles may.
+    text = tile_game.format_board(puzzle.width, puzzle.start)
+    with blaming(name):
+        read = tile_game.parse(text)
+    if read.width != puzzle.width:  # A long row of tiles may be folded.
         raise InputError(f"{name} would be read as another board")
     solution = tile_game.solve(puzzle, shortest=True)
     return {name: text, f"{name}_sol": tile_game.format_solution(solution)}
@@ -36,7 +40,8 @@ def main() -> None:
     )
     options = parser.parse_args()
 
-    sampler = Sampler(solved_like(options.like), options.seed)
+    solved = solved_like(options.like, options.goal)
+    sampler = Sampler(solved, options.seed)
     groups = {
         f"moves{moves:02}": sampler.solvable(moves, options.each)
         for moves in options.moves
@@ -51,7 +56,12 @@ def main() -> None:
     folder = Folder(options.folder, files)
     for name, text in files.items():
         folder.write(name, text.encode())
-    print(printable(f"Wrote {len(files) // 2} boards to {options.folder}"))
+    where = tile_game.printable(str(options.folder))
+    print(f"Wrote {len(files) // 2} boards to {where}")
+    if has_own_goal(solved):
+        rows = tile_game.format_board(solved.width, solved.goal).splitlines()
+        goal = tile_game.printable(options.goal or "/".join(rows))
+        print(f"Grade them with --goal {shlex.quote(goal)}")
 
 
 if __name__ == "__main__":

@@ -9,6 +9,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NoReturn
 
+from . import tile_game
+
 BAD_INPUT = 2
 INTERRUPTED = 130
 
@@ -28,7 +30,15 @@ class Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         raise InputError(f"{message} (see --help)")
 
+    def add_goal(self) -> None:
+        self.add_argument(
+            "--goal",
+            metavar="G",
+            help="a board file, rows split by /, empty-first or snail",
+        )
+
     def add_board_options(self, moves: str, each: int) -> None:
+        self.add_goal()
         self.add_argument(
             "--like",
             default="3x3",
@@ -72,13 +82,8 @@ def lengths(text: str) -> list[int]:
     return sorted({whole(part) for part in text.split(",")})
 
 
-def printable(text: str) -> str:
-    """The text with nothing in it that a terminal would obey."""
-    return "".join(it if it.isprintable() else ascii(it)[1:-1] for it in text)
-
-
 def warn(text: str) -> None:
-    print(printable(text), file=sys.stderr)
+    print(tile_game.printable(text), file=sys.stderr)
 
 
 def run(main: Callable[[], None]) -> NoReturn:
@@ -87,7 +92,7 @@ def run(main: Callable[[], None]) -> NoReturn:
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
         main()
-    except (InputError, OSError) as fault:
+    except (InputError, OSError, tile_game.WorkLimitError) as fault:
         warn(f"{Path(sys.argv[0]).name}: {fault}")
         sys.exit(BAD_INPUT)
     except KeyboardInterrupt:

@@ -2,15 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from random import Random
 
 from . import tile_game
 from .program import InputError
 
 State = tuple[int, ...]
-
-EMPTY = 0
 
 # The squares, over all states, that a full search may keep. A 3x3 fits.
 SEARCH_ROOM = 2_000_000
@@ -25,6 +22,7 @@ class Sampler:
 
     def __init__(self, solved: tile_game.Puzzle, seed: str) -> None:
         self.solved = solved
+        self.legal_steps = tile_game.successors(solved)
         self.random = Random(seed).random  # Its other methods vary by version.
         self.layers = [[solved.goal]]  # Every state, by its moves to the goal.
         self.seen = {solved.goal}
@@ -35,14 +33,15 @@ class Sampler:
     def puzzle(self, start: State) -> tile_game.Puzzle:
         return self.solved._replace(start=start)
 
-    def children(self, state: State) -> Iterator[State]:
-        width = self.solved.width
-        for empty in (at for at, tile in enumerate(state) if tile == EMPTY):
-            for near in (empty - 1, empty + 1, empty - width, empty + width):
-                in_row = near // width == empty // width
-                in_line = in_row or near % width == empty % width
-                if in_line and 0 <= near < len(state) and state[near] > 0:
-                    yield swapped(state, empty, near)
+    def children(self, state: State) -> list[State]:
+        """By empty square, sideways first. A seed's boards depend on this."""
+
+        def order(step: tuple[int, int]) -> tuple[int, int, int]:
+            source, target = step
+            return target, abs(source - target), source
+
+        steps = sorted(self.legal_steps(state), key=order)
+        return [tile_game.slide(state, step) for step in steps]
 
     def layer(self, moves: int) -> list[State] | None:
         """All the states that need so many moves, or None if too many do."""
@@ -102,8 +101,7 @@ class Sampler:
 
     def unsolvable(self, count: int) -> list[tile_game.Puzzle]:
         """Solvable boards, each spoilt by one swap."""
-        goal = self.solved.goal
-        free = [square for square, tile in enumerate(goal) if tile >= EMPTY]
+        free = self.solved.free
         found: list[tile_game.Puzzle] = []
         misses = 0
         while len(found) < count:
@@ -113,14 +111,8 @@ class Sampler:
             misses += 1
             start = tile_game.shuffle(self.solved, self.below(2**50))
             one, other = (free[self.below(len(free))] for _ in range(2))
-            puzzle = self.puzzle(swapped(start, one, other))
+            puzzle = self.puzzle(tile_game.slide(start, (one, other)))
             if puzzle not in found and not tile_game.is_solvable(puzzle):
                 found.append(puzzle)
                 misses = 0
         return found
-
-
-def swapped(state: State, one: int, other: int) -> State:
-    board = list(state)
-    board[one], board[other] = board[other], board[one]
-    return tuple(board)
