@@ -418,7 +418,7 @@ class Work:
 # For all the exact stages together: about half a minute. The assignment's own
 # boards get more, since several searches take turns on them.
 WORK_LIMIT = 20_000_000
-FEW_TILES_LIMIT = 25_000_000
+FEW_TILES_LIMIT = 24_000_000
 FEW_TILES = 9
 
 # For A* on its own, which keeps every state in memory.
@@ -750,7 +750,8 @@ def undecorate(lines: Lines) -> Lines:
         boxed = not (texts[0] + texts[-1]).strip(mark + " ")
         if only_decorates(mark, rows[1:] if has_size else rows, boxed):
             plain = [Line(n, text.replace(mark, "|")) for n, text in lines]
-            if style_of(split_rows(plain)).marks - {""}:
+            bare = [line for line in plain if is_solid(line.text)]
+            if style_of(split_rows(bare)).marks - {""}:
                 return plain
     return lines
 
@@ -759,8 +760,8 @@ def only_decorates(mark: str, rows: list[str], boxed: bool) -> bool:
     """`boxed` says that there is a line of the mark above and below."""
     framed = all(row[0] == mark == row[-1] for row in rows)  # `* 1 2 *`
     inner = [row[1:-1] if framed else row for row in rows]
-    if mark not in "".join(inner):
-        return framed or boxed
+    if not all(mark in row for row in inner):
+        return (framed or boxed) and mark not in "".join(inner)
     one_square = r" *([1-9]\d+|\S) *"  # Between each two, as in `1-2-3`.
     pieces = (piece for row in inner for piece in row.split(mark))
     return all(re.fullmatch(one_square, piece) for piece in pieces)
@@ -1050,7 +1051,11 @@ def odd_empty(rows: Rows) -> str | None:
     cells = [cell for row in rows for cell in row.cells if cell != "#"]
     tiles = set(range(1, len(cells)))
     odd = [cell for cell in cells if parse_cell(cell) not in tiles]
-    if len(odd) != 1 or not tiles or re.search(r"[/\s]|\w[:=]", odd[0]):
+    if (
+        len(odd) != 1
+        or not tiles
+        or re.search(r"[/\s]|\w[:=]([1-9#]|$)", odd[0])
+    ):
         return None
     # Packed digits, as in `12/34`, have more likely lost their empty.
     return None if odd[0].isdigit() and is_packed(rows[-1]) else odd[0]
@@ -1514,16 +1519,17 @@ CROWDED = {"IDA* small": 0.04, "IDA* medium": 6.0}
 ONE_EMPTY = {"IDA* small": 0.04, "IDA* medium": 1.0}
 ONE_EMPTY_LARGE = {"IDA* small": 0.04, "IDA* medium": 0.3}
 
+# The endings. What they leave goes to the last resort.
+LONG_LAYERS = {"layers medium": 19.5}
+MORE_LAYERS = {"layers medium": 10.0}
+ONLY_LEARNING = {"learning": math.inf}
+MORE_LEARNING = {"learning": 4.0}
+MORE_IDA = {"IDA* medium": 4.0}
+
 # As much as A* can do within 500 MB. Many moves make its heap take more.
 ASTAR_AGAIN = {"A*": 0.5}
 ASTAR_AGAIN_WIDE = {"A*": 0.28}
 
-# The endings. What they leave goes to the last resort.
-ONLY_LAYERS = {"layers medium": math.inf}
-MORE_LAYERS = {"layers medium": 10.0}
-ONLY_LEARNING = {"learning": math.inf}
-MORE_LEARNING = {"learning": 4.0}
-MORE_IDA = {"IDA* medium": 6.0}
 LAST_RESORT = {"IDA* large": math.inf}
 
 MAX_LEARNING_TILES = 64
@@ -1553,7 +1559,10 @@ def search_harder(puzzle: Puzzle, work: Work, insist: bool) -> Path | None:
 
     def stages() -> Iterator[tuple[str, float]]:
         yield from opening(puzzle).items()
-        yield from ending(puzzle, leader, 0 if insist else work.bound).items()
+        yield from ending(puzzle, leader).items()
+        large = len(puzzle.homes) > HOPELESS_TILES and not is_sparse(puzzle)
+        if insist or not (large and work.bound > HOPELESS_BOUND):
+            yield from LAST_RESORT.items()
 
     for name, millions in stages():
         work.begin(name.split()[0], millions * 1e6)
@@ -1566,41 +1575,33 @@ def search_harder(puzzle: Puzzle, work: Work, insist: bool) -> Path | None:
 
 
 def opening(puzzle: Puzzle) -> Stages:
+    tiles, holes = len(puzzle.homes), puzzle.holes
+    if holes == 1:
+        return ONE_EMPTY_LARGE if tiles > HOPELESS_TILES else ONE_EMPTY
+    if tiles > FEW_TILES:
+        return SPARSE if is_sparse(puzzle) else CROWDED
+    if is_cramped(puzzle):
+        return CRAMPED_GOAL_IN_A_FIELD if holes > tiles else CRAMPED_GOAL
+    return OPEN_GOAL
+
+
+def ending(puzzle: Puzzle, leader: str) -> Stages:
     tiles = len(puzzle.homes)
-    if puzzle.holes == 1:
-        turns = ONE_EMPTY_LARGE if tiles > HOPELESS_TILES else ONE_EMPTY
-    elif tiles > FEW_TILES:
-        turns = SPARSE if is_sparse(puzzle) else CROWDED
-    elif is_cramped(puzzle):
-        turns = (
-            CRAMPED_GOAL_IN_A_FIELD if puzzle.holes > tiles else CRAMPED_GOAL
-        )
-    else:
-        turns = OPEN_GOAL
     # A maze has few states and long solutions, which suits A*. So does a board
     # too large for tables, on which there may be nothing else.
+    again = {}
     maze = sum(map(len, puzzle.links)) < MAZE_NEIGHBOURS * len(puzzle.free)
     if maze or not group_size(puzzle, MEDIUM_TABLES):
         wide = len(successors(puzzle)(puzzle.start)) > WIDE_MOVES
-        return turns | (ASTAR_AGAIN_WIDE if wide else ASTAR_AGAIN)
-    return turns
-
-
-def ending(puzzle: Puzzle, leader: str, bound: int) -> Stages:
-    tiles = len(puzzle.homes)
+        again = ASTAR_AGAIN_WIDE if wide else ASTAR_AGAIN
     weak_tables = group_size(puzzle, LARGE_TABLES) < min(tiles, USEFUL_GROUP)
     if is_sparse(puzzle) and weak_tables:
-        first = ONLY_LEARNING
-    elif leader == "layers":
-        first = ONLY_LAYERS if is_cramped(puzzle) else MORE_LAYERS
-    elif 1 < puzzle.holes < tiles <= FEW_TILES:
-        first = MORE_IDA
-    elif is_sparse(puzzle):
-        first = MORE_LEARNING
-    else:
-        hopeless = tiles > HOPELESS_TILES and bound > HOPELESS_BOUND
-        return {} if hopeless else LAST_RESORT
-    return first | LAST_RESORT
+        return again | ONLY_LEARNING
+    if leader == "layers":
+        return (LONG_LAYERS if is_cramped(puzzle) else MORE_LAYERS) | again
+    if 1 < puzzle.holes < tiles <= FEW_TILES:
+        return MORE_IDA | again
+    return again | MORE_LEARNING if is_sparse(puzzle) else again
 
 
 def is_sparse(puzzle: Puzzle) -> bool:
@@ -2417,7 +2418,7 @@ BEAM_LARGE_TABLES = range(16, 25)
 
 
 # The beam from the goal is the wider, the longer the exact stages have taken.
-WORK_PER_WIDTH = 3_125
+WORK_PER_WIDTH = 3_000
 FAST_WIDTH = 3_000  # With few tiles, it is always tried at this width too.
 GOAL_BEAM_WORK = 10_000_000
 
@@ -3424,7 +3425,7 @@ MAX_ANSWER_ITEMS = MAX_ANSWER_BYTES // 16
 
 COLOUR_CODE = r"\x1b\[[0-9;]*m"
 
-CLAIM = r"""(?xi) (?<! [^\W_] | / ) (?<! \w [-_] ) (
+CLAIM = r"""(?xi) (?<! [^\W_] | / ) (?<! [^\W_] [-_] ) (
       no \W+ ( (possible|valid) \W+ )? (solution|path)s?
     | unsolvable | insolvable | insoluble | unreachable | impossible
     | ( not | n.t ) \W+ ( a \W+ )? ( solvable | reachable )
@@ -3779,7 +3780,8 @@ def replay_moves(game: Game, moves: list[Written], again: bool) -> Replay:
 
 # Besides a line's end, what may set a row apart from labels and other rows.
 ROW_BREAK = r"""(?x)
-    [][(){}/:=\u2190-\u21ff] | (?<!-) -+>
+    [:=] \s? \d{1,2} $ | ^ \d{1,2} \)  # A count is no row with a gap in it.
+  | [][(){}/:=\u2190-\u21ff] | (?<!-) -+>
   | (?<!\s) \s\s+ (?= [a-z]+ \s? [:=] )
   | \# (?= \s* [a-zA-Z]{2} )
 """
@@ -3851,7 +3853,7 @@ def find_boards(puzzle: Puzzle, lines: Lines) -> list[Board]:
     spellings = [
         (old, new, indent)
         for old, new in marks + RESPELLINGS
-        for indent in sorted({"", min(indents, default="")})
+        for indent in sorted({"", min(filter(None, indents), default="")})
         if any(old in text for _, text in head)
     ]
     best = max([AS_IT_IS, *spellings], key=merit)
@@ -3937,7 +3939,11 @@ def replay_boards(game: TileGame, boards: list[Board]) -> Replay:
     states = [board.state for board in boards]
     if not last.solved and goal in states and states[-1] == start:
         last = last._replace(fault="the path is printed backwards")
-    return last._replace(trace=states[-1] != goal or len(states) == 1)
+    # A faulty path ends at the goal, and jumps only to one board and from it.
+    middle = [state for state in states if state not in (start, goal, ())]
+    jumps = filter(None, map(partial(bad_step, game), middle, middle[1:]))
+    is_path = middle and states[-1] == goal and len(list(jumps)) <= 2
+    return last._replace(trace=not is_path)
 
 
 def bad_step(game: Game, before: State, after: State) -> str:

@@ -5,12 +5,12 @@ import unittest
 
 import tile_game
 from tests import layouts, reference
+from tests.answers import damaged, right_answers
 from tests.support import (
     HARD_FIFTEEN,
     SAMPLE,
     SAMPLE_MOVES,
     FolderCase,
-    puzzle_of,
     run,
 )
 
@@ -254,68 +254,7 @@ class ClaimTest(unittest.TestCase):
             self.assertEqual(self.result(text), "WRONG", text)
 
 
-def damaged(rng, boards, moves):
-    """The same answer with one fault, in both its boards and its moves."""
-    boards, moves = list(boards), list(moves)
-    at = rng.randrange(2, len(moves))
-    fault = rng.choice(["skip", "cut", "change", "repeat", "extra"])
-    if fault == "skip":
-        del boards[at], moves[at]
-    elif fault == "cut":
-        del boards[at + 1 :], moves[at:]
-    elif fault == "repeat":
-        boards.insert(at, boards[at])
-        moves.insert(at, moves[at])
-    elif fault == "extra":
-        move, board = rng.choice(list(reference.children(boards[-1])))
-        boards.append(board)
-        moves.append(move)
-    else:
-        cells = reference.cells_of(boards[at])
-        a, b = rng.sample(
-            [n for n, cell in enumerate(cells) if cell.isdigit()], 2
-        )
-        cells[a], cells[b] = cells[b], rng.choice([cells[a], cells[b]])
-        boards[at] = reference.reshape(cells, len(boards[0][0]))
-        moves[at] = moves[at][:-1] + rng.choice(
-            "RDLU".replace(moves[at][-1], "")
-        )
-    return boards, moves
-
-
 class LayoutTest(unittest.TestCase):
-    def answers(self, rng):
-        """(puzzle, name, layout, boards, moves) for right answers of every kind."""
-        for shape in [
-            (3, 3, 0, 1),
-            (4, 4, 0, 1),
-            (2, 3, 0, 1),
-            (3, 2, 0, 1),
-            (2, 4, 1, 3),
-            (4, 4, 2, 2),
-            (3, 5, 1, 10),
-        ]:
-            moves = []
-            while len(moves) < 4:
-                goal = reference.default_goal(
-                    reference.random_board(rng, *shape)
-                )
-                boards = [reference.walked(rng, goal, 14)]
-                puzzle = puzzle_of(boards[0])
-                moves = [
-                    f"{tile} {way}"
-                    for tile, way in tile_game.solve(puzzle).moves
-                ]
-            for move in moves:
-                boards.append(reference.after_moves(boards[-1], [move]))
-            kinds = layouts.BOARDS | layouts.TILE_MOVES
-            if shape[3] < shape[1]:
-                kinds |= layouts.SPACED_BOARDS
-            if shape[3] == 1:
-                kinds |= layouts.DIRECTIONS_ALONE
-            for name, layout in kinds.items():
-                yield puzzle, name, layout, boards, moves
-
     def assert_wrong(self, puzzle, text):
         # Sentences that only ever say `left` may all be counts.
         doubt = "nudge" in text and text.count("left") == text.count("nudge")
@@ -323,7 +262,7 @@ class LayoutTest(unittest.TestCase):
         self.assertEqual(result, "UNREADABLE" if doubt else "WRONG", text)
 
     def test_a_right_answer_passes_in_every_layout(self):
-        for puzzle, name, layout, boards, moves in self.answers(
+        for puzzle, name, layout, boards, moves in right_answers(
             random.Random(17)
         ):
             with self.subTest(name):
@@ -336,7 +275,7 @@ class LayoutTest(unittest.TestCase):
 
     def test_a_damaged_answer_fails_in_every_layout(self):
         rng = random.Random(18)
-        for puzzle, name, layout, boards, moves in self.answers(rng):
+        for puzzle, name, layout, boards, moves in right_answers(rng):
             with self.subTest(name):
                 for _ in range(3):
                     text = layout(*damaged(rng, boards, moves))

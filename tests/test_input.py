@@ -208,6 +208,12 @@ class FormsTest(unittest.TestCase):
             "int b[3][3] = {{1,2,3},{4,0,6},{7,5,8}};",
             "s = (1, 2, 3,\n 4, 0, 6,\n 7, 5, 8)",
             "[1][2][3]\n[4][ ][6]\n[7][5][8]",
+            "0 = empty\n1 2 3\n4 0 6\n7 5 8",
+            "'''\n123\n4.6\n758\n'''",
+            "1 2 3\n4   6\n7 5 8",
+            "123\n4 6\n758",
+            "3\n| 1 2 3 |\n| 4   6 |\n| 7 5 8 |",
+            "1\t2 3\n4 0\t6\n7\t5 8",
             "(easy)\nWeek 1/12 (3x3)\n123\n4.6\n758",
             "# goal: the usual\n123\n# goal is near\n4.6\n758\nReach the goal!",
         ]:
@@ -303,6 +309,21 @@ class FormsTest(unittest.TestCase):
             ("1,2,\n,3,", 1, "separator"),
             ("|2|1|\n|-|-|\n|3|-|", 2, "rule"),
             ("1 2 3\n4 5 .\n. . . the last row", 3, "6 squares"),
+            ("Puzzle: 876\n1.2\n345", 1, "'Puzzle:'"),
+            ("start: 4 1 2\n3 5 6 7", 1, "'start:'"),
+            ("201\n304\nOO5", 3, "'O'"),
+            ("201\n304\nOOO", 3, "'O'"),
+            ("201\n304\nab5", 3, "'a'"),
+            ("1 2 3\n4 . 5\noops 6 7", 3, "'oops'"),
+            ("1 2 3\n4 blank 5\nblank blank blank", 2, "'blank'"),
+            ("blank blank blank\n4 blank 5\n1 2 3", 1, "'blank'"),
+            ("| | |\n|---|---|\n| 1 | 2 |\n| | 3 |", 2, "header"),
+            ("1 2 3\n4 6\n7 5 8", 2, "row 2 has 2"),
+            ("1   2   3\n  4   6  \n7   5   8", 2, "row 2 has 2"),
+            ("1 2 3\n     \n4   5", 3, "row 2 has 2"),
+            ("123/456/78", 1, "row 3 has 2 squares, but row 1 has 3"),
+            ("12\n3.\nGoal: snail\nGoal: 21/.3", 4, "a second goal"),
+            ("123\n4.5\nGoal: 12/3.", 3, "the goal is 2x2"),
             ("12\nand then\n3.", 2, "'and'"),
             ("12\n2.", 2, "tile 2 appears twice"),
             ("12\n4.", 2, "no tile 3"),
@@ -328,7 +349,7 @@ class FormsTest(unittest.TestCase):
             ):
                 tile_game.parse(text)
             self.assertRegex(
-                str(caught.exception), rf"\Aline {line}: [ -~]{{5,110}}\Z"
+                str(caught.exception), rf"\Aline {line}: [ -~]{{5,120}}\Z"
             )
             self.assertIn(cause, str(caught.exception))
 
@@ -344,7 +365,7 @@ class FormsTest(unittest.TestCase):
                 "Goal first", "Start"
             )
             with self.assertRaisesRegex(
-                tile_game.PuzzleError, r"several boards[^(]*\Z"
+                tile_game.PuzzleError, r"several boards[^(]*goal\Z"
             ):
                 tile_game.parse(text)
 

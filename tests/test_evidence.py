@@ -1,0 +1,145 @@
+"""OK and WRONG need evidence. What is in doubt is UNREADABLE."""
+
+import random
+import unittest
+from collections import Counter
+
+import tile_game
+from tests.answers import damaged, right_answers, with_chatter
+from tests.support import run, tuning
+
+PUZZLE = tile_game.parse("413/.26/758")
+START, GOAL = "413\n.26\n758\n", "123\n456\n78.\n"
+PATH = tile_game.format_solution(tile_game.solve(PUZZLE))
+MOVES = "4 D\n1 L\n2 U\n5 U\n8 L\n"
+TRACE = f"{START}\n413\n2.6\n758\n\n413\n726\n.58\n\n.13\n426\n758\n"
+
+
+class PromisesTest(unittest.TestCase):
+    def test_a_right_answer_among_chatter_is_never_wrong(self):
+        rng, results = random.Random(32), Counter()
+        for puzzle, name, layout, boards, moves in right_answers(rng):
+            text = with_chatter(rng, name, layout, boards, moves, boards[-1])
+            verdict = tile_game.check(puzzle, text)
+            self.assertNotEqual(verdict.result, "WRONG", f"{verdict}\n{text}")
+            results[verdict.moves == len(moves)] += 1
+        self.assertGreater(results[True], 15 * results[False])
+
+    def test_a_damaged_answer_among_chatter_is_never_ok(self):
+        rng = random.Random(33)
+        for puzzle, name, layout, boards, moves in right_answers(rng):
+            faulty = damaged(rng, boards, moves)
+            text = with_chatter(rng, name, layout, *faulty, boards[-1])
+            self.assertNotEqual(
+                tile_game.check(puzzle, text).result, "OK", text
+            )
+
+
+class RulesTest(unittest.TestCase):
+    def assert_all(self, result, texts, puzzle=PUZZLE):
+        for text in texts:
+            with self.subTest(text):
+                self.assertEqual(tile_game.check(puzzle, text).result, result)
+
+    def test_an_echo_is_no_path(self):
+        echoes = (
+            START,
+            START + GOAL,
+            f"{GOAL}\n{START}",
+            "4 1 3\ne 2 6\n7 5 8\n",
+        )
+        unknown = "way: v > v", "Solved in 5 steps", "s\nd\nw\na\nd", "4 south"
+        self.assert_all("UNREADABLE", [a + b for a in echoes for b in unknown])
+        self.assert_all("WRONG", [START, START + GOAL])
+
+    def test_the_answer_is_the_last_path(self):
+        broken = PATH.replace("1.3\n426\n758\n\n", "")
+        other_mark = GOAL.replace(".", "e")
+        self.assert_all(
+            "OK", [broken + PATH, TRACE + PATH, TRACE + MOVES, PATH + START]
+        )
+        self.assert_all("OK", [PATH + other_mark, MOVES + MOVES])
+        self.assert_all("WRONG", [PATH + broken, PATH + TRACE, MOVES + "4 D"])
+        self.assert_all("UNREADABLE", [broken + MOVES])
+
+    def test_a_path_of_one_move_may_be_printed_twice(self):
+        puzzle = tile_game.parse("12/.3")
+        for text in ("12/.3\n12/3.\n" * 2, "3 L\nagain\n3 L"):
+            self.assertEqual(tile_game.check(puzzle, text).moves, 1)
+        self.assert_all("WRONG", ["3 L\n3 L", "12/.3\n12/3.\n12/.3"], puzzle)
+
+    def test_nothing_in_a_path_is_skipped(self):
+        added = "0 R", "6 X", "6X", "(6, 'q')", "6 north", "Move tile 6 back"
+        self.assert_all("WRONG", [MOVES + it for it in added])
+        self.assert_all(
+            "WRONG", [MOVES.replace("2 U", f"{it}\n2 U") for it in added]
+        )
+        self.assert_all("WRONG", ["4 down, 6 x, 1 left, 2 up, 5 up, 8 left"])
+        self.assert_all("WRONG", ["D\nL\nX\nU\nU\nL", f"{PATH}\n999\n999\n999"])
+
+    def test_a_row_of_an_echo_is_no_broken_move(self):
+        text = "1 2\nx 3\ngoal\n1 2\n3 x\n3 L"
+        self.assert_all("OK", [text], tile_game.parse("12/.3"))
+
+    def test_a_count_is_no_board(self):
+        spaced = PATH.replace("", " ")
+        self.assert_all(
+            "OK", [spaced + "0.25 1000 1400\n" * 3, f"{PATH}\n181\n440"]
+        )
+        self.assert_all("OK", ["001\n010\n100\n181"], tile_game.parse("..1"))
+
+    def test_a_count_is_no_move(self):
+        counts = "3 left in the queue\n", "3 moves left\n", "Open: 3 left\n"
+        self.assert_all("OK", [it + MOVES + it for it in counts])
+        self.assert_all("UNREADABLE", counts)
+        # Here it might be the last move.
+        self.assert_all("UNREADABLE", [MOVES.replace("8 L", "8 left at last")])
+        self.assert_all("OK", ["Nudge 3 left"], tile_game.parse("12/.3"))
+
+    def test_the_empty_may_be_called_tile_0(self):
+        self.assert_all("OK", ["0 U\n0 R\n0 D\n0 D\n0 R"])
+
+    def test_a_count_is_no_claim(self):
+        self.assert_all("OK", [f"No solution in round 1\n{MOVES}"])
+        self.assert_all("WRONG", [f"No solution\n{MOVES}"])
+        counts = (
+            "12 unreachable states",
+            "impossible: 0",
+            "3 boards are unsolvable",
+        )
+        self.assert_all("UNREADABLE", counts)
+
+    def test_a_true_claim_stands_beside_an_echo_a_search_or_a_time(self):
+        puzzle = tile_game.parse("21/3.")
+        claims = (
+            "---NOT SOLVABLE---",
+            "__No solution__",
+            "Unsolvable\nSolved in 0.2 s",
+        )
+        shown = "", "12/3.\n21/3.\n", "21/3.\n21/.3\n2./31\n"
+        self.assert_all("OK", [a + b for a in shown for b in claims], puzzle)
+        self.assert_all("WRONG", ["21/3.\n21/.3\n12/3.\nNo solution"], puzzle)
+
+
+class CostTest(unittest.TestCase):
+    def test_too_many_moves_or_rows_are_refused(self):
+        cars = tile_game.read_game("AA" + "." * 34)
+        with tuning(MAX_ANSWER_ITEMS=100):
+            self.assertEqual(tile_game.check(PUZZLE, "DU" * 50).result, "WRONG")
+            for text in ("DU" * 51, "1:" * 101):
+                with self.assertRaisesRegex(tile_game.PuzzleError, "limit"):
+                    tile_game.check(PUZZLE, text)
+            with self.assertRaisesRegex(tile_game.PuzzleError, "limit"):
+                tile_game.judge(cars, "A+1 A-1 " * 51, list)
+
+    def test_long_runs_of_one_character_are_judged_or_refused(self):
+        # In quadratic time, these would take many minutes.
+        cars = tile_game.read_game("AA" + "." * 34)
+        solution = cars.solve(cars.start, tile_game.Work())
+        for unit in " ", "-", ".", ":", "(", "10", "#":
+            text = f"no solution in ({unit * 100_000}!"
+            self.assertNotEqual(tile_game.check(PUZZLE, text).result, "OK")
+            self.assertNotEqual(
+                tile_game.judge(cars, text, lambda: solution).result, "OK"
+            )
+            self.assertEqual(run("-", stdin=f"[[1, {unit * 100_000}?")[0], 2)

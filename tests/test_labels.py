@@ -1,0 +1,68 @@
+"""A file with labels, legends or a goal gives the board meant, or an error."""
+
+import random
+import unittest
+from collections import Counter
+
+import tile_game
+from tests import reference
+from tests.files import labelled_file
+from tests.support import puzzle_of, run
+
+
+class LabelsTest(unittest.TestCase):
+    def test_it_is_never_another_board(self):
+        rng, outcomes = random.Random(30), Counter()
+        for _ in range(2500):
+            text, start, goal, has_label = labelled_file(rng)
+            try:
+                self.assertEqual(
+                    tile_game.parse(text), puzzle_of(start, goal), text
+                )
+                outcomes[has_label, "read"] += 1
+            except tile_game.PuzzleError:
+                outcomes[has_label, "refused"] += 1
+        self.assertGreater(
+            outcomes[False, "read"], 200 * outcomes[False, "refused"]
+        )
+        self.assertGreater(outcomes[True, "refused"], 500)
+
+    def test_a_goal_on_one_line(self):
+        for line, goal in [
+            ("Goal: .12/345", ".12/345"),
+            ("Target: (0, 1, 2, 3, 4, 5)", ".12/345"),
+            ("Goal: 0 1 2 3 4 5 (as in the book)", ".12/345"),
+            ("The goal is empty-first", ".12/345"),
+            ("Goal:\nsnail", "123/.54"),
+            ("Goal: tiles 1-5 in order", None),
+            ("Target: 15", None),
+        ]:
+            for text in (f"{line}\n123\n4.5", f"123\n4.5\n{line}"):
+                with self.subTest(text):
+                    meant = tile_game.parse("123/4.5", goal)
+                    self.assertEqual(tile_game.parse(text), meant)
+
+    def test_a_label_may_repeat_the_goal_that_is_given(self):
+        text = "123\n.54\nGoal: snail"
+        for goal, status in ("snail", 0), ("123/.54", 0), ("empty-first", 2):
+            self.assertEqual(run("--goal", goal, "-", stdin=text)[0], status)
+        two_boards = "12\n.3\nTarget\n12\n.3"
+        self.assertEqual(run("-", stdin=two_boards), (0, "12\n.3\n", ""))
+        self.assertEqual(run("--goal", "12/.3", "-", stdin=two_boards)[0], 2)
+
+    def test_a_gap_in_columns_is_an_empty(self):
+        rng = random.Random(31)
+        for _ in range(300):
+            height, width = rng.randint(3, 4), rng.randint(3, 5)
+            board = reference.random_board(
+                rng, height, width, 1, rng.randint(1, 2)
+            )
+            align = rng.choice([str.rjust, str.ljust])
+            rows = ("".join(align(cell, 3) for cell in row) for row in board)
+            text = "\n".join(rows).replace(".", " ")
+            self.assertEqual(tile_game.parse(text), puzzle_of(board), text)
+
+    def test_what_is_not_text_is_a_type_error(self):
+        for text, goal in ([[1, 0]], None), (None, None), ("1.", (1, 0)):
+            with self.assertRaisesRegex(TypeError, "str or bytes"):
+                tile_game.parse(text, goal)
