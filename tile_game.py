@@ -200,17 +200,18 @@ def manhattan(width: int, square: int, home: int) -> int:
 
 def add_up(puzzle: Puzzle, distance: Distance = manhattan) -> Estimate:
     """Sum over the tiles: h at the start, and a function for h after a step."""
+    away, homes = partial(distance, puzzle.width), puzzle.homes
 
     @cache
-    def away(tile: int, square: int) -> int:
-        return distance(puzzle.width, square, puzzle.homes[tile])
+    def change(tile: int, source: int, target: int) -> int:
+        return away(target, homes[tile]) - away(source, homes[tile])
 
     def after(state: State, step: Step, h: int) -> int:
         source, target = step  # Only the tile that moves needs a new look.
-        return h - away(state[source], source) + away(state[source], target)
+        return h + change(state[source], source, target)
 
     start = places(puzzle.start)
-    return sum(away(tile, start[tile]) for tile in start), after
+    return sum(away(start[tile], homes[tile]) for tile in start), after
 
 
 def astar(puzzle: Puzzle, estimate: Estimate, work: Work) -> Path:
@@ -232,8 +233,9 @@ def astar(puzzle: Puzzle, estimate: Estimate, work: Work) -> Path:
         g = len(order)
         steps = legal_steps(state)
         count_expansion(work, state, steps, f, g)
+        back = last and last[::-1]
         for rank, step in enumerate(steps):
-            if step[::-1] != last:
+            if step != back:
                 child_f = g + 1 + h_after(state, step, f - g)
                 heapq.heappush(heap, (child_f, order + chr(rank), state, step))
         # Most children are never popped, so each is built only when it is.
@@ -418,7 +420,7 @@ class Work:
 # For all the exact stages together: about half a minute. The assignment's own
 # boards get more, since several searches take turns on them.
 WORK_LIMIT = 20_000_000
-FEW_TILES_LIMIT = 24_000_000
+FEW_TILES_LIMIT = 22_000_000
 FEW_TILES = 9
 
 # For A* on its own, which keeps every state in memory.
@@ -1520,8 +1522,8 @@ ONE_EMPTY = {"IDA* small": 0.04, "IDA* medium": 1.0}
 ONE_EMPTY_LARGE = {"IDA* small": 0.04, "IDA* medium": 0.3}
 
 # The endings. What they leave goes to the last resort.
-LONG_LAYERS = {"layers medium": 19.5}
-MORE_LAYERS = {"layers medium": 10.0}
+LONG_LAYERS = {"layers medium": 18.0}
+MORE_LAYERS = {"layers medium": 8.0}
 ONLY_LEARNING = {"learning": math.inf}
 MORE_LEARNING = {"learning": 4.0}
 MORE_IDA = {"IDA* medium": 4.0}
@@ -1560,8 +1562,7 @@ def search_harder(puzzle: Puzzle, work: Work, insist: bool) -> Path | None:
     def stages() -> Iterator[tuple[str, float]]:
         yield from opening(puzzle).items()
         yield from ending(puzzle, leader).items()
-        large = len(puzzle.homes) > HOPELESS_TILES and not is_sparse(puzzle)
-        if insist or not (large and work.bound > HOPELESS_BOUND):
+        if insist or not is_hopeless(puzzle, work.bound):
             yield from LAST_RESORT.items()
 
     for name, millions in stages():
@@ -1586,22 +1587,37 @@ def opening(puzzle: Puzzle) -> Stages:
 
 
 def ending(puzzle: Puzzle, leader: str) -> Stages:
-    tiles = len(puzzle.homes)
+    sparse = is_sparse(puzzle)
+    maze = sum(map(len, puzzle.links)) < MAZE_NEIGHBOURS * len(puzzle.free)
     # A maze has few states and long solutions, which suits A*. So does a board
     # too large for tables, on which there may be nothing else.
     again = {}
-    maze = sum(map(len, puzzle.links)) < MAZE_NEIGHBOURS * len(puzzle.free)
     if maze or not group_size(puzzle, MEDIUM_TABLES):
         wide = len(successors(puzzle)(puzzle.start)) > WIDE_MOVES
         again = ASTAR_AGAIN_WIDE if wide else ASTAR_AGAIN
-    weak_tables = group_size(puzzle, LARGE_TABLES) < min(tiles, USEFUL_GROUP)
-    if is_sparse(puzzle) and weak_tables:
-        return again | ONLY_LEARNING
+
+    if sparse and has_weak_tables(puzzle):
+        trails = maze and leader != "learning"
+        return again | (MORE_LEARNING if trails else ONLY_LEARNING)
     if leader == "layers":
-        return (LONG_LAYERS if is_cramped(puzzle) else MORE_LAYERS) | again
-    if 1 < puzzle.holes < tiles <= FEW_TILES:
+        layers = LONG_LAYERS if is_cramped(puzzle) else MORE_LAYERS
+        return layers if sparse else layers | again
+    if 1 < puzzle.holes < len(puzzle.homes) <= FEW_TILES:
         return MORE_IDA | again
-    return again | MORE_LEARNING if is_sparse(puzzle) else again
+    return again | MORE_LEARNING if sparse else again
+
+
+def is_hopeless(puzzle: Puzzle, bound: int) -> bool:
+    """Would even the large tables be in vain?"""
+    if is_sparse(puzzle):
+        return has_weak_tables(puzzle)
+    return len(puzzle.homes) > HOPELESS_TILES and bound > HOPELESS_BOUND
+
+
+def has_weak_tables(puzzle: Puzzle) -> bool:
+    return group_size(puzzle, LARGE_TABLES) < min(
+        len(puzzle.homes), USEFUL_GROUP
+    )
 
 
 def is_sparse(puzzle: Puzzle) -> bool:
@@ -2418,7 +2434,7 @@ BEAM_LARGE_TABLES = range(16, 25)
 
 
 # The beam from the goal is the wider, the longer the exact stages have taken.
-WORK_PER_WIDTH = 3_000
+WORK_PER_WIDTH = 2_750
 FAST_WIDTH = 3_000  # With few tiles, it is always tried at this width too.
 GOAL_BEAM_WORK = 10_000_000
 
