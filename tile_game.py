@@ -1597,7 +1597,7 @@ def ending(puzzle: Puzzle, leader: str) -> Stages:
         again = ASTAR_AGAIN_WIDE if wide else ASTAR_AGAIN
 
     if sparse and has_weak_tables(puzzle):
-        trails = maze and leader != "learning"
+        trails = maze and leader == "IDA*"
         return again | (MORE_LEARNING if trails else ONLY_LEARNING)
     if leader == "layers":
         layers = LONG_LAYERS if is_cramped(puzzle) else MORE_LAYERS
