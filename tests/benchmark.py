@@ -18,10 +18,7 @@ import argparse
 import csv
 import random
 import statistics
-import subprocess
 import sys
-import tempfile
-import time
 from collections import defaultdict
 from pathlib import Path
 
@@ -30,6 +27,7 @@ sys.path.insert(0, str(ROOT))  # So that it also runs as a script.
 
 import tile_game  # noqa: E402
 from tests import families, reference  # noqa: E402
+from tests.classroom_cost import run_classroom  # noqa: E402
 from tests.comparison import compare  # noqa: E402
 from tests.measuring import Case, is_proved, length, measure, solve  # noqa: E402
 from tests.support import COMMAND, EXAMPLES, printed  # noqa: E402
@@ -117,57 +115,6 @@ def run_basics(scale):
     print(f"`python -c pass`: {best([sys.executable, '-c', 'pass']):.3f} s")
     print(f"the sample: {best([*COMMAND, EXAMPLES / 'sample.txt']):.3f} s")
     print(f"the hardest 3x3: {best([*COMMAND, '-'], '867/254/3.1'):.3f} s")
-
-
-def run_classroom():
-    """Thirty submissions on twenty boards, one at a time: bare, and graded."""
-
-    def timed(*commands):
-        began = time.perf_counter()
-        for command in commands:
-            subprocess.run(
-                [sys.executable, *command], capture_output=True, check=True
-            )
-        return time.perf_counter() - began
-
-    tools = EXAMPLES / "classroom"
-    with tempfile.TemporaryDirectory() as scratch:
-        boards, handed_in, out = (Path(scratch, it) for it in "abc")
-        timed(
-            [
-                tools / "make_boards.py",
-                boards,
-                "--moves",
-                "4,6,8,10",
-                "--each",
-                "5",
-            ]
-        )
-        handed_in.mkdir()
-        for number in range(30):  # Each prints something of its own.
-            code = (tools / "submissions" / "right.py").read_text()
-            (handed_in / f"{number}.py").write_text(
-                f"{code}print('student {number}')\n"
-            )
-        bare = timed(
-            *(
-                (it, board)
-                for it in handed_in.iterdir()
-                for board in boards.glob("*.txt")
-            )
-        )
-        graded = timed(
-            [
-                tools / "grade_class.py",
-                boards,
-                handed_in,
-                "--jobs",
-                "1",
-                "--out",
-                out,
-            ]
-        )
-    print(f"bare {bare:.1f} s, graded {graded:.1f} s: {graded / bare - 1:+.0%}")
 
 
 def main():

@@ -15,6 +15,7 @@ from tests import reference
 
 ROOT = Path(__file__).resolve().parent.parent
 EXAMPLES = ROOT / "examples"
+CLASSROOM = EXAMPLES / "classroom"
 COMMAND = [sys.executable, str(ROOT / "tile_game.py")]
 SAMPLE = "2..1\n3.#4\n"
 SAMPLE_MOVES = "3 R\n2 D\n1 L\n1 L\n1 L\n3 U\n2 R\n3 R\n2 U\n4 U\n"
@@ -124,3 +125,25 @@ class FolderCase(unittest.TestCase):
         self.assertEqual(result[2].count("\n"), 1, result)
         for word in words:
             self.assertIn(word, result[2])
+
+
+class ClassroomCase(FolderCase):
+    def program(self, name, *args):
+        return self.python(CLASSROOM / f"{name}.py", *args)
+
+    def python(self, *args):
+        done = subprocess.run(
+            [sys.executable, *map(str, args)],
+            cwd=self.folder,
+            input="not for the students",
+            capture_output=True,
+            text=True,
+            timeout=120,
+        )
+        return done.returncode, done.stdout, done.stderr
+
+    def contents(self, folder):
+        return {
+            it.name: it.read_text()
+            for it in (self.folder / folder).glob("*.txt*")
+        }

@@ -6,38 +6,25 @@ import os
 import random
 import re
 import shlex
-import subprocess
 import sys
 import time
 import unittest
 
 import tile_game
 from tests import reference
-from tests.support import EXAMPLES, FolderCase, run
+from tests.support import CLASSROOM, EXAMPLES, ClassroomCase, run
 
-CLASSROOM = EXAMPLES / "classroom"
-
-
-class ClassroomCase(FolderCase):
-    def program(self, name, *args):
-        return self.python(CLASSROOM / f"{name}.py", *args)
-
-    def python(self, *args):
-        done = subprocess.run(
-            [sys.executable, *map(str, args)],
-            cwd=self.folder,
-            input="not for the students",
-            capture_output=True,
-            text=True,
-            timeout=120,
-        )
-        return done.returncode, done.stdout, done.stderr
-
-    def contents(self, folder):
-        return {
-            it.name: it.read_text()
-            for it in (self.folder / folder).glob("*.txt*")
-        }
+# Recorded from release 1.1.0: options, and the boards that they gave.
+SEEDED = [
+    (
+        "--like 12#/345/6.. --moves 5 --each 2 --unsolvable 0",
+        ["31#\n.24\n6.5\n", "12#\n4.5\n.36\n"],
+    ),
+    (
+        "--like 2x3 --moves 4 --each 1 --unsolvable 1 --seed 7",
+        ["412\n.53\n", "5.2\n134\n"],
+    ),
+]
 
 
 class InterfaceTest(unittest.TestCase):
@@ -111,6 +98,28 @@ class MakeBoardsTest(ClassroomCase):
         self.assertEqual([it.count("\n\n") for it in answers], [24, 24, 0, 0])
         self.assertEqual(answers[2:], ["No solution\n"] * 2)
 
+    def test_a_seed_gives_the_boards_that_it_always_gave(self):
+        for folder, (options, boards) in zip("ab", SEEDED):
+            self.program("make_boards", folder, *options.split())
+            files = self.contents(folder)
+            starts = [files[it] for it in sorted(files) if "_sol" not in it]
+            self.assertEqual(starts, boards)
+
+    def test_a_goal_is_aimed_at_and_left_out_of_the_boards(self):
+        self.write("like", "12\n3.\nGoal:\n.1\n23\n")
+        for like in "like", "2x2 --goal empty-first", "2x2 --goal .1/23":
+            options = f"a --moves 1 --unsolvable 1 --like {like}"
+            out = self.program("make_boards", *options.split())[1]
+            self.assertRegex(out, "with --goal (.1/23|empty-first)\n")
+            files = self.contents("a")
+            starts = {files[f"moves01-{n}.txt"] for n in "12"}
+            self.assertEqual(starts, {"1.\n23\n", "21\n.3\n"})
+            self.assertTrue(files["moves01-1.txt_sol"].endswith("\n.1\n23\n"))
+            puzzle = tile_game.parse(files["unsolvable-1.txt"], ".1/23")
+            self.assertFalse(tile_game.is_solvable(puzzle))
+        both = "b", "--like", "like", "--goal", "snail"
+        self.assert_refused(self.program("make_boards", *both), "of its own")
+
     def test_what_cannot_be_had_is_said(self):
         for options, cause in [
             ("--like 2x2 --moves 7", "only 0"),
@@ -118,6 +127,9 @@ class MakeBoardsTest(ClassroomCase):
             ("--like 1./.. --moves 1 --unsolvable 1", "unsolvable"),
             ("--like 12/3", "--like: line 1"),
             ("--like missing.txt", "missing.txt"),
+            ("--goal 12/3.", "the goal is 2x2"),
+            ("--goal missing.txt", "missing.txt"),
+            (f"--like {EXAMPLES}/rush-hour.txt", "Rush Hour"),
             ("--moves 1,x", "whole number"),
             ("--each 0", "1 or more"),
         ]:
@@ -249,6 +261,9 @@ class GradeClassTest(ClassroomCase):
             (["bad", "class"], "a.txt: line 2"),
             (["boards", "missing"], "missing"),
             (["boards", "class", "--timeout", "nan"], "--timeout"),
+            (["boards", "class", "--longer", "1.5"], "--longer"),
+            (["boards", "class", "--goal", "12/3."], "--goal: line 1"),
+            (["boards", "class", "--rejudge"], "no marks"),
             (
                 [
                     "boards",
@@ -284,6 +299,13 @@ class CompareHeuristicsTest(ClassroomCase):
         self.assertTrue(long[2] > long[4] > long[6])
         for generated, factor in zip(short[2::2], short[3::2]):
             self.assertAlmostEqual(factor + factor**2, generated, delta=0.1)
+
+    def test_a_goal(self):
+        options = "compare_heuristics", "--moves", 2, "--each", 99
+        rows = self.program(*options, "--goal", "snail")[1].splitlines()
+        self.assertEqual(
+            rows[2].split()[:2], ["2", "8"]
+        )  # The empty is central.
 
     def test_linear_conflict_never_overestimates(self):
         rng = random.Random(20)
