@@ -1514,12 +1514,14 @@ CRAMPED_GOAL_IN_A_FIELD = {
     "IDA* medium": 1.5,
     "layers medium": 1.5,
 }
+# In a field, this can win even where the goal is open.
+LAST_TURN_IN_A_FIELD = {"learning backwards": 2.0}
 
 # All other boards.
 SPARSE = {"learning": 0.3, "IDA* medium": 1.5}
 CROWDED = {"IDA* small": 0.04, "IDA* medium": 6.0}
 ONE_EMPTY = {"IDA* small": 0.04, "IDA* medium": 1.0}
-ONE_EMPTY_LARGE = {"IDA* small": 0.04, "IDA* medium": 0.3}
+ONE_EMPTY_LARGE = {"IDA* medium": 0.3}
 
 # The endings. What they leave goes to the last resort.
 LONG_LAYERS = {"layers medium": 18.0}
@@ -1576,14 +1578,14 @@ def search_harder(puzzle: Puzzle, work: Work, insist: bool) -> Path | None:
 
 
 def opening(puzzle: Puzzle) -> Stages:
-    tiles, holes = len(puzzle.homes), puzzle.holes
-    if holes == 1:
+    tiles = len(puzzle.homes)
+    if puzzle.holes == 1:
         return ONE_EMPTY_LARGE if tiles > HOPELESS_TILES else ONE_EMPTY
     if tiles > FEW_TILES:
         return SPARSE if is_sparse(puzzle) else CROWDED
     if is_cramped(puzzle):
-        return CRAMPED_GOAL_IN_A_FIELD if holes > tiles else CRAMPED_GOAL
-    return OPEN_GOAL
+        return CRAMPED_GOAL_IN_A_FIELD if is_field(puzzle) else CRAMPED_GOAL
+    return OPEN_GOAL | LAST_TURN_IN_A_FIELD if is_field(puzzle) else OPEN_GOAL
 
 
 def ending(puzzle: Puzzle, leader: str) -> Stages:
@@ -1599,6 +1601,9 @@ def ending(puzzle: Puzzle, leader: str) -> Stages:
     if sparse and has_weak_tables(puzzle):
         trails = maze and leader == "IDA*"
         return again | (MORE_LEARNING if trails else ONLY_LEARNING)
+    if leader == "layers" and is_field(puzzle):
+        # Learning starts slowly, so it may yet win where it has not led.
+        return MORE_LAYERS | MORE_LEARNING
     if leader == "layers":
         layers = LONG_LAYERS if is_cramped(puzzle) else MORE_LAYERS
         return layers if sparse else layers | again
@@ -1623,6 +1628,11 @@ def has_weak_tables(puzzle: Puzzle) -> bool:
 def is_sparse(puzzle: Puzzle) -> bool:
     """Is there an empty for every two tiles? Then few are in each other's way."""
     return len(puzzle.homes) <= min(2 * puzzle.holes, MAX_LEARNING_TILES)
+
+
+def is_field(puzzle: Puzzle) -> bool:
+    """Is there room to move the tiles in almost any order?"""
+    return puzzle.holes > len(puzzle.homes) + 1
 
 
 def is_cramped(puzzle: Puzzle) -> bool:
@@ -1679,10 +1689,6 @@ def pack(state: State, bits: int) -> int:
     '0x130'
     """
     return sum(at + 1 << bits * tile for tile, at in places(state).items())
-
-
-def reverse(puzzle: Puzzle) -> Puzzle:
-    return Puzzle(puzzle.width, puzzle.goal, puzzle.start)
 
 
 def bit_set(numbers: Iterable[int]) -> int:
@@ -1962,6 +1968,8 @@ def make_codes(puzzle: Puzzle, views: Views) -> Offsets:
     A code has a byte for each tile's square, and above them every pattern's
     index. So a step changes it by one addition.
     """
+    if len(puzzle.start) > MAX_CODED_SQUARES:
+        raise WorkLimitError("the board is too large for codes")
     codes = {
         tile: {square: square << 8 * place for square in puzzle.free}
         for place, tile in enumerate(puzzle.homes)
@@ -2174,11 +2182,10 @@ class Layers:
     """Searches out from the goal, keeping only some states of each layer."""
 
     def __init__(self, puzzle: Puzzle, size: int, work: Work) -> None:
-        if len(puzzle.start) > MAX_CODED_SQUARES:
-            raise WorkLimitError("the board is too large for codes")
         self.puzzle = puzzle
         self.work = work
-        self.views = make_views(reverse(puzzle), size, 4, work)
+        backwards = Puzzle(puzzle.width, puzzle.goal, puzzle.start)
+        self.views = make_views(backwards, size, 4, work)
         self.codes = make_codes(puzzle, self.views)
         self.squares_only = (1 << 8 * len(self.codes)) - 1
         links = puzzle.links
@@ -2423,6 +2430,8 @@ class Learner:
 
 # A beam is a breadth-first search that keeps only the best states of each layer.
 
+CONSTRUCTION_WORK = 25_000_000  # Enough for a shuffled 100x100.
+
 BEAM_WORK = 3_600_000
 BEAM_STATES = 160_000  # About how many it expands on a 5x5 with one empty.
 BEAM_FULL_SQUARES = 40  # Beyond this, states are dearer and it keeps fewer.
@@ -2449,7 +2458,7 @@ def longer_answer(puzzle: Puzzle, work: Work, first_bound: int) -> Path:
     if len(puzzle.homes) <= FEW_TILES:
         widths.add(FAST_WIDTH)
     # None of this depends on the work that the exact stages have left.
-    building = max(work.limit, WORK_LIMIT)
+    building = max(work.limit, CONSTRUCTION_WORK)
     work.limit = math.inf
     work.begin("construction", building)
     best = construct(puzzle, work)
@@ -2461,12 +2470,11 @@ def longer_answer(puzzle: Puzzle, work: Work, first_bound: int) -> Path:
         work.begin("construction", building)
         return steps + construct(puzzle._replace(start=state), work)
 
-    beams = []
-    if len(puzzle.start) <= MAX_CODED_SQUARES:
-        if puzzle.holes > 1:
-            beams += [partial(beam_from_goal, puzzle, it) for it in widths]
-        widths = {beam_width(puzzle, it) for it in (first_bound, work.bound)}
-        beams += [partial(beam_and_finish, it) for it in widths]
+    beams = [
+        partial(beam_from_goal, puzzle, it) for it in widths if puzzle.holes > 1
+    ]
+    widths = {beam_width(puzzle, it) for it in (first_bound, work.bound)}
+    beams += [partial(beam_and_finish, it) for it in widths]
     winner = work.method
     for search in beams:
         steps = try_to(search, work)

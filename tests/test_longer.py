@@ -6,7 +6,7 @@ import unittest
 
 import tile_game
 from tests import reference
-from tests.support import moves_of, process, puzzle_of, run, stage
+from tests.support import moves_of, process, puzzle_of, run, stage, tuning
 
 AWKWARD = [
     "ooooo/o###o/ooooo",  # a ring
@@ -133,6 +133,33 @@ class LongerTest(unittest.TestCase):
             reference.default_goal(start),
         )
         self.assertLessEqual(len(solution.steps), 49)
+
+    def test_the_beam_from_the_goal_serves_more_than_nine_tiles(self):
+        start = reference.board_of("7 2 # 4 6/5 . . 8 9/1 # 12 . 11/10 . # # 3")
+        puzzle = puzzle_of(start)
+        with tuning(BEAM_WORK=0, MEDIUM_TABLES=100_000):
+            fast = tile_game.solve(puzzle, fast=True)
+            default = tile_game.solve(puzzle, limit=400_000)
+        end = reference.after_moves(start, moves_of(default))
+        self.assertEqual(end, reference.default_goal(start))
+        self.assertLess(2 * len(default.steps), len(fast.steps))
+
+    def test_a_default_answer_is_never_longer_than_a_fast_one(self):
+        text = "8 11 9 2 3 4 5/17 1 # # # # 19/21 # 13 20 6 . 15"
+        puzzle = tile_game.parse(text + "/22 # 12 # . # 10/. 23 18 # 14 16 7")
+        fast, default = (
+            len(tile_game.solve(puzzle, **it).steps)
+            for it in ({"fast": True}, {"limit": 400_000})
+        )
+        self.assertLessEqual(default, fast)
+
+    def test_the_construction_has_an_allowance_of_its_own(self):
+        puzzle = tile_game.parse("7 6 5 4 3 2 1/8 # 9 # 10 # 11/. # . # . # .")
+        work = tile_game.Work()
+        stage("construction", puzzle, work=work)
+        with tuning(CONSTRUCTION_WORK=work.spent, BEAM_WORK=0):
+            solution = tile_game.solve(puzzle, limit=work.spent)
+        self.assertEqual(solution.boards[-1], puzzle.goal)
 
     def test_the_construction_shows_progress_and_has_a_limit(self):
         puzzle = tile_game.parse("7 6 5 4 3 2 1/8 # 9 # 10 # 11/. # . # . # .")
