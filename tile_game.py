@@ -300,7 +300,7 @@ def format_grid(width: int, cells: Cells, gap: str = " ") -> str:
 # work    Effort, counted in states so that every machine agrees.
 # stage   One search, with the work that it may do before the next takes over.
 
-__version__ = "1.1.0"
+__version__ = "1.2.0"
 __all__ = [
     "Game",
     "Move",
@@ -1878,6 +1878,7 @@ def build_tables(links: Links, homes: State, empty: int, work: Work) -> Tables:
                     moved = moved << change if change > 0 else moved >> -change
                     merge(reached, after, moved)
         depth += 1
+    del shifts  # Their masks take more memory than the tables will.
     return {at: planes_to_bytes(planes.pop(at), size) for at in unseen}
 
 
@@ -2444,19 +2445,19 @@ BEAM_LARGE_TABLES = range(16, 25)
 
 # The beam from the goal is the wider, the longer the exact stages have taken.
 WORK_PER_WIDTH = 2_750
-FAST_WIDTH = 3_000  # With few tiles, it is always tried at this width too.
+USUAL_WIDTH = 3_000  # Always tried with few tiles, and the most with many.
 GOAL_BEAM_WORK = 10_000_000
 
 
 def longer_answer(puzzle: Puzzle, work: Work, first_bound: int) -> Path:
     """A good solution without proof: the construction's, or else a beam's.
 
-    A beam's luck changes with its width. So each runs as wide as under `fast`,
-    and again as the exact stages suggest, if that is different.
+    A beam's luck changes with its width, which follows the work and the bound.
+    So every beam of `fast` runs too: `first_bound` is the bound that it has.
     """
-    widths = {work.spent // WORK_PER_WIDTH}
-    if len(puzzle.homes) <= FEW_TILES:
-        widths.add(FAST_WIDTH)
+    width = work.spent // WORK_PER_WIDTH
+    few = len(puzzle.homes) <= FEW_TILES
+    widths = {width, USUAL_WIDTH} if few else {min(width, USUAL_WIDTH)}
     # None of this depends on the work that the exact stages have left.
     building = max(work.limit, CONSTRUCTION_WORK)
     work.limit = math.inf
