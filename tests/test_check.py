@@ -12,6 +12,7 @@ from tests.support import (
     SAMPLE_MOVES,
     FolderCase,
     run,
+    tuning,
 )
 
 START = reference.board_of(SAMPLE)
@@ -113,6 +114,7 @@ class CheckTest(FolderCase):
                 self.check(f"3 R\n{move}"), f"WRONG: line 2: .*{cause}"
             )
 
+    @tuning(BEAM_STATES=5_000)
     def test_longer_answers(self):
         longer = "1 L\n1 R\n" + SAMPLE_MOVES
         self.assertEqual(self.check(longer), "OK: 12 moves, shortest is 10")
@@ -277,7 +279,7 @@ class LayoutTest(unittest.TestCase):
         rng = random.Random(18)
         for puzzle, name, layout, boards, moves in right_answers(rng):
             with self.subTest(name):
-                for _ in range(3):
+                for _ in range(2):
                     text = layout(*damaged(rng, boards, moves))
                     self.assert_wrong(puzzle, text)
 

@@ -14,7 +14,8 @@ RELEASED = json.loads((ROOT / "tests" / "released.json").read_text())
 
 class CommandTest(FolderCase):
     def test_every_option_prints_what_it_did(self):
-        shutil.copytree(EXAMPLES, self.folder / "examples")
+        newer = shutil.ignore_patterns("small.txt*")
+        shutil.copytree(EXAMPLES, self.folder / "examples", ignore=newer)
         for name, text in RELEASED["files"].items():
             self.write(name, text)
         self.addCleanup(os.chdir, os.getcwd())
