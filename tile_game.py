@@ -1473,8 +1473,8 @@ def room_labels(links: Links, tree: Tree, board: BySquare) -> Labels:
 # And a walk that always takes the first step that can still arrive in time
 # follows the canonical solution.
 
-# The bytes that the tables of one view may take. Each size costs about ten
-# times as much to build as the last.
+# The bytes that the tables of one view may take. Larger tables give better
+# estimates, and take longer to build.
 SMALL_TABLES = 400_000
 MEDIUM_TABLES = 6_000_000
 LARGE_TABLES = 60_000_000
@@ -1541,7 +1541,7 @@ USEFUL_GROUP = 4  # With fewer tiles to a pattern, learning beats any table.
 MAZE_NEIGHBOURS = 2.3  # The squares of a maze have fewer, on average.
 WIDE_MOVES = 100
 
-# No stage proves a crowded board with more tiles and a higher bound than this.
+# A crowded board with more tiles and a higher bound is beyond every stage.
 HOPELESS_TILES = 20
 HOPELESS_BOUND = 72
 
@@ -1815,7 +1815,7 @@ Recipe = tuple[Links, State, int]  # What `build_tables` is given.
 # The latest tables, with the work that each took. A later stage may want the
 # same ones, and so may the next board.
 SHELF: dict[Recipe, tuple[Tables, int]] = {}
-SHELF_WORK = 3_000_000
+SHELF_WORK = 3_000_000  # Past this, the oldest make room.
 
 
 def fetch_tables(recipe: Recipe, work: Work) -> Tables:
@@ -1827,8 +1827,9 @@ def fetch_tables(recipe: Recipe, work: Work) -> Tables:
     if recipe not in SHELF:
         while sum(cost for _, cost in SHELF.values()) > SHELF_WORK:
             del SHELF[next(iter(SHELF))]
-        before = work.spent
-        SHELF[recipe] = build_tables(*recipe, work), work.spent - before
+        meter = Work() if recipe in work.paid else work
+        before = meter.spent
+        SHELF[recipe] = build_tables(*recipe, meter), meter.spent - before
     elif recipe not in work.paid:
         work.spend(SHELF[recipe][1])
     work.paid.add(recipe)
@@ -2428,8 +2429,7 @@ class Learner:
 
 
 # ==== 10. Longer answers =====================================================
-
-# A beam is a breadth-first search that keeps only the best states of each layer.
+# A *beam* is a search that keeps only the best states of each layer.
 
 CONSTRUCTION_WORK = 25_000_000  # Enough for a shuffled 100x100.
 

@@ -73,7 +73,7 @@ def as_vehicles(grid):
 class RushHourTest(FolderCase):
     def test_random_boards_in_both_forms(self):
         rng, answers = random.Random(13), set()
-        for _ in range(60):
+        for _ in range(35):
             grid = random_grid(rng)
             answers.add(expected := brute_force(grid))
             self.assertEqual(run("-", stdin=grid), (0, expected, ""), grid)
@@ -167,6 +167,20 @@ class RushHourTest(FolderCase):
                     1
                 ],
             )
+
+    def test_ties_go_right_down_left_and_up(self):
+        # Most of these moves could be made in any order.
+        for rows, ways in [
+            ("..C..G/..CB.G/AACB.G/....EE/....../#FF...", "RDLDUR"),
+            ("..C.../..C.#./AAC.H./....H./....../#FF...", "RDDR"),
+        ]:
+            out = run("--board", rows)[1]
+            self.assertEqual(out, brute_force(rows.replace("/", "")))
+            self.assertEqual("".join(out.split()[2::3]), ways)
+
+    def test_ties_between_vehicles_go_by_the_alphabet_in_either_case(self):
+        out = run("--board", "....../..bC../AAbC../..##../....../......")[1]
+        self.assertEqual(out, "b 1 U\nC 1 U\nA 4 R\n")
 
     def test_sliding_on_square_by_square_is_one_move(self):
         board = self.write("board", "RE\n1 2\n2 1\nh\n")

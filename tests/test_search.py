@@ -195,6 +195,32 @@ class PolicyTest(unittest.TestCase):
             self.assertEqual((cold, first.expanded), (warm, second.expanded))
             self.assertFalse(cold.shortest)
 
+    def test_a_solve_pays_once_for_tables_and_the_shelf_has_a_limit(self):
+        puzzle = tile_game.parse("123/456/7.8")
+        for room in (0, 10**9):
+            forget_tables()
+            work, spent = tile_game.Work(), [0]
+            for size in (20_000, 2_000, 20_000):
+                stage("IDA*", puzzle, size, work, SHELF_WORK=room)
+                spent.append(work.spent)
+            self.assertLess(100 * (spent[3] - spent[2]), spent[1])
+            self.assertEqual(len(tile_game.SHELF) == 1, room == 0)
+
+    def test_large_states_and_many_moves_count_for_more(self):
+        # One expansion each: of 400 squares, and then of 17 moves.
+        row = " ".join(map(str, range(1, 17)))
+        for text, spent in (
+            (".1" + "." * 398, 11),
+            (f"{row} . 17/{'. ' * 18}", 3),
+        ):
+            work = self.solve(text, heuristic="manhattan")[1]
+            self.assertEqual((work.expanded, work.spent), (1, spent))
+
+    def test_a_limit_that_is_just_enough_will_do(self):
+        spent = self.solve("2..1/3.#4")[1].spent
+        self.assertTrue(self.solve("2..1/3.#4", limit=spent)[0].shortest)
+        self.assertFalse(self.solve("2..1/3.#4", limit=spent - 1)[0].shortest)
+
     def test_tables_are_built_once(self):
         def reports():
             calls = []

@@ -1,12 +1,14 @@
 """The schedule: every row earns its place, and released proofs still hold."""
 
+import contextlib
+import math
 import random
 import unittest
 
 import tile_game
 from tests import reference
 from tests.schedule import TABLES, work_to_prove
-from tests.support import moves_of
+from tests.support import moves_of, tuning
 
 
 def walked(height, width, walls, empties, steps, seed):
@@ -84,6 +86,40 @@ class RowsTest(unittest.TestCase):
                 )
 
 
+class ChoiceTest(unittest.TestCase):
+    def last_search(self, text, **options):
+        """The last size of table that is tried, if each gives up at once."""
+        calls = []
+
+        def give_up(puzzle, size, work):
+            calls.append(size)
+            raise tile_game.WorkLimitError
+
+        quick = tuning(table_search=give_up, longer_answer=lambda *_: [])
+        with quick, contextlib.suppress(tile_game.WorkLimitError):
+            tile_game.solve(tile_game.parse(text), **options)
+        return calls[-1]
+
+    def test_large_tables_are_spared_only_on_a_hopeless_board(self):
+        near, far = walked(5, 5, 0, 1, 120, 1), walked(5, 5, 0, 1, 9_000, 1)
+        self.assertEqual(self.last_search(near), tile_game.LARGE_TABLES)
+        self.assertEqual(self.last_search(far), tile_game.MEDIUM_TABLES)
+        self.assertEqual(
+            self.last_search(far, shortest=True), tile_game.LARGE_TABLES
+        )
+
+    def test_learning_stops_early_only_on_a_maze_where_it_trails(self):
+        comb = "/".join(["1 2 3 4" + " ." * 9, *[". # " * 6 + "."] * 12])
+        field = "1234" + "." * 6 + "/.........." * 9
+        for text, leader, millions in [
+            (comb, "IDA*", 4),
+            (comb, "learning", math.inf),
+            (field, "IDA*", math.inf),
+        ]:
+            ending = tile_game.ending(tile_game.parse(text), leader)
+            self.assertEqual(ending["learning"], millions)
+
+
 class StagesTest(unittest.TestCase):
     """At full size. A ceiling on the work shows that no time is wasted."""
 
@@ -129,7 +165,7 @@ class StagesTest(unittest.TestCase):
         )
         self.assert_proved(text, 89, "learning")
 
-    def test_learning_from_the_goal(self):
+    def test_learning_on_a_field_where_layers_lead(self):
         text = ".#..7./2..9.6/..##../38..../5..#1./.....4"
         self.assert_proved(text, 52, "learning")
 
