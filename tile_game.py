@@ -625,11 +625,11 @@ BROKEN = "broken"
 WORD = r"(?![xX]{2}|[oO]{2}(?![a-np-zA-NP-Z]))[^\W\d_]{2,}"
 
 # What follows a label is judged by itself.
-LABEL = r"""(?x) \s* (
-    [^\W\d_] [^:=]{0,60}? ( : | = | -> )     # `Row 1:` or `board =`
+LABEL = r"""(?x) ( \s* (
+    [^\W\d_] [^:=]{0,60}? ( : | = | -> )       # `Row 1:` or `board =`
   | [-.0_*\#] \s? ( : | = | -> | is | means )  # A legend: `0 = empty`
   | [.0_*\#] \s - \s
-) \s* (?= \S )"""
+) ){1,2} \s* (?= \S )"""
 
 # What makes a line prose: a word, a label such as `2:`, or a code fence.
 PROSE = rf"{WORD}|[\w\]] ?[:=][\s,;]*$|^\s*(```|~~~)"
@@ -1056,7 +1056,7 @@ def odd_empty(rows: Rows) -> str | None:
     if (
         len(odd) != 1
         or not tiles
-        or re.search(r"[/\s]|\w[:=]([1-9#]|$)", odd[0])
+        or re.search(r"[/\s]|\w:$|\w[:=][1-9#]|\w\w=$", odd[0])
     ):
         return None
     # Packed digits, as in `12/34`, have more likely lost their empty.

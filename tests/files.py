@@ -18,6 +18,7 @@ TITLES = [
     "{}: blank",
     "{} is blank",
     "# = wall",
+    "Note: {} is blank",
     "empty = {}",
     "Level: 12",
     "Moves: 7",

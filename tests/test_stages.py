@@ -108,13 +108,14 @@ class ChoiceTest(unittest.TestCase):
             self.last_search(far, shortest=True), tile_game.LARGE_TABLES
         )
 
-    def test_learning_stops_early_only_on_a_maze_where_it_trails(self):
+    def test_how_long_learning_goes_on(self):
         comb = "/".join(["1 2 3 4" + " ." * 9, *[". # " * 6 + "."] * 12])
         field = "1234" + "." * 6 + "/.........." * 9
         for text, leader, millions in [
             (comb, "IDA*", 4),
             (comb, "learning", math.inf),
             (field, "IDA*", math.inf),
+            ("1234./...../.....", "layers", 4),
         ]:
             ending = tile_game.ending(tile_game.parse(text), leader)
             self.assertEqual(ending["learning"], millions)
@@ -165,7 +166,7 @@ class StagesTest(unittest.TestCase):
         )
         self.assert_proved(text, 89, "learning")
 
-    def test_learning_on_a_field_where_layers_lead(self):
+    def test_learning_on_a_field_with_an_open_goal(self):
         text = ".#..7./2..9.6/..##../38..../5..#1./.....4"
         self.assert_proved(text, 52, "learning")
 
