@@ -243,6 +243,8 @@ class FormsTest(unittest.TestCase):
     def test_forms_that_could_be_mistaken(self):
         for text, meant in [
             ("# 2 1\n3 4 .", "#21/34."),
+            ("-- Easy --\n1-2\n3-4", "1.2/3.4"),
+            ("Level 7 of 8\n1 2 . . .\n3 4 5 . .", "12.../345.."),
             ("###\n1.2", "###/1.2"),
             ("3 2\n1 0\n0 0\n0 0", "32/1./../.."),
             ("2 2\n1 0\n3 2", "1./32"),

@@ -24,7 +24,10 @@ class LongerTest(unittest.TestCase):
     def assert_constructed(self, rng, goal):
         start = reference.walked(rng, goal, 3000)
         puzzle = puzzle_of(start, goal)
-        moves = moves_of(stage("construction", puzzle))
+        solution = stage("construction", puzzle)
+        for step, following in zip(solution.steps, solution.steps[1:]):
+            self.assertNotEqual(following, step[::-1])  # It would cancel.
+        moves = moves_of(solution)
         self.assertEqual(reference.after_moves(start, moves), goal, start)
 
     def test_construction_on_random_walls(self):
@@ -144,14 +147,19 @@ class LongerTest(unittest.TestCase):
         self.assertEqual(end, reference.default_goal(start))
         self.assertLess(2 * len(default.steps), len(fast.steps))
 
+    @tuning(BEAM_STATES=2_000, MEDIUM_TABLES=20_000, GOAL_BEAM_WORK=0)
     def test_a_default_answer_is_never_longer_than_a_fast_one(self):
-        text = "8 11 9 2 3 4 5/17 1 # # # # 19/21 # 13 20 6 . 15"
-        puzzle = tile_game.parse(text + "/22 # 12 # . # 10/. 23 18 # 14 16 7")
-        fast, default = (
-            len(tile_game.solve(puzzle, **it).steps)
-            for it in ({"fast": True}, {"limit": 400_000})
-        )
-        self.assertLessEqual(default, fast)
+        rng = random.Random(13)
+        for _ in range(10):
+            goal = reference.default_goal(
+                reference.random_board(rng, 4, 5, 4, 3)
+            )
+            puzzle = puzzle_of(reference.walked(rng, goal, 3000))
+            fast, default = (
+                len(tile_game.solve(puzzle, **it).steps)
+                for it in ({"fast": True}, {"limit": 30_000})
+            )
+            self.assertLessEqual(default, fast)
 
     def test_the_construction_has_an_allowance_of_its_own(self):
         puzzle = tile_game.parse("7 6 5 4 3 2 1/8 # 9 # 10 # 11/. # . # . # .")

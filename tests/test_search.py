@@ -221,6 +221,14 @@ class PolicyTest(unittest.TestCase):
         self.assertTrue(self.solve("2..1/3.#4", limit=spent)[0].shortest)
         self.assertFalse(self.solve("2..1/3.#4", limit=spent - 1)[0].shortest)
 
+    def test_a_strip_gets_four_views_that_differ(self):
+        puzzle = tile_game.parse("4192.3586/....###.7")
+        views = tile_game.make_views(puzzle, 200_000, 4, tile_game.Work())
+        groups = {
+            frozenset(frozenset(it.offsets) for it in view) for view in views
+        }
+        self.assertEqual(len(groups), 4)
+
     def test_tables_are_built_once(self):
         def reports():
             calls = []
