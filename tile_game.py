@@ -219,7 +219,8 @@ def astar(puzzle: Puzzle, estimate: Estimate, work: Work) -> Path:
 
     Always expand the state with the least f = g + h: the moves made, plus the
     estimate of those to come. Ties go by `order`, a word with a letter for
-    each move of the path, so that the first in the dictionary wins.
+    each move of the path, so that the first in the dictionary wins. A tuple of
+    the moves would do as well, in several times the memory.
 
     >>> astar(parse("..1"), add_up(parse("..1")), Work())
     [(2, 1), (1, 0)]

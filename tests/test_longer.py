@@ -6,7 +6,15 @@ import unittest
 
 import tile_game
 from tests import reference
-from tests.support import moves_of, process, puzzle_of, run, stage, tuning
+from tests.support import (
+    HARD_FIFTEEN,
+    moves_of,
+    process,
+    puzzle_of,
+    run,
+    stage,
+    tuning,
+)
 
 AWKWARD = [
     "ooooo/o###o/ooooo",  # a ring
@@ -160,6 +168,18 @@ class LongerTest(unittest.TestCase):
                 for it in ({"fast": True}, {"limit": 30_000})
             )
             self.assertLessEqual(default, fast)
+
+    def test_a_default_run_tries_the_beam_of_a_fast_one(self):
+        widths = []
+        puzzle = tile_game.parse(HARD_FIFTEEN)
+        with tuning(
+            beam=lambda puzzle, width, work: widths.append(width) or []
+        ):
+            tile_game.solve(puzzle, fast=True)
+            tile_game.solve(puzzle, limit=200_000)
+        fast, *default = widths
+        self.assertIn(fast, default)
+        self.assertEqual(len(default), 2)
 
     def test_the_construction_has_an_allowance_of_its_own(self):
         puzzle = tile_game.parse("7 6 5 4 3 2 1/8 # 9 # 10 # 11/. # . # . # .")
