@@ -1608,8 +1608,9 @@ def ending(puzzle: Puzzle, leader: str) -> Stages:
     if leader == "layers":
         layers = LONG_LAYERS if is_cramped(puzzle) else MORE_LAYERS
         return layers if sparse else layers | again
-    if 1 < puzzle.holes < len(puzzle.homes) <= FEW_TILES:
-        return MORE_IDA | again
+    tiles, holes = len(puzzle.homes), puzzle.holes
+    if leader != "learning" and holes > 1 and tiles <= FEW_TILES:
+        return MORE_IDA | again | (MORE_LEARNING if holes >= tiles else {})
     return again | MORE_LEARNING if sparse else again
 
 

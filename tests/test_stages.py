@@ -175,3 +175,6 @@ class StagesTest(unittest.TestCase):
 
     def test_a_lying_strip_is_searched_from_the_start(self):
         self.assert_proved("4192.3586/....###.7", 49, "IDA*", 1_500_000)
+
+    def test_ida_goes_on_where_it_leads(self):
+        self.assert_proved("98./#5./.4#/1#6/.../3../.27", 71, "IDA*", 6_000_000)
