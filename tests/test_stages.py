@@ -24,7 +24,7 @@ ROWS = [
     ("OPEN_GOAL", "learning", 40, "../.1/3./5./4./.2", 13),
     ("OPEN_GOAL", "IDA* small", 40, "#.#1/.35./264.", 21),
     ("OPEN_GOAL", "IDA* medium", 40, "...54/..#61/...../.2.../#7#3./...8.", 29),
-    ("OPEN_GOAL", "layers medium", 40, "...134./5.#.6#2", 34),
+    ("OPEN_GOAL", "layers medium", 40, "7.6..5..3/2..14##..", 32),
     ("CRAMPED_GOAL", "learning", 40, walked(5, 3, 2, 6, 24, 87), 14),
     ("CRAMPED_GOAL", "layers small", 40, ".3/.2/#./4./.5/1#", 21),
     ("CRAMPED_GOAL", "IDA* small", 40, ".../.#5/2.3/41#", 21),
