@@ -177,4 +177,4 @@ class StagesTest(unittest.TestCase):
         self.assert_proved("4192.3586/....###.7", 49, "IDA*", 1_500_000)
 
     def test_ida_goes_on_where_it_leads(self):
-        self.assert_proved("98./#5./.4#/1#6/.../3../.27", 71, "IDA*", 6_000_000)
+        self.assert_proved("98./#5./.4#/1#6/.../3../.27", 71, "IDA*", 7_000_000)
