@@ -214,7 +214,7 @@ def add_up(puzzle: Puzzle, distance: Distance = manhattan) -> Estimate:
     return sum(away(start[tile], homes[tile]) for tile in start), after
 
 
-def astar(puzzle: Puzzle, estimate: Estimate, work: Work) -> Path:
+def astar(puzzle: Puzzle, estimate: Estimate, budget: Budget) -> Path:
     """Find the canonical solution of a solvable puzzle.
 
     Always expand the state with the least f = g + h: the moves made, plus the
@@ -222,7 +222,7 @@ def astar(puzzle: Puzzle, estimate: Estimate, work: Work) -> Path:
     each move of the path, so that the first in the dictionary wins. A tuple of
     the moves would do as well, in several times the memory.
 
-    >>> astar(parse("..1"), add_up(parse("..1")), Work())
+    >>> astar(parse("..1"), add_up(parse("..1")), Budget(Work()))
     [(2, 1), (1, 0)]
     """
     legal_steps = successors(puzzle)
@@ -233,7 +233,7 @@ def astar(puzzle: Puzzle, estimate: Estimate, work: Work) -> Path:
     while state != puzzle.goal:
         g = len(order)
         steps = legal_steps(state)
-        count_expansion(work, state, steps, f, g)
+        count_expansion(budget, state, steps, f, g)
         back = last and last[::-1]
         for rank, step in enumerate(steps):
             if step != back:
@@ -379,15 +379,16 @@ class Solution(
 
 
 class Work:
-    """The effort of one solve. Give one to `solve`, and read it afterwards.
+    """A report of effort. Give one to `solve`, and read it afterwards.
 
-    expanded   The states whose moves were listed.
+    expanded   The states whose moves were listed, in every solve so far.
     generated  The moves in those lists.
-    method     The stage that gave the answer, or is now at work.
-    bound      No solution has fewer moves.
-    spent      The work done, in states. Large states count for more.
+    method     The stage that gave the last answer, or is now at work.
+    bound      No solution of that board has fewer moves.
+    spent      The work done on it, in states. Large states count for more.
 
-    `progress`, if given, is called with the Work as it goes on.
+    `progress`, if given, is called with the Work as it goes on. No search ever
+    reads a Work, so what it holds cannot change an answer.
 
     >>> work = Work()
     >>> solution = solve(parse("..1"), work=work)
@@ -399,23 +400,49 @@ class Work:
         self.progress = progress
         self.expanded = self.generated = self.spent = self.bound = 0
         self.method = "verdict"  # What --stats prints if nothing is searched.
-        self.limit = math.inf  # For all the stages together.
-        self.stop = math.inf  # For the present stage.
+
+
+class Budget:
+    """What one solve owns: the work that it may do, and what it has proved."""
+
+    def __init__(self, work: Work, limit: float = math.inf) -> None:
+        self.work = work
+        self.limit = limit  # For all the stages together.
+        self.spent = self.bound = 0
         self.paid: set[object] = set()  # The tables that `spent` includes.
+        self.begin("verdict")
 
     def begin(self, method: str, allowance: float = math.inf) -> None:
+        """Start a stage, which ends when it has spent its allowance."""
         self.method = method
         self.stop = min(self.limit, self.spent + allowance)
+        self.report()
 
     def spend(self, cost: int, expanded: int = 0, generated: int = 0) -> None:
         self.spent += cost
         if self.spent > self.stop:
             self.spent = int(self.stop)
             raise WorkLimitError(f"work ran out after {self.spent:,} states")
-        self.expanded += expanded
-        self.generated += generated
-        if self.progress:
-            self.progress(self)
+        work = self.work
+        work.expanded += expanded
+        work.generated += generated
+        if work.progress:
+            self.report()
+            work.progress(work)
+
+    def report(self) -> None:
+        work = self.work
+        work.method, work.spent, work.bound = (
+            self.method,
+            self.spent,
+            self.bound,
+        )
+
+    def __enter__(self) -> Budget:
+        return self
+
+    def __exit__(self, *fault: object) -> None:
+        self.report()
 
 
 # For all the exact stages together: about half a minute. The assignment's own
@@ -468,57 +495,53 @@ def solve(
         raise PuzzleError("unknown heuristic")
     if (fast and (shortest or heuristic)) or (shortest and own):
         raise PuzzleError("these arguments contradict each other")
-    if not is_solvable(puzzle):
-        return None
 
-    work = work or Work()
-    usual: float = (
-        WORK_LIMIT if len(puzzle.homes) > FEW_TILES else FEW_TILES_LIMIT
-    )
-    usual = ASTAR_LIMIT if heuristic else math.inf if shortest else usual
-    work.limit = usual if limit is None else limit
+    usual = WORK_LIMIT if len(puzzle.homes) > FEW_TILES else FEW_TILES_LIMIT
+    most = ASTAR_LIMIT if heuristic else math.inf if shortest else usual
+    with Budget(work or Work(), most if limit is None else limit) as budget:
+        if not is_solvable(puzzle):
+            return None
+        # A* always goes first. Several empties make its states twice as dear.
+        alone = heuristic or len(puzzle.free) <= ASTAR_SQUARES
+        brief = ASTAR_FIRST // min(2, puzzle.holes)
+        budget.begin("A*", math.inf if alone else brief)
+        estimate = make_estimate(puzzle, heuristic)
+        steps = try_to(partial(astar, puzzle, estimate), budget)
+        first_bound = budget.bound
+        if steps is None and not (heuristic or fast):
+            steps = search_harder(puzzle, budget, shortest)
 
-    # A* always goes first. Several empties make its states twice as dear.
-    alone = heuristic or len(puzzle.free) <= ASTAR_SQUARES
-    work.begin("A*", math.inf if alone else ASTAR_FIRST // min(2, puzzle.holes))
-    steps = try_to(
-        partial(astar, puzzle, make_estimate(puzzle, heuristic)), work
-    )
-    first_bound = work.bound
-    if steps is None and not (heuristic or fast):
-        steps = search_harder(puzzle, work, shortest)
-
-    proved = steps is not None and not own
-    if steps is None:
-        if heuristic or shortest:
-            cause = f"work or memory ran out after {work.spent:,} states"
-            raise WorkLimitError(cause)
-        steps = longer_answer(puzzle, work, first_bound)
-    if own:
-        work.bound, _ = add_up(puzzle)
-    bound = len(steps) if proved else work.bound
+        proved = steps is not None and not own
+        if steps is None:
+            if heuristic or shortest:
+                cause = f"work or memory ran out after {budget.spent:,} states"
+                raise WorkLimitError(cause)
+            steps = longer_answer(puzzle, budget, first_bound)
+        if own:
+            budget.bound, _ = add_up(puzzle)
+    bound = len(steps) if proved else budget.bound
     return Solution(puzzle.width, puzzle.start, tuple(steps), proved, bound)
 
 
-def try_to(search: Callable[[Work], Path], work: Work) -> Path | None:
+def try_to(search: Callable[[Budget], Path], budget: Budget) -> Path | None:
     """What a search finds, or None if its work or the memory runs out."""
     with suppress(WorkLimitError, MemoryError):
-        return search(work)
+        return search(budget)
     return None
 
 
 def count_expansion(
-    work: Work, state: State, steps: Path, f: int, g: int
+    budget: Budget, state: State, steps: Path, f: int, g: int
 ) -> None:
     """In A* the work follows the memory, and each f is a bound.
 
     An expansion is one unit, one more for each 40 squares of the state, and
     one more for each 800 bytes or so of new entries in the heap.
     """
-    if f > work.bound:
-        work.bound = f
+    if f > budget.bound:
+        budget.bound = f
     entries = len(steps)
-    work.spend(1 + len(state) // 40 + entries * (100 + g) // 800, 1, entries)
+    budget.spend(1 + len(state) // 40 + entries * (100 + g) // 800, 1, entries)
 
 
 def misplaced(width: int, square: int, home: int) -> int:
@@ -1547,7 +1570,7 @@ HOPELESS_TILES = 20
 HOPELESS_BOUND = 72
 
 
-def search_harder(puzzle: Puzzle, work: Work, insist: bool) -> Path | None:
+def search_harder(puzzle: Puzzle, budget: Budget, insist: bool) -> Path | None:
     """Run the schedule. To `insist` is to try even a hopeless board."""
     learner = Learner(puzzle)
     searches = {
@@ -1565,16 +1588,16 @@ def search_harder(puzzle: Puzzle, work: Work, insist: bool) -> Path | None:
     def stages() -> Iterator[tuple[str, float]]:
         yield from opening(puzzle).items()
         yield from ending(puzzle, leader).items()
-        if insist or not is_hopeless(puzzle, work.bound):
+        if insist or not is_hopeless(puzzle, budget.bound):
             yield from LAST_RESORT.items()
 
     for name, millions in stages():
-        work.begin(name.split()[0], millions * 1e6)
-        bound = work.bound
-        if steps := try_to(searches[name], work):
+        budget.begin(name.split()[0], millions * 1e6)
+        bound = budget.bound
+        if steps := try_to(searches[name], budget):
             return steps
-        if work.bound > bound:
-            leader = work.method
+        if budget.bound > bound:
+            leader = budget.method
     return None
 
 
@@ -1647,18 +1670,18 @@ def is_cramped(puzzle: Puzzle) -> bool:
 
 
 def deepen(
-    attempt: Callable[[int], Path | None], estimate: int, work: Work
+    attempt: Callable[[int], Path | None], estimate: int, budget: Budget
 ) -> Path:
     """Try each length in turn. Every failure proves a higher bound."""
-    work.bound = max(work.bound, estimate)
+    budget.bound = max(budget.bound, estimate)
     usual = sys.getrecursionlimit()
     sys.setrecursionlimit(usual + 2 * MAX_DEPTH)
     try:
-        while work.bound <= MAX_DEPTH:
-            steps = attempt(work.bound)
+        while budget.bound <= MAX_DEPTH:
+            steps = attempt(budget.bound)
             if steps is not None:
                 return steps
-            work.bound += 2
+            budget.bound += 2
     finally:
         sys.setrecursionlimit(usual)
     raise WorkLimitError("the solution is too long to search for")
@@ -1741,7 +1764,7 @@ def group_size(puzzle: Puzzle, size: int) -> int:
     return tiles
 
 
-def make_views(puzzle: Puzzle, size: int, count: int, work: Work) -> Views:
+def make_views(puzzle: Puzzle, size: int, count: int, budget: Budget) -> Views:
     """Group the tiles in `count` ways, all different if there are so many."""
     group = group_size(puzzle, size)
     if not group:
@@ -1756,7 +1779,7 @@ def make_views(puzzle: Puzzle, size: int, count: int, work: Work) -> Views:
         groups = [homes[at : at + group] for at in range(0, len(homes), group)]
         groupings.setdefault(frozenset(map(frozenset, groups)), (sweep, groups))
     return [
-        [make_pattern(puzzle, sweep, homes, work) for homes in groups]
+        [make_pattern(puzzle, sweep, homes, budget) for homes in groups]
         for sweep, groups in ([*groupings.values()] * count)[:count]
     ]
 
@@ -1788,7 +1811,7 @@ def sweeps(puzzle: Puzzle) -> list[tuple[Squares, Squares, Squares]]:
 
 
 def make_pattern(
-    puzzle: Puzzle, sweep: Squares, homes: Squares, work: Work
+    puzzle: Puzzle, sweep: Squares, homes: Squares, budget: Budget
 ) -> Pattern:
     """The pattern of the tiles with these homes.
 
@@ -1803,7 +1826,9 @@ def make_pattern(
     # With several empties, tracking them does not repay.
     empty = digit if puzzle.holes == 1 else dict.fromkeys(sweep, UNTRACKED)
     digits = tuple(digit[home] for home in homes)
-    built = fetch_tables((links, digits, empty[puzzle.goal.index(EMPTY)]), work)
+    built = fetch_tables(
+        (links, digits, empty[puzzle.goal.index(EMPTY)]), budget
+    )
     tables = {square: built[empty[square]] for square in sweep}
     offsets = {
         puzzle.goal[home]: {at: digit[at] * len(sweep) ** place for at in sweep}
@@ -1820,7 +1845,7 @@ SHELF: dict[Recipe, tuple[Tables, int]] = {}
 SHELF_WORK = 3_000_000  # Past this, the oldest make room.
 
 
-def fetch_tables(recipe: Recipe, work: Work) -> Tables:
+def fetch_tables(recipe: Recipe, budget: Budget) -> Tables:
     """Take tables off the shelf, or build them.
 
     Either way a solve pays for them once, since its answer must not depend on
@@ -1829,12 +1854,12 @@ def fetch_tables(recipe: Recipe, work: Work) -> Tables:
     if recipe not in SHELF:
         while sum(cost for _, cost in SHELF.values()) > SHELF_WORK:
             del SHELF[next(iter(SHELF))]
-        meter = Work() if recipe in work.paid else work
+        meter = Budget(Work()) if recipe in budget.paid else budget
         before = meter.spent
         SHELF[recipe] = build_tables(*recipe, meter), meter.spent - before
-    elif recipe not in work.paid:
-        work.spend(SHELF[recipe][1])
-    work.paid.add(recipe)
+    elif recipe not in budget.paid:
+        budget.spend(SHELF[recipe][1])
+    budget.paid.add(recipe)
     return SHELF[recipe][0]
 
 
@@ -1846,7 +1871,9 @@ class Shift(NamedTuple):
     change: int  # What it adds to their numbers.
 
 
-def build_tables(links: Links, homes: State, empty: int, work: Work) -> Tables:
+def build_tables(
+    links: Links, homes: State, empty: int, budget: Budget
+) -> Tables:
     """Search breadth-first from the goal, a whole layer at once.
 
     A *placement* of the tiles is the number that has their squares as digits,
@@ -1858,7 +1885,7 @@ def build_tables(links: Links, homes: State, empty: int, work: Work) -> Tables:
     size = base ** len(homes)
     tracked = empty != UNTRACKED
     # The costs are measured, to match a state of IDA*.
-    work.spend(size * (base if tracked else 4) // 100)
+    budget.spend(size * (base if tracked else 4) // 100)
     shift_cost = 2 + size // 25_000
 
     unseen, shifts = placement_rules(links, len(homes), tracked)
@@ -1872,7 +1899,7 @@ def build_tables(links: Links, homes: State, empty: int, work: Work) -> Tables:
         # One byte, yet still one up or one down on every move.
         value = min(depth, 254 + depth % 2)
         for square, bits in layer.items():
-            work.spend(len(shifts[square]) * shift_cost)
+            budget.spend(len(shifts[square]) * shift_cost)
             for plane in range(8):
                 if value >> plane & 1:
                     planes[square][plane] |= bits
@@ -2004,10 +2031,14 @@ Effect = tuple[Pattern, bytes, int, int]
 REPORT_EVERY = 256  # Reporting each state would take longer than expanding it.
 
 
-def table_search(puzzle: Puzzle, size: int, work: Work) -> Path:
+def table_search(puzzle: Puzzle, size: int, budget: Budget) -> Path:
     if puzzle.holes == 1:
-        return one_empty_search(puzzle, make_views(puzzle, size, 2, work), work)
-    return many_empties_search(puzzle, make_views(puzzle, size, 4, work), work)
+        return one_empty_search(
+            puzzle, make_views(puzzle, size, 2, budget), budget
+        )
+    return many_empties_search(
+        puzzle, make_views(puzzle, size, 4, budget), budget
+    )
 
 
 def effects_of(views: Views, step: Step) -> dict[int, list[Effect]]:
@@ -2023,7 +2054,7 @@ def effects_of(views: Views, step: Step) -> dict[int, list[Effect]]:
     return found
 
 
-def one_empty_search(puzzle: Puzzle, views: Views, work: Work) -> Path:
+def one_empty_search(puzzle: Puzzle, views: Views, budget: Budget) -> Path:
     """A hard 15-puzzle spends its time here, so both views are written out."""
     board = list(puzzle.start)
     options = []  # By the empty's square, and then by the one before it.
@@ -2040,7 +2071,7 @@ def one_empty_search(puzzle: Puzzle, views: Views, work: Work) -> Path:
 
     def report() -> None:
         nonlocal expanded, generated
-        work.spend(expanded, expanded, generated)
+        budget.spend(expanded, expanded, generated)
         expanded = generated = 0
 
     def dive(
@@ -2085,10 +2116,10 @@ def one_empty_search(puzzle: Puzzle, views: Views, work: Work) -> Path:
         report()
         return steps
 
-    return deepen(attempt, max(estimates(views)), work)
+    return deepen(attempt, max(estimates(views)), budget)
 
 
-def many_empties_search(puzzle: Puzzle, views: Views, work: Work) -> Path:
+def many_empties_search(puzzle: Puzzle, views: Views, budget: Budget) -> Path:
     """With several empties, many orders of the same moves reach one state.
 
     So this search remembers states. And a step that has failed *sleeps* until
@@ -2139,7 +2170,7 @@ def many_empties_search(puzzle: Puzzle, views: Views, work: Work) -> Path:
                     break
             else:
                 children.append((rank, tile, step, lowest, effects[tile]))
-        work.spend(state_cost + tried * 2 // 3, 1, tried)
+        budget.spend(state_cost + tried * 2 // 3, 1, tried)
 
         for _, tile, (source, target), lowest, changes in sorted(children):
             before = totals[:]
@@ -2171,7 +2202,7 @@ def many_empties_search(puzzle: Puzzle, views: Views, work: Work) -> Path:
         finally:
             seen.clear()
 
-    return deepen(attempt, max(totals), work)
+    return deepen(attempt, max(totals), budget)
 
 
 # ---- Layers: breadth-first search from the goal, within a bound ----
@@ -2185,11 +2216,11 @@ Layer = list[int]  # Codes.
 class Layers:
     """Searches out from the goal, keeping only some states of each layer."""
 
-    def __init__(self, puzzle: Puzzle, size: int, work: Work) -> None:
+    def __init__(self, puzzle: Puzzle, size: int, budget: Budget) -> None:
         self.puzzle = puzzle
-        self.work = work
+        self.budget = budget
         backwards = Puzzle(puzzle.width, puzzle.goal, puzzle.start)
-        self.views = make_views(backwards, size, 4, work)
+        self.views = make_views(backwards, size, 4, budget)
         self.codes = make_codes(puzzle, self.views)
         self.squares_only = (1 << 8 * len(self.codes)) - 1
         links = puzzle.links
@@ -2209,7 +2240,7 @@ class Layers:
             for target, change in own
             if target not in squares
         } - seen
-        self.work.spend(LAYER_COST * len(children), len(layer), len(children))
+        self.budget.spend(LAYER_COST * len(children), len(layer), len(children))
         return list(children)
 
     def distances(self, view: list[Pattern], layer: Layer) -> list[int]:
@@ -2242,13 +2273,13 @@ class Layers:
         return walk(self.puzzle, len(kept), arrives)
 
 
-def layer_search(puzzle: Puzzle, size: int, work: Work) -> Path:
+def layer_search(puzzle: Puzzle, size: int, budget: Budget) -> Path:
     """Keep each state that could still reach the start in time.
 
     Once the start is among them, so is every shortest solution, and a walk
     picks the canonical one. After R. Zhou and E. Hansen, 2006.
     """
-    layers = Layers(puzzle, size, work)
+    layers = Layers(puzzle, size, budget)
 
     def attempt(length: int) -> Path | None:
         before: set[int] = set()
@@ -2266,7 +2297,7 @@ def layer_search(puzzle: Puzzle, size: int, work: Work) -> Path:
 
         return layers.search(in_time)
 
-    return deepen(attempt, max(estimates(layers.views)), work)
+    return deepen(attempt, max(estimates(layers.views)), budget)
 
 
 # ---- Learning which few tiles are in each other's way ----
@@ -2302,8 +2333,8 @@ class Learner:
         self.enough: dict[int, int] = {}  # Detours with which it finishes.
         self.blamed: list[int] = []  # The sets in `needed`, smallest first.
 
-    def search(self, from_goal: bool, work: Work) -> Path:
-        self.work = work
+    def search(self, from_goal: bool, budget: Budget) -> Path:
+        self.budget = budget
         puzzle = self.puzzle
         self.ways = cache(partial(self.find_ways, from_goal))
         ones = [1 << self.bits * tile for tile in puzzle.homes]
@@ -2329,7 +2360,7 @@ class Learner:
                 return None
             return walk(puzzle, length, arrives)
 
-        return deepen(attempt, direct(puzzle.start), work)
+        return deepen(attempt, direct(puzzle.start), budget)
 
     def blame(self, position: int, tiles: int, spare: int) -> int:
         """0 if `spare` detours will do for the tiles, or else some culprits."""
@@ -2338,10 +2369,10 @@ class Learner:
             return 0
         fields, known = self.within(tiles)
         # The costs are measured, to match a state of IDA*.
-        self.work.spend(4 + len(known) // 10 + len(self.fields) // 8, 0, 1)
+        self.budget.spend(4 + len(known) // 10 + len(self.fields) // 8, 0, 1)
         if culprits := self.recall(position, known, spare):
             return culprits
-        self.work.spend(len(fields), 1)
+        self.budget.spend(len(fields), 1)
 
         suspects = 0
         for ways in self.legal_ways(position, fields, spare):
@@ -2425,7 +2456,7 @@ class Learner:
 
     def find_within(self, tiles: int) -> tuple[list[int], list[int]]:
         """The fields of a set of tiles, and its subsets that were blamed."""
-        self.work.spend(len(self.blamed) // 8)
+        self.budget.spend(len(self.blamed) // 8)
         fields = [field for field in self.fields if field & tiles]
         return fields, [some for some in self.blamed if some & tiles == some]
 
@@ -2451,39 +2482,39 @@ USUAL_WIDTH = 3_000  # Always tried with few tiles, and the most with many.
 GOAL_BEAM_WORK = 10_000_000
 
 
-def longer_answer(puzzle: Puzzle, work: Work, first_bound: int) -> Path:
+def longer_answer(puzzle: Puzzle, budget: Budget, first_bound: int) -> Path:
     """A good solution without proof: the construction's, or else a beam's.
 
     A beam's luck changes with its width, which follows the work and the bound.
     So every beam of `fast` runs too: `first_bound` is the bound that it has.
     """
-    width = work.spent // WORK_PER_WIDTH
+    width = budget.spent // WORK_PER_WIDTH
     few = len(puzzle.homes) <= FEW_TILES
     widths = {width, USUAL_WIDTH} if few else {min(width, USUAL_WIDTH)}
     # None of this depends on the work that the exact stages have left.
-    building = max(work.limit, CONSTRUCTION_WORK)
-    work.limit = math.inf
-    work.begin("construction", building)
-    best = construct(puzzle, work)
+    building = max(budget.limit, CONSTRUCTION_WORK)
+    budget.limit = math.inf
+    budget.begin("construction", building)
+    best = construct(puzzle, budget)
 
-    def beam_and_finish(width: int, work: Work) -> Path:
-        work.begin("beam", BEAM_WORK)
-        steps = beam(puzzle, width, work)
+    def beam_and_finish(width: int, budget: Budget) -> Path:
+        budget.begin("beam", BEAM_WORK)
+        steps = beam(puzzle, width, budget)
         state = reduce(slide, steps, puzzle.start)
-        work.begin("construction", building)
-        return steps + construct(puzzle._replace(start=state), work)
+        budget.begin("construction", building)
+        return steps + construct(puzzle._replace(start=state), budget)
 
     beams = [
         partial(beam_from_goal, puzzle, it) for it in widths if puzzle.holes > 1
     ]
-    widths = {beam_width(puzzle, it) for it in (first_bound, work.bound)}
+    widths = {beam_width(puzzle, it) for it in (first_bound, budget.bound)}
     beams += [partial(beam_and_finish, it) for it in widths]
-    winner = work.method
+    winner = budget.method
     for search in beams:
-        steps = try_to(search, work)
+        steps = try_to(search, budget)
         if steps and len(steps) < len(best):
             best, winner = steps, "beam"
-    work.method = winner
+    budget.method = winner
     return best
 
 
@@ -2505,7 +2536,7 @@ class Node(NamedTuple):
 Rescore = Callable[[Node, Step], tuple[int, int]]
 
 
-def beam_scoring(puzzle: Puzzle, work: Work) -> tuple[Node, Rescore]:
+def beam_scoring(puzzle: Puzzle, budget: Budget) -> tuple[Node, Rescore]:
     """The first node, and a function for the score and code after a step.
 
     The score adds up two views and the squared distances, which keep any tile
@@ -2514,7 +2545,7 @@ def beam_scoring(puzzle: Puzzle, work: Work) -> tuple[Node, Rescore]:
     large = puzzle.holes == 1 and len(puzzle.homes) in BEAM_LARGE_TABLES
     size = LARGE_TABLES if large else MEDIUM_TABLES
     useful = group_size(puzzle, size) > 1
-    views = make_views(puzzle, size, 2, work) if useful else []
+    views = make_views(puzzle, size, 2, budget) if useful else []
     codes = make_codes(puzzle, views)
     pull = {}
     patterns = {}
@@ -2549,10 +2580,10 @@ def beam_width(puzzle: Puzzle, bound: int) -> int:
     return math.ceil(states / puzzle.holes / likely_length)
 
 
-def beam(puzzle: Puzzle, width: int, work: Work) -> Path:
+def beam(puzzle: Puzzle, width: int, budget: Budget) -> Path:
     """The path to the best state that the beam finds, often the goal."""
     legal_steps = successors(puzzle)
-    best, rescore = beam_scoring(puzzle, work)
+    best, rescore = beam_scoring(puzzle, budget)
     layer = [best]
     seen = {best.code}
     stalled = 0
@@ -2565,7 +2596,7 @@ def beam(puzzle: Puzzle, width: int, work: Work) -> Path:
                     score, code = rescore(node, step)
                     if code not in seen:
                         children[code] = score, code, step, node
-        work.spend(2 * len(children), len(layer), len(children))
+        budget.spend(2 * len(children), len(layer), len(children))
         kept = sorted(children.values(), key=lambda child: child[0])[:width]
         layer = [
             Node(score, code, slide(parent.state, step), step, parent)
@@ -2595,12 +2626,12 @@ WORST_VIEW_WEIGHT = 4
 SCRAMBLE = 1_000_003
 
 
-def beam_from_goal(puzzle: Puzzle, width: int, work: Work) -> Path:
+def beam_from_goal(puzzle: Puzzle, width: int, budget: Budget) -> Path:
     """Keep as many of each layer's best states as have `width` children."""
     # The more tiles, the dearer a state.
     share = min(1, FEW_TILES / len(puzzle.homes))
-    work.begin("beam", share * min(GOAL_BEAM_WORK, width * WORK_PER_WIDTH))
-    layers = Layers(puzzle, MEDIUM_TABLES, work)
+    budget.begin("beam", share * min(GOAL_BEAM_WORK, width * WORK_PER_WIDTH))
+    layers = Layers(puzzle, MEDIUM_TABLES, budget)
     seen: set[int] = set()
 
     def best(layer: Layer, depth: int) -> Layer:
@@ -2634,10 +2665,10 @@ NEARBY = 5  # Squares on the way of an empty that goes round a tile.
 class Workbench:
     """A board that changes in place, and logs its steps."""
 
-    def __init__(self, puzzle: Puzzle, state: State, work: Work) -> None:
+    def __init__(self, puzzle: Puzzle, state: State, budget: Budget) -> None:
         self.links = puzzle.links
         self.width = puzzle.width
-        self.work = work
+        self.budget = budget
         self.board = list(state)
         self.square = places(state)
         self.holes = bit_set(empties(state))
@@ -2651,7 +2682,7 @@ class Workbench:
 
     def spread(self, squares: int) -> int:
         """These squares, and all those next to them."""
-        self.work.spend(1 + len(self.board) // SPREAD_SQUARES)
+        self.budget.spend(1 + len(self.board) // SPREAD_SQUARES)
         sideways = squares << 1 & self.inner | (squares & self.inner) >> 1
         upright = squares << self.width | squares >> self.width
         return squares | sideways | upright
@@ -2686,7 +2717,7 @@ class Workbench:
 
     def run(self, steps: Path) -> None:
         """Make these steps. It is for the caller to keep `holes` true."""
-        self.work.spend(STEP_COST * len(steps))
+        self.budget.spend(STEP_COST * len(steps))
         board, square = self.board, self.square
         for source, target in steps:
             square[board[source]] = target
@@ -2739,11 +2770,11 @@ class Workbench:
         return path
 
 
-def construct(puzzle: Puzzle, work: Work) -> Path:
+def construct(puzzle: Puzzle, budget: Budget) -> Path:
     """Fill and lock the squares one by one, far from the empties first."""
     links = puzzle.links
-    bench = Workbench(puzzle, puzzle.start, work)
-    ending = Workbench(puzzle, puzzle.goal, work)
+    bench = Workbench(puzzle, puzzle.start, budget)
+    ending = Workbench(puzzle, puzzle.goal, budget)
     for region in regions(puzzle):
         holes = {square for square in region if puzzle.goal[square] == EMPTY}
         if not holes:
@@ -2938,7 +2969,7 @@ def set_up(
         for step in steps:
             after = tuple(sorted({*plan.squares} ^ {*step}))
             for counts, shares in outcomes(here, step, partial(parts, after)):
-                bench.work.spend(PLAN_COST + len(distance) // PLAN_SQUARES)
+                bench.budget.spend(PLAN_COST + len(distance) // PLAN_SQUARES)
                 if (after, counts) in seen:
                     continue
                 seen.add((after, counts))
@@ -3199,10 +3230,10 @@ class RushHour:
 
     def solve(self, state: State, work: Work, **how: Any) -> Solution | None:
         limit = how.get("limit")
-        work.limit = limit or math.inf
-        work.begin("breadth-first")
         room = math.inf if limit else RUSH_HOUR_LIMIT
-        steps = breadth_first(self, state, room, work)
+        with Budget(work, limit or math.inf) as budget:
+            budget.begin("breadth-first")
+            steps = breadth_first(self, state, room, budget)
         if steps is None:
             return None
         return Solution(SIDE, state, tuple(steps), True, len(steps))
@@ -3300,7 +3331,7 @@ def car_successors(cars: Cars, walls: int) -> Callable[[State], Path]:
 
 
 def breadth_first(
-    game: Game, start: State, room: float, work: Work
+    game: Game, start: State, room: float, budget: Budget
 ) -> Path | None:
     """The first path to reach a state is its canonical one."""
     came_by: Trail = {start: None}
@@ -3316,7 +3347,7 @@ def breadth_first(
             if child not in came_by:
                 came_by[child] = step
                 queue.append(child)
-        work.spend(1, 1, len(queue) - known)
+        budget.spend(1, 1, len(queue) - known)
     return None
 
 
@@ -4025,7 +4056,7 @@ def shuffle(puzzle: Puzzle, seed: int) -> State:
 
     goal = puzzle.goal
     for _ in range(SHUFFLE_TRIES):
-        bench = Workbench(puzzle, goal, Work())
+        bench = Workbench(puzzle, goal, Budget(Work()))
         renamed = {EMPTY: EMPTY, WALL: WALL}
         for region in regions(puzzle):
             for label, tiles in cliques(puzzle.links, region, goal).items():

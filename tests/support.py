@@ -72,21 +72,25 @@ def forget_tables():
     tile_game.SHELF.clear()
 
 
-def stage(name, puzzle, table_bytes=20_000, work=None, **constants):
+def fresh_budget(progress=None):
+    return tile_game.Budget(tile_game.Work(progress))
+
+
+def stage(name, puzzle, table_bytes=20_000, budget=None, **constants):
     """Run one private stage by itself, and return its Solution.
 
     `constants` replace its tuning numbers meanwhile.
     """
-    work = work or tile_game.Work()
+    budget = budget or fresh_budget()
     search = {
-        "IDA*": lambda: tile_game.table_search(puzzle, table_bytes, work),
-        "layers": lambda: tile_game.layer_search(puzzle, table_bytes, work),
-        "learning": lambda: tile_game.Learner(puzzle).search(False, work),
+        "IDA*": lambda: tile_game.table_search(puzzle, table_bytes, budget),
+        "layers": lambda: tile_game.layer_search(puzzle, table_bytes, budget),
+        "learning": lambda: tile_game.Learner(puzzle).search(False, budget),
         "learning from the goal": lambda: tile_game.Learner(puzzle).search(
-            True, work
+            True, budget
         ),
-        "construction": lambda: tile_game.construct(puzzle, work),
-        "all": lambda: tile_game.solve(puzzle, work=work).steps,
+        "construction": lambda: tile_game.construct(puzzle, budget),
+        "all": lambda: tile_game.solve(puzzle, work=budget.work).steps,
     }[name]
     with tuning(**constants) if constants else contextlib.nullcontext():
         return tile_game.Solution(

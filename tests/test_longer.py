@@ -8,6 +8,7 @@ import tile_game
 from tests import reference
 from tests.support import (
     HARD_FIFTEEN,
+    fresh_budget,
     moves_of,
     process,
     puzzle_of,
@@ -183,8 +184,8 @@ class LongerTest(unittest.TestCase):
 
     def test_the_construction_has_an_allowance_of_its_own(self):
         puzzle = tile_game.parse("7 6 5 4 3 2 1/8 # 9 # 10 # 11/. # . # . # .")
-        work = tile_game.Work()
-        stage("construction", puzzle, work=work)
+        work = fresh_budget()
+        stage("construction", puzzle, budget=work)
         with tuning(CONSTRUCTION_WORK=work.spent, BEAM_WORK=0):
             solution = tile_game.solve(puzzle, limit=work.spent)
         self.assertEqual(solution.boards[-1], puzzle.goal)
@@ -192,11 +193,11 @@ class LongerTest(unittest.TestCase):
     def test_the_construction_shows_progress_and_has_a_limit(self):
         puzzle = tile_game.parse("7 6 5 4 3 2 1/8 # 9 # 10 # 11/. # . # . # .")
         reports = []
-        work = tile_game.Work(lambda work: reports.append(work.spent))
-        steps = stage("construction", puzzle, work=work).steps
+        work = fresh_budget(lambda work: reports.append(work.spent))
+        steps = stage("construction", puzzle, budget=work).steps
         self.assertGreater(
             reports[-1], 2 * len(steps)
         )  # Its searches count too.
         work.begin("construction", reports[-1] // 2)
         with self.assertRaises(tile_game.WorkLimitError):
-            stage("construction", puzzle, work=work)
+            stage("construction", puzzle, budget=work)

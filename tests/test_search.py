@@ -12,6 +12,7 @@ from tests.support import (
     EXAMPLES,
     HARD_FIFTEEN,
     forget_tables,
+    fresh_budget,
     moves_of,
     puzzle_of,
     stage,
@@ -99,7 +100,7 @@ class CanonicalTest(unittest.TestCase):
         bounds = set()
         for start, goal, distance in cases()[::3]:
             for name in ("IDA*", "learning from the goal"):
-                work = tile_game.Work()
+                work = fresh_budget()
                 work.begin(name, 400)
                 with contextlib.suppress(tile_game.WorkLimitError):
                     stage(name, puzzle_of(start, goal), 600, work)
@@ -168,10 +169,8 @@ class PolicyTest(unittest.TestCase):
             ("3.15/2.74/8#6#", "layers"),
             ("3.5./.1#./42../....", "learning"),
         ]:
-            work = tile_game.Work()
-            solution = stage(
-                "all", tile_game.parse(text), work=work, ASTAR_FIRST=10
-            )
+            with tuning(ASTAR_FIRST=10):
+                solution, work = self.solve(text)
             self.assertEqual(work.method, method)
             self.assertEqual(
                 solution.steps, self.solve(text, heuristic="manhattan")[0].steps
@@ -195,11 +194,34 @@ class PolicyTest(unittest.TestCase):
             self.assertEqual((cold, first.expanded), (warm, second.expanded))
             self.assertFalse(cold.shortest)
 
+    @tuning(BEAM_STATES=2_000)
+    def test_a_work_that_was_used_before_changes_nothing(self):
+        boards = [
+            ("10 14 3 2/13 9 12 ./1 11 4 6/15 7 5 8", None),
+            (". 12 5 1/13 3 . 4/6 9 7 8/10 11 2 14", None),
+            (HARD_FIFTEEN, 20_000),
+            ("2..1/3.#4", 100),
+            ("21.", None),
+            ("2..1/3.#4", None),
+        ]
+        used = tile_game.Work()
+        for text, limit in boards:
+            before = used.expanded
+            again = tile_game.solve(
+                tile_game.parse(text), work=used, limit=limit
+            )
+            solution, fresh = self.solve(text, limit=limit)
+            self.assertEqual(again, solution)
+            self.assertEqual(
+                (used.expanded - before, used.spent, used.bound, used.method),
+                (fresh.expanded, fresh.spent, fresh.bound, fresh.method),
+            )
+
     def test_a_solve_pays_once_for_tables_and_the_shelf_has_a_limit(self):
         puzzle = tile_game.parse("123/456/7.8")
         for room in (0, 10**9):
             forget_tables()
-            work, spent = tile_game.Work(), [0]
+            work, spent = fresh_budget(), [0]
             for size in (20_000, 2_000, 20_000):
                 stage("IDA*", puzzle, size, work, SHELF_WORK=room)
                 spent.append(work.spent)
@@ -223,7 +245,7 @@ class PolicyTest(unittest.TestCase):
 
     def test_a_strip_gets_four_views_that_differ(self):
         puzzle = tile_game.parse("4192.3586/....###.7")
-        views = tile_game.make_views(puzzle, 200_000, 4, tile_game.Work())
+        views = tile_game.make_views(puzzle, 200_000, 4, fresh_budget())
         groups = {
             frozenset(frozenset(it.offsets) for it in view) for view in views
         }
@@ -235,7 +257,7 @@ class PolicyTest(unittest.TestCase):
             stage(
                 "IDA*",
                 tile_game.parse("123/456/7.8"),
-                work=tile_game.Work(calls.append),
+                budget=fresh_budget(calls.append),
             )
             return len(calls)
 
