@@ -1,15 +1,8 @@
 #!/usr/bin/env python3
 """Solve sliding-tile puzzles: `python tile_game.py input.txt`.
 
->>> print(format_solution(solve(parse("1./32"))), end="")
-1.
-32
-<BLANKLINE>
-12
-3.
-
-Sections 1 to 5, the first 300 lines, are the whole assignment: `parse`,
-`is_solvable`, `astar` and `format_solution`. The rest is built round them:
+Sections 1 to 5, the first 300 lines, are a whole solver, and run with the rest
+cut off. `assignment`, at their end, puts them together. The rest builds on it:
 
     6 solving   8 walls, empties   10 longer answers   12 checking   14 commands
     7 files     9 hard boards      11 Rush Hour        13 playing
@@ -21,29 +14,17 @@ in dictionary order, by direction (right, down, left, up) and then by tile.
 
 from __future__ import annotations
 
-import codecs
-import errno
-import gc
 import heapq
-import io
-import math
-import os
-import re
 import sys
-import time
 from collections import Counter, namedtuple
-from contextlib import ExitStack, contextmanager, suppress
 
 # Older Pythons cannot compile the exit, so their syntax error shows it.
 if sys.version_info < (3, 9):  # noqa: UP036
     sys.exit(_ := "tile_game.py needs Python 3.9 or later: try python3")
 
-from collections.abc import Callable, Container, Iterable, Iterator, Sequence
-from functools import cache, cached_property, lru_cache, partial, reduce
-from itertools import accumulate, chain, combinations, islice, product
-from operator import getitem
-from types import SimpleNamespace
-from typing import Any, NamedTuple, Union
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache, cached_property, lru_cache, partial
+from itertools import accumulate
 
 # ==== 1. The puzzle ==========================================================
 
@@ -69,44 +50,57 @@ class Puzzle(namedtuple("Puzzle", "width start goal")):
         return len(empties(self.start))
 
     @cached_property
-    def links(self) -> Links:
+    def links(self) -> list[list[int]]:
         return neighbours(self.width, self.start)
 
     @cached_property
-    def homes(self) -> Places:
+    def homes(self) -> dict[int, int]:
         return places(self.goal)
 
     @cached_property
-    def free(self) -> Squares:
+    def free(self) -> list[int]:
         return [at for at, tile in enumerate(self.start) if tile != WALL]
 
 
-def places(state: State) -> Places:
+def places(state: State) -> dict[int, int]:
     return {tile: square for square, tile in enumerate(state) if tile > 0}
 
 
-def empties(state: State) -> Squares:
+def empties(state: State) -> list[int]:
     return [square for square, tile in enumerate(state) if tile == EMPTY]
 
 
 # ==== 2. Parse the grid ======================================================
 
-
-def parse(text: str | bytes, goal: str | None = None) -> Puzzle:
-    """Read a board. `goal` is another board, "empty-first" or "snail"."""
-    grid, own_goal = read_file(text)  # Finds the rows, and checks them.
-    return settle_goal(parse_grid(grid), own_goal, goal)
+Row = tuple[int, list[str]]  # A line's number, and its cells: ["12", ".", "#"]
 
 
-def parse_grid(grid: list[Cells]) -> Puzzle:
-    """Turn rows of ".", "#" and numbers into a puzzle.
+class PuzzleError(ValueError):
+    """Bad input. The message is one line with the place and the cause."""
 
-    >>> parse_grid([["2", ".", "1"], ["3", "#", "."]])
-    Puzzle(width=3, start=(2, 0, 1, 3, -1, 0), goal=(1, 2, 3, 0, -1, 0))
-    """
-    marks = {".": EMPTY, "#": WALL}
-    start = tuple(int(marks.get(cell, cell)) for row in grid for cell in row)
-    return Puzzle(len(grid[0]), start, default_goal(start, range(len(start))))
+
+def error(line: int, cause: str) -> PuzzleError:
+    return PuzzleError(f"line {line}: {cause}")
+
+
+def parse_grid(rows: list[Row], mark: str = ".") -> Puzzle:
+    """Make a puzzle of equal rows of empties, "#" and the tiles from 1 up."""
+    cells = [cell for _, row in rows for cell in row]
+    count = len(cells) - cells.count(mark) - cells.count("#")
+    unused = {str(tile) for tile in range(1, count + 1)}
+    for line, row in rows:
+        if len(row) != len(rows[0][1]):
+            raise error(line, "make this row as long as the first")
+        for cell in row:
+            if cell not in unused and cell not in (mark, "#"):
+                lacking = min(map(int, unused - set(cells)))
+                choice = f"tile {lacking}, a wall '#' or an empty {mark[:9]!a}"
+                raise error(line, f"in place of {cell[:20]!a}, write {choice}")
+            unused.discard(cell)
+    if mark not in cells:
+        raise error(rows[0][0] if rows else 1, "no empty square: write it '.'")
+    start = tuple(int({mark: EMPTY, "#": WALL}.get(it, it)) for it in cells)
+    return Puzzle(len(row), start, default_goal(start, range(len(start))))
 
 
 def default_goal(start: State, order: Iterable[int]) -> State:
@@ -121,15 +115,17 @@ def default_goal(start: State, order: Iterable[int]) -> State:
 # ==== 3. Is there a solution? ================================================
 
 
-def is_solvable(puzzle: Puzzle) -> bool:
-    """Decide without searching. On a plain board, parity decides.
+def is_plain(puzzle: Puzzle) -> bool:
+    """Can parity decide? For walls or several empties, section 8 does."""
+    is_line = 1 in (puzzle.width, puzzle.height)
+    return puzzle.holes == 1 and WALL not in puzzle.start and not is_line
 
-    A move swaps the empty with a tile, and takes the empty one square on. So
+
+def parity_allows(puzzle: Puzzle) -> bool:
+    """A move swaps the empty with a tile, and takes the empty one square on. So
     the swaps to the goal and the empty's distance are both odd, or both even.
     """
     width, start, goal = puzzle
-    if WALL in start or puzzle.holes != 1 or 1 in (width, puzzle.height):
-        return obstacle(puzzle) is None  # Section 8 has the general rule.
     distance = manhattan(width, start.index(EMPTY), goal.index(EMPTY))
     return count_swaps(start, goal) % 2 == distance % 2
 
@@ -148,6 +144,13 @@ def count_swaps(order: Sequence[int], wanted: Sequence[int]) -> int:
 
 # ==== 4. The moves, Manhattan distance, and A* ===============================
 
+# h, the moves still needed: at the start, and after a step from a state with h.
+Estimate = tuple[int, Callable[[State, Step, int], int]]
+Distance = Callable[[int, int, int], int]  # Such as `manhattan`.
+Observer = Callable[[State, Path, int, int], None]  # A state, its steps, f, g.
+Trail = dict[State, "Step | None"]  # The step that led to each state.
+After = Callable[[State, Step], State]  # Such as `slide`.
+
 
 def slide(state: State, step: Step) -> State:
     source, target = step
@@ -156,37 +159,36 @@ def slide(state: State, step: Step) -> State:
     return tuple(board)
 
 
-def neighbours(width: int, state: State) -> Links:
+def neighbours(width: int, state: State) -> list[list[int]]:
     """For each square, where a tile slides from: right, down, left or up."""
     free = {square for square, tile in enumerate(state) if tile != WALL}
     links = []
     for square in range(len(state)):
-        left = square - 1 if square % width else None
-        right = square + 1 if (square + 1) % width else None
+        left = square - 1 if square % width else -1
+        right = square + 1 if (square + 1) % width else -1
         around = (left, square - width, right, square + width)
-        near = tuple(other for other in around if other in free)
-        links.append(near if square in free else ())
-    return tuple(links)
+        links.append([near for near in around if {square, near} <= free])
+    return links
+
+
+def direction(width: int, step: Step) -> str:
+    source, target = step
+    if source // width == target // width:
+        return "R" if target > source else "L"
+    return "D" if target > source else "U"
 
 
 def successors(puzzle: Puzzle) -> Callable[[State], Path]:
     """Make a function that lists a state's legal steps, in canonical order."""
-    onto = [
-        [(source, target) for source in near]
-        for target, near in enumerate(puzzle.links)
-    ]
+    links = enumerate(puzzle.links)
+    onto = [[(source, target) for source in near] for target, near in links]
     if puzzle.holes == 1:  # Then `links` has the right order already.
         return lambda state: onto[state.index(EMPTY)]
-    rank = {1: 0, puzzle.width: 1, -1: 2, -puzzle.width: 3}
+    rank = cache(lambda step: "RDLU".index(direction(puzzle.width, step)))
 
     def legal_steps(state: State) -> Path:
-        def direction_and_tile(step: Step) -> Step:
-            source, target = step
-            return rank[target - source], state[source]
-
-        ways = chain.from_iterable(onto[empty] for empty in empties(state))
-        steps = [step for step in ways if state[step[0]] != EMPTY]
-        return sorted(steps, key=direction_and_tile)
+        steps = [it for at in empties(state) for it in onto[at] if state[it[0]]]
+        return sorted(steps, key=lambda step: (rank(step), state[step[0]]))
 
     return legal_steps
 
@@ -199,7 +201,7 @@ def manhattan(width: int, square: int, home: int) -> int:
 
 
 def add_up(puzzle: Puzzle, distance: Distance = manhattan) -> Estimate:
-    """Sum over the tiles: h at the start, and a function for h after a step."""
+    """Estimate the moves still needed by the sum of the tiles' distances."""
     away, homes = partial(distance, puzzle.width), puzzle.homes
 
     @cache
@@ -214,36 +216,37 @@ def add_up(puzzle: Puzzle, distance: Distance = manhattan) -> Estimate:
     return sum(away(start[tile], homes[tile]) for tile in start), after
 
 
-def astar(puzzle: Puzzle, estimate: Estimate, budget: Budget) -> Path:
-    """Find the canonical solution of a solvable puzzle.
+def astar(
+    puzzle: Puzzle, estimate: Estimate, count: Observer | None = None
+) -> Path | None:
+    """Find the canonical solution, or None if the open list runs out.
 
     Always expand the state with the least f = g + h: the moves made, plus the
-    estimate of those to come. Ties go by `order`, a word with a letter for
-    each move of the path, so that the first in the dictionary wins. A tuple of
-    the moves would do as well, in several times the memory.
-
-    >>> astar(parse("..1"), add_up(parse("..1")), Budget(Work()))
-    [(2, 1), (1, 0)]
+    estimate of those to come. A move takes one tile one square, so h falls by
+    one at most, and f never falls along a path. Any shorter way to a state
+    would have had a lower f, and come first. So the first to the goal is a
+    shortest. Ties go by `order`, a word with a letter for each move, so that
+    the first in the dictionary wins.
     """
     legal_steps = successors(puzzle)
     f, h_after = estimate
-    state, order, last = puzzle.start, "", None
+    state, order, back = puzzle.start, "", None
     heap: list[tuple[int, str, State, Step]] = []  # The open list.
-    closed: Trail = {state: last}  # Each with the step that led to it.
+    closed: Trail = {state: None}
     while state != puzzle.goal:
-        g = len(order)
-        steps = legal_steps(state)
-        count_expansion(budget, state, steps, f, g)
-        back = last and last[::-1]
+        g, steps = len(order), legal_steps(state)
+        if count:
+            count(state, steps, f, g)
         for rank, step in enumerate(steps):
             if step != back:
                 child_f = g + 1 + h_after(state, step, f - g)
                 heapq.heappush(heap, (child_f, order + chr(rank), state, step))
-        # Most children are never popped, so each is built only when it is.
-        while state in closed:
-            f, order, parent, last = heapq.heappop(heap)
-            state = slide(parent, last)
-        closed[state] = last
+        while state in closed:  # A child is only built once it is popped.
+            if not heap:
+                return None
+            f, order, parent, step = heapq.heappop(heap)
+            state = slide(parent, step)
+        closed[state], back = step, step[::-1]
     return retrace(state, closed)
 
 
@@ -258,19 +261,7 @@ def retrace(state: State, trail: Trail, after: After = slide) -> Path:
 
 # ==== 5. Print the boards ====================================================
 
-
-def format_solution(solution: Solution | None) -> str:
-    """Just what the command prints: every board, or `No solution`."""
-    return "".join(format_boards(solution)) if solution else "No solution\n"
-
-
-def format_boards(solution: Solution) -> Chunks:
-    """The boards one at a time, since together they may not fit in memory."""
-    state = solution.start
-    yield format_board(solution.width, state)
-    for step in solution.steps:
-        state = slide(state, step)
-        yield "\n" + format_board(solution.width, state)
+NO_SOLUTION = "No solution\n"
 
 
 def format_board(width: int, state: State) -> str:
@@ -279,17 +270,30 @@ def format_board(width: int, state: State) -> str:
 
 
 @lru_cache(maxsize=1)
-def square_labels(tiles: int) -> Cells:
+def square_labels(tiles: int) -> list[str]:
     """How to write EMPTY, each tile, and WALL, which as -1 is the last."""
     labels = (".", *range(1, tiles + 1), "#")
     return [str(label).rjust(len(str(tiles))) for label in labels]
 
 
-def format_grid(width: int, cells: Cells, gap: str = " ") -> str:
-    """Rows of cells. Only those of several characters need a gap."""
-    gap = gap if len(cells[0]) > 1 else ""
+def format_grid(width: int, cells: list[str], gap: str = " ") -> str:
+    gap = gap if len(cells[0]) > 1 else ""  # Single characters need none.
     starts = range(0, len(cells), width)
     return "".join(gap.join(cells[at : at + width]) + "\n" for at in starts)
+
+
+def assignment(text: str) -> str:
+    """The whole task. Where parity is silent, A* runs out of states instead."""
+    lines = enumerate(text.splitlines(), 1)
+    split = str.split if "10" in text else lambda line: list(line.strip())
+    puzzle = parse_grid([(n, split(line)) for n, line in lines if line.strip()])
+    if is_plain(puzzle) and not parity_allows(puzzle):
+        return NO_SOLUTION
+    steps = astar(puzzle, add_up(puzzle))
+    if steps is None:
+        return NO_SOLUTION
+    boards = accumulate(steps, slide, initial=puzzle.start)
+    return "\n".join(format_board(puzzle.width, board) for board in boards)
 
 
 # ==== 6. Solving =============================================================
@@ -301,7 +305,23 @@ def format_grid(width: int, cells: Cells, gap: str = " ") -> str:
 # work    Effort, counted in states so that every machine agrees.
 # stage   One search, with the work that it may do before the next takes over.
 
-__version__ = "1.2.0"
+import codecs
+import errno
+import gc
+import io
+import math
+import os
+import re
+import time
+from collections.abc import Container, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from functools import reduce
+from itertools import chain, combinations, groupby, islice, product
+from operator import getitem, sub
+from types import SimpleNamespace
+from typing import Any, NamedTuple, Union
+
+__version__ = "1.3.0"
 __all__ = [
     "Game",
     "Move",
@@ -338,15 +358,7 @@ Cells = list[str]  # Squares as text spells them, such as "12", "." or "#".
 Chunks = Iterable[str]  # Text in pieces.
 Places = dict[int, int]  # The square of each tile.
 BySquare = dict[int, int]  # A number for each square, such as its distance.
-Links = tuple[tuple[int, ...], ...]  # The neighbours of each square.
-Trail = dict[State, "Step | None"]  # No step leads to the start.
-After = Callable[[State, Step], State]
-Distance = Callable[[int, int, int], int]  # Such as `manhattan`.
-Estimate = tuple[int, Callable[[State, Step, int], int]]  # See `add_up`.
-
-
-class PuzzleError(ValueError):
-    """Bad input. The message is one line with the place and the cause."""
+Links = Sequence[Sequence[int]]  # The neighbours of each square.
 
 
 class WorkLimitError(Exception):
@@ -506,7 +518,7 @@ def solve(
         brief = ASTAR_FIRST // min(2, puzzle.holes)
         budget.begin("A*", math.inf if alone else brief)
         estimate = make_estimate(puzzle, heuristic)
-        steps = try_to(partial(astar, puzzle, estimate), budget)
+        steps = try_to(partial(metered_astar, puzzle, estimate), budget)
         first_bound = budget.bound
         if steps is None and not (heuristic or fast):
             steps = search_harder(puzzle, budget, shortest)
@@ -523,25 +535,37 @@ def solve(
     return Solution(puzzle.width, puzzle.start, tuple(steps), proved, bound)
 
 
-def try_to(search: Callable[[Budget], Path], budget: Budget) -> Path | None:
+def is_solvable(puzzle: Puzzle) -> bool:
+    """Can the goal be reached? This needs no search."""
+    return parity_allows(puzzle) if is_plain(puzzle) else not obstacle(puzzle)
+
+
+Search = Callable[[Budget], "Path | None"]
+
+
+def try_to(search: Search, budget: Budget) -> Path | None:
     """What a search finds, or None if its work or the memory runs out."""
     with suppress(WorkLimitError, MemoryError):
         return search(budget)
     return None
 
 
-def count_expansion(
-    budget: Budget, state: State, steps: Path, f: int, g: int
-) -> None:
+def metered_astar(
+    puzzle: Puzzle, estimate: Estimate, budget: Budget
+) -> Path | None:
     """In A* the work follows the memory, and each f is a bound.
 
     An expansion is one unit, one more for each 40 squares of the state, and
     one more for each 800 bytes or so of new entries in the heap.
     """
-    if f > budget.bound:
-        budget.bound = f
-    entries = len(steps)
-    budget.spend(1 + len(state) // 40 + entries * (100 + g) // 800, 1, entries)
+
+    def count(state: State, steps: Path, f: int, g: int) -> None:
+        if f > budget.bound:
+            budget.bound = f
+        cost = 1 + len(state) // 40 + len(steps) * (100 + g) // 800
+        budget.spend(cost, 1, len(steps))
+
+    return astar(puzzle, estimate, count)
 
 
 def misplaced(width: int, square: int, home: int) -> int:
@@ -582,515 +606,20 @@ def name_moves(solution: Solution) -> Iterator[Move]:
         yield Move(board[target], direction(solution.width, step))
 
 
-def direction(width: int, step: Step) -> str:
-    source, target = step
-    if source // width == target // width:
-        return "R" if target > source else "L"
-    return "D" if target > source else "U"
+def format_solution(solution: Solution | None) -> str:
+    """Just what the command prints: every board, or `No solution`.
 
-
-def plural(number: int, noun: str = "move") -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"
-
-
-# ==== 7. Files as people save them ===========================================
-# The reader in a paragraph. Give each row a line of its own, and split every
-# line into cells. A line of squares with no words is *solid*: it is a row for
-# sure, and shows the board's style. Against that style, `classify` calls each
-# other line a row, a rule, a remark, a title or a broken row. Only rules,
-# remarks and titles outside the board are dropped, and the first row may prove
-# to be a size. The rest reaches `plain_cells`, which takes each row or names
-# its line. An outer row that is mostly words, as `oops 4` is, reads as a title.
-# Last, the titles are searched for a goal.
-
-
-MAX_BYTES = 2**20
-MAX_SQUARES = 10_000
-
-# The ways to write an empty square. "" is a blank cell of a spreadsheet.
-EMPTY_MARKS = {".", "0", "_", "-", "*", "x", "X", ""}
-
-
-class Row(NamedTuple):
-    """One row of a board, as a file has it."""
-
-    line: int
-    text: str
-    cells: Cells
-
-
-Rows = list[Row]
-
-
-class Line(NamedTuple):
-    number: int
-    text: str
-
-
-class Style(NamedTuple):
-    """How the solid rows of a board are written."""
-
-    width: int
-    packed: bool  # With one character a square, and nothing between?
-    marks: set[str]  # For the empty.
-    tiles: set[int | None]
-    next_tile: str  # The lowest that they do not have.
-
-
-Lines = list[Line]
-
-ROW = "row"
-RULE = "rule"
-REMARK = "remark"
-TITLE = "title"
-BROKEN = "broken"
-
-# Two letters or more, unless they are a run of `x` or `O` for empty squares.
-WORD = r"(?![xX]{2}|[oO]{2}(?![a-np-zA-NP-Z]))[^\W\d_]{2,}"
-
-# What follows a label is judged by itself.
-LABEL = r"""(?x) ( \s* (
-    [^\W\d_] [^:=]{0,60}? ( : | = | -> )       # `Row 1:` or `board =`
-  | [-.0_*\#] \s? ( : | = | -> | is | means )  # A legend: `0 = empty`
-  | [.0_*\#] \s - \s
-) ){1,2} \s* (?= \S )"""
-
-# What makes a line prose: a word, a label such as `2:`, or a code fence.
-PROSE = rf"{WORD}|[\w\]] ?[:=][\s,;]*$|^\s*(```|~~~)"
-
-# A remark is `#` and a word. Only at the start of a line may it have more
-# signs, as `## Easy` has. Later on they would be walls.
-REMARK_TAIL = rf"#\s*([^\W\d_] +)?{WORD}.*"
-REMARK_LINE = rf"\s*#*{REMARK_TAIL}"
-
-RULED = r"""[-_*=~+|:`,;'"\s]*"""
-
-# Under the header of a Markdown table.
-TABLE_RULE = r"\s*(\| *:?-+:? *)+\|\s*"
-
-# What may stand before a list of rows.
-BEFORE_LIST = rf"""(?x)
-    [^\[({{]* (?= [\[({{] \s* [\[({{] )  # Anything, if two brackets open.
-  | [^=]* = \s* (?= [\[({{] ) (?! [^,]*,[^,]*$ )  # A name, but not of a pair.
-  | \s* (?= [\[({{] ( (?! .*{WORD} ) | [^\])}}]* , ) )  # But not `(easy)`.
-"""
-
-# Box drawing becomes `-` and `|`. Marks that editors hide are dropped.
-PLAIN = dict.fromkeys(range(0x2500, 0x2580), "-")
-PLAIN |= dict.fromkeys((0x2502, 0x2503, 0x2551), "|")
-PLAIN |= dict.fromkeys((0xFEFF, 0x200B, 0x1A), "")
-
-
-# ---- Text -> lines ----
-
-
-def text_lines(text: str | bytes, most: int = MAX_BYTES) -> Lines:
-    """The numbered lines of a text, if it is within the limits."""
-    if not isinstance(text, (str, bytes)):
-        kind = type(text).__name__
-        raise TypeError(f"give str or bytes, such as '12/3.', not {kind}")
-    if len(text) > most:
-        raise error(1, f"the input is over the limit of {most // 2**20} MB")
-    if isinstance(text, bytes):
-        # A stray byte is harmless in a title, and a typo anywhere else.
-        wide = text.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-        text = text.decode("utf-16" if wide else "utf-8", "replace")
-    every = enumerate(text.translate(PLAIN).splitlines(), 1)
-    lines = [Line(number, line) for number, line in every if line]
-    if len(lines) + text.count("/") + text.count("]") > most // 16:
-        raise error(1, f"the input is over the limit of {most // 16:,} rows")
-    return lines
-
-
-@lru_cache(maxsize=256)
-def is_prose(text: str) -> bool:
-    """Is this a line of words? A list is a row, whatever it holds."""
-    listed = text.startswith("[") and "," in text
-    return not listed and bool(re.search(PROSE, text))
-
-
-def is_solid(text: str) -> bool:
-    return not (is_prose(text) or re.fullmatch(RULED, text))
-
-
-def board_lines(source: str | bytes) -> Lines:
-    """A line for each row, also where slashes or lists set the rows apart.
-
-    >>> [line.text for line in board_lines("b = [[1, 2], [0, 3]]  # easy")]
-    ['b = ', '[[1, 2]]', '[[0, 3]]']
+    >>> format_solution(solve(parse("1./32")))
+    '1.\\n32\\n\\n12\\n3.\\n'
     """
-    lines = []
-    opened: list[int] = []  # The line on which each open list began.
-    row: list[str] | None = None  # What the innermost list holds so far.
-    for number, text in text_lines(source):
-        if "\0" in text:
-            raise error(number, "binary data, not text")
-        if re.match(REMARK_LINE, text):
-            lines.append(Line(number, text))
-            continue
-        text = join_boxes(re.sub(REMARK_TAIL, "", text))
-        name = re.match("" if opened else BEFORE_LIST, text)
-        if not name:
-            pieces = [text] if is_prose(text) else text.split("/")
-            lines += [Line(number, piece) for piece in pieces]
-            continue
-        lines.append(Line(number, name[0]))
-        for piece in re.findall(r"[][(){}]|[^][(){}]+", text[name.end() :]):
-            if piece in "[({" and not row:
-                opened.append(number)
-                row = []
-            elif piece in "])}" and opened:
-                if row is not None:
-                    depth = min(2, len(opened))
-                    listed = "[" * depth + " ".join(row) + "]" * depth
-                    lines.append(Line(opened[-1], listed))
-                opened.pop()
-                row = None
-            elif row is not None:
-                row += filter(str.strip, [piece])
-            elif piece.strip(",; \t"):
-                raise error(number, f"{quote(piece)} is outside the lists")
-    if opened:
-        raise error(opened[-1], "a list is never closed")
-    return [line for line in lines if line.text]
+    return "".join(format_boards(solution)) if solution else NO_SOLUTION
 
 
-def join_boxes(text: str) -> str:
-    """Make `[1][2]` one row. Only in a nested list is it two."""
-    return text if "[[" in text else re.sub(r"\] *\[", "|", text)
-
-
-def undecorate(lines: Lines) -> Lines:
-    """Make bars of a mark that only frames the squares, or parts them all.
-
-    It takes another spelling of the empty to show that the mark is not one.
-
-    >>> undecorate([Line(1, "1-2"), Line(2, "_-3")])
-    [Line(number=1, text='1|2'), Line(number=2, text='_|3')]
-    """
-    texts = [text.strip() for _, text in lines if not is_prose(text)]
-    solid = list(filter(is_solid, texts))
-    for mark in sorted(EMPTY_MARKS.intersection("".join(texts))):
-        rows = [text for text in solid if text.strip(mark + " ")]
-        has_size = rows[1:] and mark not in rows[0] and size_line(rows[0])
-        boxed = not (texts[0] + texts[-1]).strip(mark + " ")
-        if only_decorates(mark, rows[1:] if has_size else rows, boxed):
-            plain = [Line(n, text.replace(mark, "|")) for n, text in lines]
-            bare = [line for line in plain if is_solid(line.text)]
-            if style_of(split_rows(bare)).marks - {""}:
-                return plain
-    return lines
-
-
-def only_decorates(mark: str, rows: list[str], boxed: bool) -> bool:
-    """`boxed` says that there is a line of the mark above and below."""
-    framed = all(row[0] == mark == row[-1] for row in rows)  # `* 1 2 *`
-    inner = [row[1:-1] if framed else row for row in rows]
-    if not all(mark in row for row in inner):
-        return (framed or boxed) and mark not in "".join(inner)
-    one_square = r" *([1-9]\d+|\S) *"  # Between each two, as in `1-2-3`.
-    pieces = (piece for row in inner for piece in row.split(mark))
-    return all(re.fullmatch(one_square, piece) for piece in pieces)
-
-
-# ---- Lines -> rows ----
-
-
-def split_rows(lines: Lines, column: bool = False) -> Rows:
-    """Split each line into cells, without its frame or its padding."""
-    bare = [text for _, text in lines if not re.search(r"[^\W\dxX_]", text)]
-    barred = [text.strip() for text in bare if "|" in text]
-    framed = all(text[0] == "|" == text[-1] for text in barred)
-    # Tabs part cells only if they do so evenly, and no space does. Else they
-    # are mere spacing.
-    tabbed = [text for text in bare if "\t" in text]
-    if any(len(text.strip()) > 1 for text in tabbed):
-        tabbed = [text for text in tabbed if "\t" in text.strip()]
-    counts = {text.count("\t") for text in tabbed}
-    mixed = any(re.search(r"\S +\S", text) for text in tabbed)
-    even = len(counts) == 1 and "".join(tabbed).strip() and not mixed
-
-    rows = []
-    for number, text in lines:
-        if framed and "|" in text:
-            text = text.strip().removeprefix("|").removesuffix("|")
-        if even and "," not in text:
-            text = text.replace("\t", ",")
-        cells = text.split() if column else split_cells(text)
-        rows.append(Row(number, text, cells))
-
-    # If the empties are written out, a spreadsheet's blank edges are padding.
-    if style_of(rows).marks - {""}:
-        padded = [row for row in rows if "" in row.cells]
-        used = [
-            at
-            for row in padded
-            if is_solid(row.text)
-            for at, cell in enumerate(row.cells)
-            if cell
-        ]
-        edges = slice(min(used, default=0), max(used, default=-1) + 1)
-        for row in padded:
-            row.cells[:] = row.cells[edges]
-    return rows
-
-
-def split_cells(text: str) -> Cells:
-    """Split at separators, or else at spaces, or else after each character.
-
-    >>> split_cells("10,,2"), split_cells("10 . 2"), split_cells("1.2")
-    (['10', '', '2'], ['10', '.', '2'], ['1', '.', '2'])
-    """
-    separator = next((mark for mark in ",;|" if mark in text), None)
-    pieces = text.strip("[]").split(separator)
-    cells = [piece.strip().strip("\"' ") for piece in pieces]
-    return list(cells[0]) if len(cells) == 1 else cells
-
-
-def is_packed(row: Row) -> bool:
-    return row.cells == list(row.text.strip())
-
-
-def style_of(rows: Rows) -> Style:
-    solid = [row for row in rows if is_solid(row.text)]
-    blank = [
-        row for row in rows if row.cells and EMPTY_MARKS.issuperset(row.cells)
-    ]
-    # The last row is the model, since the first may be a size.
-    last = (solid or blank or [Row(0, "", [])])[-1]
-    width, packed = len(last.cells), is_packed(last)
-    cells = {cell for row in solid for cell in row.cells}
-    tiles = set(map(parse_cell, cells)) - {EMPTY, WALL, None}
-    if cells.isdisjoint(EMPTY_MARKS):  # Then they may fill whole rows.
-        for row in blank:
-            if is_packed(row) == packed and len(row.cells) <= width + 1:
-                cells.update(row.cells)
-    next_tile = min(set(range(1, len(tiles) + 2)) - tiles)
-    return Style(width, packed, cells & EMPTY_MARKS, tiles, str(next_tile))
-
-
-def classify(row: Row, style: Style) -> str:
-    """Say what a line is, next to a board of this style.
-
-    >>> rows = split_rows(board_lines("Puzzle 4/5\\n1 .\\n2 oops\\n# end"))
-    >>> [classify(row, style_of(rows)) for row in rows]
-    ['title', 'row', 'broken', 'remark']
-    """
-    if re.match(REMARK_LINE, row.text):
-        return REMARK
-    if is_prose(row.text):
-        if label := re.match(LABEL, row.text):
-            rest = row.text[label.end() :]
-            row = Row(row.line, rest, split_cells(rest))
-        return BROKEN if could_be_row(row, style) else TITLE
-    if is_solid(row.text) or could_be_empties(row, style):
-        return ROW
-    return RULE
-
-
-def could_be_row(row: Row, style: Style) -> bool:
-    """Does a line with words look like one more row, as `7 8 oops` does?"""
-    text = row.text.strip()
-    cells = row.cells or [text]
-    if style.packed and 0 < style.width != len(text):
-        # A word may stand for one square, unless there are several words.
-        cells = re.findall("." if " " in text else rf"{WORD}|.", text)
-    squares = missing_squares(cells, style)
-    if len(cells) != style.width:
-        is_heading = re.fullmatch(r"(--|\*\*|__).*\1", text)  # `-- Easy --`
-        half = style.width // 2 if style.marks else 1
-        return squares > max(1, half) and not is_heading  # `7 8 . the end`
-    words = [cell for cell in cells if re.fullmatch(WORD, cell)]
-    begins_as_a_row = cells[0] in {style.next_tile, *style.marks}  # `7 no idea`
-    ends_as_a_row = text.endswith((" .", " #"))  # `oops .`
-    has_next_tile = is_packed(row) and style.next_tile in cells  # `ab7`
-    repeats_a_word = len(set(words)) < len(words)  # `None None 7`
-    # `oops 7 8`. One square is enough if the board still lacks its empty.
-    has_squares = squares > bool(style.marks)
-    return (
-        begins_as_a_row
-        or ends_as_a_row
-        or has_next_tile
-        or repeats_a_word
-        or has_squares
-    )
-
-
-def missing_squares(cells: Cells, style: Style) -> int:
-    """How many of the first cells the board could be lacking.
-
-    Only a row of walls, empties and the next tiles can go missing and leave a
-    valid board behind.
-    """
-    width = style.width or len(cells)
-    written = [cell for cell in cells if cell][:width]
-    if style.tiles.intersection(map(parse_cell, written)):
-        return 0  # No row would repeat a tile.
-    marks = {"#", *(style.marks or EMPTY_MARKS)}
-    highest = len(style.tiles) + width
-    squares = sum(
-        cell in marks or 0 < (parse_cell(cell) or 0) <= highest
-        for cell in written
-    )
-    if squares and "" in style.marks:  # Alone, blanks only pad a title.
-        squares += cells.count("")
-    return squares
-
-
-def could_be_empties(row: Row, style: Style) -> bool:
-    """Is a line such as `---` a row of empties, perhaps with one typo?"""
-    typos = "".join(cell for cell in row.cells if cell not in EMPTY_MARKS)
-    if not row.cells or len(typos) > 1:
-        return False
-    if style.marks.intersection(row.cells):
-        return len(row.cells) <= style.width + 1
-    # The board spells its empties otherwise, so this must be plainly a row.
-    spaced = row.text.replace(",", " ").split()
-    return len(row.cells) == len(spaced) == style.width
-
-
-def board_rows(lines: Lines) -> Rows:
-    """Every line that is a row of the board, or could be."""
-    # In a single column of many tiles, `10` is one tile.
-    column = {text.strip() for _, text in lines}.issuperset("123456789")
-    rows = split_rows(undecorate(lines), column)
-    style = style_of(rows)
-    kept: Rows = []
-    kinds: list[str] = []
-    # A bare `#` above the board belongs to its remarks, if it has any.
-    bare_remarks = style.width > 1 and any(
-        re.match(REMARK_LINE, text) for _, text in lines
-    )
-    for row in rows:
-        kind = classify(row, style)
-        bare = bare_remarks and row.cells == ["#"] and ROW not in kinds[-1:]
-        if kind not in (RULE, REMARK) and not bare:
-            kept.append(row)
-            kinds.append(kind)
-    surest = ROW if ROW in kinds else BROKEN
-    if surest not in kinds:
-        raise error(1, "no board found: expected rows of tiles, '.' and '#'")
-    top = kinds.index(surest)
-    end = len(kinds) - kinds[::-1].index(surest)
-    while top and kinds[top - 1] == BROKEN:
-        top -= 1
-    while BROKEN in kinds[end : end + 1]:
-        end += 1
-    rows = kept[top:end]
-    refuse_two_readings(rows, lines)
-    if not style.marks:
-        fill_gaps(rows, lines)
-    return rows
-
-
-def fill_gaps(rows: Rows, lines: Lines) -> None:
-    """Where the squares stand in columns, read a gap in one as an empty."""
-    full = max(rows, key=lambda row: len(row.cells))
-    inked = {at for row in rows for at, it in enumerate(row.text) if it != " "}
-    packed = is_packed(full)
-    starts = sorted(at for at in inked if packed or at - 1 not in inked)
-    # A line of spaces could then be a row, or nothing.
-    blank = any(text.isspace() and text[starts[-1] :] for _, text in lines)
-    for _, text, cells in rows:
-        if len(starts) == len(full.cells) and text[starts[-1] :] and not blank:
-            columns = map(slice, starts, [*starts[1:], None])
-            found = [text[column].strip() for column in columns]
-            if [cell for cell in found if cell] == cells:
-                cells[:] = [cell or "." for cell in found]
-
-
-def plain_cells(rows: Rows) -> Cells:
-    """Every square as ".", "#" or a number, or else the first thing wrong."""
-    top = rows[0]
-    if sum(len(row.cells) for row in rows) > MAX_SQUARES:
-        raise error(top.line, "the board is over the limit of 10,000 squares")
-    refuse_several_boards(rows)
-    odd = odd_empty(rows)
-    plain = []
-    lines: dict[int, int] = {}  # Where each tile was read.
-    for number, (line, _, cells) in enumerate(rows, 1):
-        if len(cells) != len(top.cells):
-            cause = f"row {number} has {len(cells)} squares, but row 1 has "
-            raise error(line, f"{cause}{len(top.cells)}{spacing_hint(rows)}")
-        for column, cell in enumerate(cells, 1):
-            tile = EMPTY if cell == odd else parse_cell(cell)
-            if tile is None:
-                cause = f"in column {column} is not a tile, '.' or '#'"
-                raise error(line, f"{quote(cell)} {cause}")
-            if tile in lines:
-                cause = f"tile {tile} appears twice{spacing_hint(rows)}"
-                raise error(line, cause)
-            if tile > 0:
-                lines[tile] = line
-            plain.append(cell if tile else ".")
-    for tile in range(1, len(lines) + 1):
-        if tile not in lines:
-            cause = f"there is a tile {max(lines)} but no tile {tile}"
-            raise error(lines[max(lines)], cause)
-    if "." not in plain:
-        raise error(top.line, "the board has no empty square (write it '.')")
-    return plain
-
-
-def parse_cell(cell: str) -> int | None:
-    """What a cell holds, or None if it is not a square."""
-    if cell == "#":
-        return WALL
-    if cell in EMPTY_MARKS:
-        return EMPTY
-    # `int` alone would take signs, foreign digits and very long numbers.
-    if cell.isascii() and cell.isdigit() and len(cell) <= 5:
-        return int(cell)
-    return None
-
-
-def error(line: int, cause: str) -> PuzzleError:
-    return PuzzleError(f"line {line}: {cause}")
-
-
-def refuse_two_readings(rows: Rows, lines: Lines) -> None:
-    """Refuse marks that are as likely to be layout as to be empties."""
-    blanks = sum(row.cells.count("") for row in rows)
-    if blanks > len(rows) and all(row.cells[-1:] == [""] for row in rows):
-        cause = "every row ends in a separator: remove it, or write empties '.'"
-        raise error(rows[0].line, cause)
-    rules = [line for line in lines if re.fullmatch(TABLE_RULE, line.text)]
-    for number, text in rules[:1]:
-        is_row = number in (row.line for row in rows[:2]) and "--" not in text
-        under_blanks = number == rows[0].line + 1 and not any(rows[0].cells)
-        if is_row or under_blanks:
-            cause = "a table's header and rule, or rows? Write the empties '.'"
-            raise error(number, cause)
-
-
-def refuse_several_boards(rows: Rows) -> None:
-    # Tiles above 9 that are run together also repeat 1, but more often than 2.
-    ones = [row.line for row in rows if "1" in row.cells]
-    if 1 < len(ones) <= sum("2" in row.cells for row in rows):
-        cause = "tiles repeat, as if of several boards: give one to a file"
-        cause += ", or head the second with the word goal"
-        raise error(ones[1], f"{cause}{spacing_hint(rows)}")
-
-
-def odd_empty(rows: Rows) -> str | None:
-    """The one cell that is no wall and no tile, such as `b`, `-1` or `16`."""
-    cells = [cell for row in rows for cell in row.cells if cell != "#"]
-    tiles = set(range(1, len(cells)))
-    odd = [cell for cell in cells if parse_cell(cell) not in tiles]
-    if (
-        len(odd) != 1
-        or not tiles
-        or re.search(r"[/\s]|\w:$|\w[:=][1-9#]|\w\w=$", odd[0])
-    ):
-        return None
-    # Packed digits, as in `12/34`, have more likely lost their empty.
-    return None if odd[0].isdigit() and is_packed(rows[-1]) else odd[0]
-
-
-def spacing_hint(rows: Rows) -> str:
-    if any("10" in row.text for row in rows if is_packed(row)):
-        return " (with tiles above 9, put a space between squares)"
-    return ""
+def format_boards(solution: Solution) -> Chunks:
+    """The boards one at a time, since together they may not fit in memory."""
+    states = accumulate(solution.steps, slide, initial=solution.start)
+    for number, state in enumerate(states):
+        yield "\n" * bool(number) + format_board(solution.width, state)
 
 
 def quote(text: str) -> str:
@@ -1099,152 +628,534 @@ def quote(text: str) -> str:
     return ascii(text[:20]) + ("..." if len(text) > 20 else "")
 
 
-# ---- Rows -> puzzle ----
-
-# From this many squares on, a line of tiles in disorder is not meant as a row.
-LONG_LINE = 6
+def plural(number: int, noun: str = "move") -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"
 
 
-def read_file(text: str | bytes) -> tuple[list[Cells], Lines]:
-    """The grid in a file, and the lines of its goal if it has one."""
-    lines = board_lines(text)
-    try:
-        grid = read_grid(lines)
-    except PuzzleError:  # It may be two boards: a start and its goal.
-        cut = goal_heading(lines)
-        if cut is None:
-            raise
-        return read_grid(lines[:cut]), lines[cut:]
-    own, *others = [*labelled_goals(lines, len(grid), len(grid[0]))] or [[]]
-    if others:
-        raise error(others[0][0].number, "a second goal: give only one")
-    return grid, own
+# ==== 7. Files as people save them ===========================================
+# Text becomes lines, lines become rows, rows a grid, and a grid the puzzle. A
+# file is read only if it has one meaning, and five rules keep a second one out:
+#
+# 1. A remark means nothing.                                  `without_remark`
+# 2. A goal begins its line.                                  `cut_goal`
+# 3. A board has one spelling of the empty.                   `empty_mark`
+# 4. Margins are not guessed.                                 `trim_margins`
+# 5. A title is dropped only if it holds no row and no board. `read_grid`
+#
+# mark    A way to write the empty square.
+# title   A line with words.
+# rule    A line of nothing but dashes, bars and the like.
+# packed  With one character a square, and nothing between.
+
+MAX_BYTES = 1_048_576
+MAX_SQUARES = 10_000
+MAX_LINES = 65_536
+
+MARKS = (".", "0", "_", "-", "*", "x", "X")  # If several occur, the first wins.
+BLANK = ""  # A cell of a spreadsheet, or a gap, with nothing in it.
+NAMED_GOALS = ("snail", "empty-first")
+
+WORD = r"([^\W\d_])(?!\1)[^\W\d_]"  # Two different letters, so `xxx` is none.
+WORD_FOR_EMPTY = r"\b(?i:none|null|nil|nan|blank|empty|space|gap|hole)\b"
+LABEL = r"^([^:=]*([:=]|->))?\s*([a-z.]+(?=\())?"  # `Start: ` or `b = array`
+SIZE = r'[\s,;"]*([1-9][0-9]{0,4})(?:[\s,;"xX]+([1-9][0-9]{0,4}))?[\s,;"]*'
+RULE = "-_*=~+|:`,;'\" \t\xa0"
+
+# Box drawing becomes `-` and `|`. Marks that editors hide are dropped.
+PLAIN = dict.fromkeys(range(0x2500, 0x2580), "-")
+PLAIN |= dict.fromkeys((0x2502, 0x2503, 0x2551), "|")
+PLAIN |= dict.fromkeys((0xFEFF, 0x200B, 0x1A), "")
+
+# These begin as a row does, and are none: `0 is blank` and `--- Start ---`.
+LEGEND_OR_HEADING = (
+    r"\W*?[-.0_*xX#] (is|means|marks|-) |([-*_]{2,}) ?[A-Za-z].*\2"
+)
+
+TOO_LARGE = "the board is over the limit of 10,000 squares"
+AS_A_TITLE = "put `# Note` before a title"
 
 
-def read_grid(lines: Lines) -> list[Cells]:
-    """The one board in these lines."""
-    rows = board_rows(lines)
-    top = rows[0]
-    size = None
-    try:
-        cells = plain_cells(rows)
-    except PuzzleError:  # The first line is a size only if it can be no row.
-        size = size_line(top.text)
-        rows = rows[1:]
-        if not (size and rows):
-            raise
-        if size[0] != len(rows) and math.prod(size) != len(rows[0].cells):
-            raise
-        cells = plain_cells(rows)
-    width = len(rows[0].cells)
-    if len(rows) == 1:
-        width = size[1] if size else folded_width(top, cells)
-    if size and (size[1] != width or math.prod(size) != len(cells)):
-        cause = "is not a row, nor the size of this board"
-        raise error(top.line, f"{quote(top.text)} {cause}")
-    return [cells[at : at + width] for at in range(0, len(cells), width)]
+class Line(NamedTuple):
+    number: int
+    text: str
 
 
-def size_line(text: str) -> tuple[int, int] | None:
-    """The rows and columns that `3`, `2 3` or `2x3` would give."""
-    number = r"([1-9][0-9]{0,4})"
-    match = re.fullmatch(
-        rf'[\s,;"]*{number}(?:[\s,;"xX]+{number})?[\s,;"]*', text
+Lines = list[Line]
+Rows = list[Row]
+
+
+class Grid(NamedTuple):
+    """A board as it was written."""
+
+    line: int
+    puzzle: Puzzle
+    mark: str
+    flat: bool  # In one line or column, with nothing to say that this is so?
+    spaced: bool  # With more characters than squares?
+
+
+def read_puzzle(lines: Lines, goal: str | bytes | None, source: str) -> Puzzle:
+    """The start and its one goal. `source` goes before the faults of `goal`."""
+    start, own_goal = cut_goal(join_lists(drop_remarks(lines)))
+    puzzle = fold(read_grid(start))
+    goals = remarked_goals(lines, puzzle)
+    if own_goal:
+        goals[with_goal(puzzle, read_goal(own_goal))] = own_goal[0].number
+    if goal is not None:
+        try:
+            goals.setdefault(with_goal(puzzle, given_goal(goal)), 0)
+        except PuzzleError as fault:
+            raise PuzzleError(f"{source}{fault}") from None
+    if len(goals) > 1:
+        cause = "the file has a goal of its own, so give no other"
+        raise error(max(goals.values()), cause)
+    return next(iter(goals), puzzle)
+
+
+# ---- Text -> lines ----
+
+
+def decode(text: str | bytes, most: int) -> str:
+    """Plain text, if there are no more than `most` bytes of it."""
+    if not isinstance(text, (str, bytes)):
+        raise TypeError("give str or bytes, such as '12/3.'")
+    if len(text) > most:
+        raise error(1, f"the input is over the limit of {most >> 20} MB")
+    if isinstance(text, bytes):
+        # A stray byte is harmless in a title, and a typo anywhere else.
+        wide = text.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+        text = text.decode("utf-16" if wide else "utf-8", "replace")
+    return text.translate(PLAIN)
+
+
+def text_lines(source: str | bytes) -> Lines:
+    text = decode(source, MAX_BYTES)
+    lines = [Line(*it) for it in enumerate(text.splitlines(), 1) if it[1]]
+    if "\0" in text:
+        raise error(1, "binary data: save the board as text, in UTF-8")
+    if len(lines) + text.count("/") + text.count("]") > MAX_LINES:
+        raise error(1, "the input is over the limit of 65,536 rows")
+    return lines
+
+
+def is_title(text: str) -> bool:
+    """Has the line a word, or a name? Among tiles, `None` is a square.
+
+    >>> [is_title(it) for it in ("8 puzzle", "n = 3", "7 8 None", "xx1")]
+    [True, True, False, False]
+    """
+    if re.match("[^:=1-9]*[1-9][^:=]*$", text):
+        text = re.sub(WORD_FOR_EMPTY, "", text)
+    return bool(re.search(rf"{WORD}|^\s*[^\W\d_xX]\w*\s*[:=]|= *\[", text))
+
+
+def without_remark(text: str, begin: int = 0) -> str:
+    """A remark runs from a `#` and a word to the end of the line.
+
+    >>> without_remark("#1. # a wall first"), without_remark("## Easy")
+    ('#1. ', '')
+    """
+    pattern = r"(^\s*#+|#)\s*([^\W\d_xX]\*? +)?(?![xX]+\b)[^\W\d_]{2}.*"
+    remark = re.compile(pattern).search(text, begin)
+    return text[: remark.start()] if remark and is_title(remark[0]) else text
+
+
+def has_one(lines: Lines) -> bool:
+    """Is there a 1 on a line without words, as there is in every board?"""
+    return any("1" in text and not is_title(text) for _, text in lines)
+
+
+def drop_remarks(lines: Lines) -> Lines:
+    """Drop all remarks but a `# Goal:` that stands between two boards."""
+    bare = [Line(number, without_remark(text)) for number, text in lines]
+    for at, line in enumerate(lines):
+        if re.fullmatch(GOAL + r"(?<=:)\s*", line.text):
+            if has_one(bare[:at]) and has_one(bare[at:]):
+                bare[at] = line
+            break
+    # Among remarks a lone `#` is one too, unless the board is a column.
+    is_idle = bare != lines and all(text.strip() != "1" for _, text in bare)
+    return [it for it in bare if not (is_idle and it.text.strip() == "#")]
+
+
+def join_lists(lines: Lines) -> Lines:
+    """The lines, with all those of one list made into one."""
+    texts: dict[int, list[str]] = {}
+    depth = 0  # The brackets that are open.
+    for number, text in lines:
+        if not depth:
+            first = number
+        texts.setdefault(first, []).append(text)
+        depth += sum(map(text.count, "[({"))
+        depth = max(0, depth - sum(map(text.count, "])}")))
+    if depth:
+        raise error(first, "close the bracket that opens here")
+    return [Line(number, "\n".join(texts[number])) for number in texts]
+
+
+# ---- Lines -> rows ----
+
+
+def cut_label(lines: Lines) -> Lines:
+    """If only lines with a label could be the board, the longest one is."""
+    rests = (Line(number, re.sub(LABEL, "", text)) for number, text in lines)
+    boards = [rest for rest in rests if has_one([rest])]
+    if has_one(lines) or not boards:
+        return lines
+    board = max(boards, key=lambda it: len(it.text))
+    return [board if it.number == board.number else it for it in lines]
+
+
+def rows_in(number: int, text: str) -> Iterator[Line]:
+    """The rows of a line: its innermost lists, or what slashes set apart.
+
+    >>> [row.text for row in rows_in(1, "[[1, 2], [0, 3]]")]
+    ['1, 2', '0, 3']
+    """
+    if not re.match(r"\s*[\[({]", text):
+        yield from (Line(number, row) for row in text.split("/"))
+        return
+    if not re.search(r"\[\[|\n", text):
+        text = re.sub(r"\] *\[", "|", text)  # `[1][2]` is one row of boxes.
+    for at, piece in enumerate(re.split(r"[\[({]([^][(){}]*)[\])}]", text)):
+        if at % 2 or piece.strip("[](){},; \t\n"):  # A stray cell is a row.
+            yield Line(number, piece)
+        number += piece.count("\n")
+
+
+def solid(lines: Lines) -> list[str]:
+    """The text of the lines that cannot be rules."""
+    return [text for _, text in lines if text.strip(RULE)]
+
+
+def split_cells(text: str) -> Cells:
+    """Split at separators, or else at spaces.
+
+    >>> split_cells("10,,02"), split_cells("10 . 2"), split_cells("01.2")
+    (['10', '', '2'], ['10', '.', '2'], ['01.2'])
+    """
+    separator = next((it for it in ",;|" if it in text), None)
+    cells = [cell.strip().strip("\"' ") for cell in text.split(separator)]
+    return [it.lstrip("0") or it[:1] for it in cells] if cells[1:] else cells
+
+
+def unframed(lines: Lines) -> Lines:
+    if all(re.fullmatch(r"\s*\|.*\|\s*", text) for text in solid(lines)):
+        return [Line(number, text.strip()[1:-1]) for number, text in lines]
+    return lines
+
+
+def split_rows(lines: Lines) -> Rows:
+    rows = [(number, split_cells(text)) for number, text in lines]
+    if {"1", "2"}.isdisjoint(cells_in(rows)):  # So they are packed.
+        return [(n, row if row[1:] else [*"".join(row)]) for n, row in rows]
+    return rows
+
+
+def cells_in(rows: Rows) -> Cells:
+    """All the cells, but for those of rules."""
+    return [cell for _, row in rows if "".join(row).strip(RULE) for cell in row]
+
+
+def marks_in(rows: Rows) -> list[str]:
+    cells = cells_in(rows)
+    return [mark for mark in MARKS if mark in cells]
+
+
+def undecorated_rows(lines: Lines) -> Rows:
+    """A second mark is a bar if it frames the board or parts all its squares.
+
+    >>> undecorated_rows([Line(1, "1-2"), Line(2, "_-3")])
+    [(1, ['1', '2']), (2, ['_', '3'])]
+    """
+    for mark in "._-*xX":
+        bars = [Line(n, text.replace(mark, "|")) for n, text in lines]
+        framed = r"\s*\|[^|]+\|\s*"
+        parted = r"[\s|]?\s*(\d\d+|[^\s|])(\s*\|\s*(\d\d+|[^\s|]))+\s*(\|\s*)?"
+        if all(
+            mark in text and re.fullmatch(f"{framed}|{parted}", barred)
+            for text, barred in zip(solid(lines), solid(bars))
+        ) and marks_in(rows := split_rows(unframed(bars))):
+            return rows
+    lines = unframed(lines)
+    rows = split_rows(lines)
+    return rows if marks_in(rows) else split_rows(show_blanks(lines))
+
+
+def show_blanks(lines: Lines) -> Lines:
+    """Put commas between cells that only tabs or aligned columns set apart."""
+    texts = solid(lines)
+    every = "\n".join(texts)
+    if not re.search(r"[,;|]|\S +\S", every) and "\t" in every:
+        return [Line(n, text.replace("\t", ",")) for n, text in lines]
+    if not re.fullmatch(r"[\d# \n]+", every):
+        return lines
+    is_packed = "10" not in every and re.search(r"\S\S", every)
+    cell = re.compile(r"\S" if is_packed else r"\S+")
+    spans = {it.span() for text in texts for it in cell.finditer(text)}
+    # Cells may be aligned on either side. With two columns, a wide space shows
+    # no rhythm, and may hold a third.
+    pitch, side, first = max(
+        (math.gcd(*(at - edges[0] for at in edges)), side, min(edges) - side)
+        for side, edges in enumerate(zip(*spans))
     )
-    return (int(match[1]), int(match[2] or match[1])) if match else None
+    if pitch < (1 if is_packed else 2) or (pitch > 3 and len(spans) < 3):
+        return lines
+    aligned = []
+    for number, text in lines:
+        cells = {it.span()[side] - side: it[0] for it in cell.finditer(text)}
+        columns = range(first % pitch, len(text), pitch)
+        aligned.append(
+            Line(number, ",".join(cells.get(it, "") for it in columns))
+        )
+    inside = (text[first // pitch :] for text in solid(aligned))
+    return aligned if any(BLANK in it.split(",") for it in inside) else lines
 
 
-def folded_width(row: Row, cells: Cells) -> int:
-    """The width of a board on one line, which may be a row or a square."""
-    length = len(cells)
-    if cells.count(".") != 1 or row.text.startswith("[["):
-        return length
-    tiles = [cell for cell in cells if cell != "."]
-    # As a row, this could only get `No solution`.
-    disorder = "#" not in tiles and tiles != sorted(tiles, key=int)
-    no_row = disorder and length >= LONG_LINE and not is_packed(row)
+def read_rows(lines: Lines) -> Rows:
+    """A rule is dropped, unless it is a row of empties give or take a slip."""
+    rows = undecorated_rows(lines)
+    width = max((len(it[1]) for it in rows if cells_in([it])), default=0)
+    own = marks_in(rows) or [BLANK, *MARKS]
+    kept: Rows = []
+    for (number, text), (_, row) in zip(lines, rows):
+        # `- - -` could be squares in any board, but `---` only in its own.
+        marks = [*own, *MARKS] if re.match(r"[^|]*\S \S[^|]*$", text) else own
+        count = sum(cell in marks for cell in row)
+        if "".join(row).strip(RULE):
+            kept.append((number, row))
+        elif count and abs(count - width) <= 1:
+            if "|" in text and "-" in row and len(kept) == 1:
+                raise error(
+                    number, "a table's rule, or a row? Write empties '.'"
+                )
+            kept.append((number, row))
+    return kept
+
+
+# ---- Rows -> grid ----
+
+
+def read_grid(lines: Lines) -> Grid:
+    """The one board in these lines."""
+    lines = cut_label(lines)
+    titles = [line for line in lines if is_title(line.text)]
+    bare = (line for line in lines if not is_title(line.text))
+    written = [row for line in bare for row in rows_in(*line)]
+    if not solid(written):
+        cause = "no board found: write rows of tiles, '.' and '#'"
+        raise error(lines[0].number if lines else 1, cause)
+    # Even with decoration, this is far too many. Splitting them would be slow.
+    if (
+        len(re.findall(r"\d{1,5}|[.#,|]", "".join(solid(written))))
+        > 5 * MAX_SQUARES
+    ):
+        raise error(written[0].number, TOO_LARGE)
+    width, rows = cut_size(written)
+    spaced = len(solid(written)[-1].strip()) > len(rows[-1][1])
+    mark = empty_mark(rows, spaced)
+    rows = trim_margins(rows, mark)
+    check_shape(rows)
+    first, last = rows[0][0], rows[-1][0]
+    flat = not width and 1 in (len(rows), len(rows[0][1]))
+    flat = flat and all("[[" not in text for _, text in lines)
+    width = width or len(rows[0][1])
+    tiles = set(filter(str.isdigit, cells_in(rows))) - {mark}
+    unused = set(map(str, range(1, len(tiles) + width + 2))) - tiles
+    squares = {"#", "wall", "None", mark, *MARKS, *unused}
+    for number, text in titles:
+        if first < number < last or could_be_row(text, width, squares):
+            cause = "a row with words? Remove them"
+            raise error(number, f"{cause}, or {AS_A_TITLE}")
+        if holds_board(text, tiles):
+            cause = "a title, or a goal? Put `Goal:` before a goal"
+            raise error(number, f"{cause}, and {AS_A_TITLE}")
+    puzzle = parse_grid(rows, mark)._replace(width=width)
+    return Grid(first, puzzle, mark, flat, spaced)
+
+
+def cut_size(lines: Lines) -> tuple[int, Rows]:
+    """The width that a size line gives, or 0, and the rows of the board."""
+    top = next(line for line in lines if solid([line]))
+    if size := re.fullmatch(SIZE, top.text):
+        height, width = map(int, size.groups(size[1]))
+        rows = read_rows(lines[lines.index(top) + 1 :])
+        lengths = [len(row) for _, row in rows]
+        # What can be a row is no size: it is as wide, and its tiles are new.
+        first = split_cells(top.text)
+        is_row = len({*first} - {*cells_in(rows)}) == len(first) in lengths
+        shapes = [width] * height, [height * width]
+        is_column = len(rows) == sum(lengths) == height * width
+        if (lengths in shapes or is_column) and not is_row:
+            return width, rows
+    return 0, read_rows(lines)
+
+
+def empty_mark(rows: Rows, spaced: bool) -> str:
+    """A usual mark, or else the one cell that is no tile, as `b` or `16` is."""
+    cells = [cell for _, row in rows for cell in row]
+    odd = set(cells) - set(map(str, range(1, len(cells))))
+    marks = [mark for mark in (*MARKS, BLANK) if mark in odd]
+    if len(odd) == 1 and len(set(cells)) == len(cells):
+        usable = r"-?\w+|[^#]" if spaced else r"[^#\d]"
+        marks += filter(re.compile(usable).fullmatch, odd)
+    return marks[0] if marks else "."
+
+
+def trim_margins(rows: Rows, mark: str) -> Rows:
+    """Drop blank outer columns, unless they could be empties."""
+    used = [at for _, row in rows for at, cell in enumerate(row) if cell]
+    edges = slice(min(used), max(used) + 1)
+    for line, row in rows[0], rows[-1]:
+        if mark == BLANK and (row[edges] != row or not any(row)):
+            cause = "a blank outer row or column, or a separator too many"
+            raise error(line, f"{cause}: remove it, or write the empties '.'")
+    return [(line, row[edges]) for line, row in rows]
+
+
+def check_shape(rows: Rows) -> None:
+    """Blame the row that is unlike most, unless the cause is a larger one."""
+    counts = Counter(cell for _, row in rows for cell in row)
+    if sum(counts.values()) > MAX_SQUARES:
+        raise error(rows[0][0], TOO_LARGE)
+    ones = [line for line, row in rows if "1" in row]
+    if ones[1:] and all(counts[it] != 1 for it in "123456789"):
+        cause = "several boards: keep one, or put `Goal:` before the second"
+        raise error(ones[1], cause)
+    [(width, _)] = Counter(len(row) for _, row in rows).most_common(1)
+    for line, row in rows:
+        if len(row) != width:
+            cause = f"give this row {width} squares, not {len(row)}, with "
+            raise error(line, f"{cause}spaces past tile 9, or {AS_A_TITLE}")
+
+
+def holds_board(title: str, tiles: set[str]) -> bool:
+    """Has it the name of a goal, or all these tiles, give or take a typo?"""
+    square = r"\d+|[-._*#]" if "10" in tiles else r"[-\d._*#]"
+    cells = re.findall(square, re.sub(LABEL, "", title))
+    if re.search("(?i)snail|empty.first", title):
+        return True
+    absent = len(tiles) - len(tiles.intersection(cells))
+    return absent < min(2, len(tiles)) and len(cells) >= len(tiles)
+
+
+def could_be_row(title: str, width: int, squares: set[str]) -> bool:
+    """Would its first cells fill a row with squares, and perhaps some words?"""
+    # A label may also be words alone, as in `the last row is 7 8 6`.
+    rest = re.sub(LABEL, "", title)
+    parts = title, rest, re.sub(r"^.*[^\W\d_]\S*", "", title)
+    split, packed = r"\b-\w+|[^\W\d_]+|#?\d+|[^][(){}\s,;|'\"]", "."
+    for part, cell in product(parts, (split, packed)):
+        first = re.findall(cell, part.strip())[:width]
+        others = set(first) - squares
+        is_full = len(first) == width or BLANK in squares
+        if is_full and others != set(first) and all(map(str.isalpha, others)):
+            return not re.match(LEGEND_OR_HEADING, rest)
+    return False
+
+
+# ---- Grid -> puzzle ----
+
+LONG_LINE = 6  # From so many squares on, tiles in disorder are meant as no row.
+
+
+def fold(grid: Grid) -> Puzzle:
+    """A board in one line or column may be a square, or may lack its size."""
+    line, puzzle, mark, flat, spaced = grid
+    if not flat or puzzle.holes != 1:
+        return puzzle
+    length = len(puzzle.start)
     side = math.isqrt(length)
-    if side * side == length and (no_row or "." not in row.cells):
-        return side
-    if no_row:
-        cause = "on one line: put a size, such as `3 4`, on a line above"
-        raise error(row.line, f"{length} squares {cause}")
-    return length
+    tiles = [tile for tile in puzzle.start if tile]
+    is_line = puzzle.height == 1
+    # As it stands, this could only get `No solution`.
+    hopeless = WALL not in tiles and tiles != sorted(tiles)
+    hopeless = hopeless and length >= LONG_LINE and (spaced or not is_line)
+    if side * side == length and (hopeless or (mark != "." and is_line)):
+        return puzzle._replace(width=side)
+    if hopeless:
+        cause = "the squares are in one line: put a size, such as `3 4`, above"
+        raise error(line, cause)
+    return puzzle
 
 
 # ---- Goals ----
 
-NAMED_GOALS = ("snail", "empty-first")
+Goal = Union[Grid, str]  # A board, or one of NAMED_GOALS.
 
-# Such as `Goal:`, `target =` or `the goal state is`.
-GOAL_LABEL = (
-    r"""(?i)(goal|target)([^:=\d]{0,20}([:=]|->| is ))?([ \t"']|the )*"""
-)
-
-
-def goal_heading(lines: Lines) -> int | None:
-    """Where a line that speaks of the goal stands between two tiles 1."""
-    ones = [
-        at
-        for at, (_, text) in enumerate(lines)
-        if "1" in text and is_solid(text)
-    ]
-    between = range(ones[0], ones[-1]) if ones else ()
-    headings = (at for at in between if re.search(GOAL_LABEL, lines[at].text))
-    return next(headings, None)
+GOAL = r"""(?xi) [^\w.]* (the\ )? (goal|target) (?![a-z])
+    ( [ _] (state|board|grid|position|configuration) )?
+    ( [*"']* \s* (?P<colon>:) (\*\*)? | \s* (=|->) | \ is\b )? """
 
 
-def labelled_goals(lines: Lines, height: int, width: int) -> Iterator[Lines]:
-    """Each goal on one line. `Goal: 14 moves` has too few squares for one."""
-    for (number, text), (_, below) in zip(lines, lines[1:] + lines[-1:]):
-        if label := re.search(GOAL_LABEL, text):
-            rest = text[label.end() :]
-            board = re.sub(rf"{WORD}|[()]", "", rest)
-            least = height * width if is_prose(rest) else min(4, height * width)
-            rows = board.split("/")
-            if name := re.match("|".join(NAMED_GOALS), (rest or below).lower()):
-                yield [Line(number, name[0])]
-            elif "1" in board and len(board.replace(" ", "")) >= least:
-                size = [] if rows[1:] else [f"{height} {width}"]
-                yield [Line(number, row) for row in size + rows]
+def cut_goal(lines: Lines) -> tuple[Lines, Lines]:
+    """The lines of the start, and those of the goal without its label."""
+    start: Lines = []
+    goal: Lines = []
+    part = start
+    for number, text in lines:
+        if label := re.match(GOAL, text):
+            if goal:
+                raise error(number, "a second goal: give only one")
+            part, text = goal, text[label.end() :]
+        elif re.match(r"(?i)\W*(start|initial)", text):
+            part = start
+        part.append(Line(number, text))
+        # A goal ends with its name, or with the line that it shares.
+        if goal_name(text) or (label and re.search(r"\d[^:]*$", text)):
+            part = start
+    if goal and not has_one(cut_label(start)):
+        raise error(goal[0].number, f"a goal and no start: {AS_A_TITLE}")
+    return start, goal
 
 
-def settle_goal(
-    puzzle: Puzzle, own: Lines, given: str | bytes | None, source: str = ""
-) -> Puzzle:
-    """Use the goal that was given, from `source`, or else the file's own."""
-    meant = with_goal(puzzle, own) if own else puzzle
-    if given is None:
-        return meant
+def remarked_goals(lines: Lines, puzzle: Puzzle) -> dict[Puzzle, int]:
+    """`# Goal:` is more than a remark only if what follows fits the board."""
+    written = {}
+    for number, text in lines:
+        label = re.match(GOAL, text)
+        if label and label["colon"] and not without_remark(text):
+            with suppress(PuzzleError):
+                written[read_goal([Line(number, text[label.end() :])])] = number
+    goals = {}
+    for goal, number in written.items():
+        with suppress(PuzzleError):
+            goals[with_goal(puzzle, goal)] = number
+    return goals
+
+
+def goal_name(text: str) -> str | None:
+    name = text.strip("\"'. \t").lower()
+    return name if name in NAMED_GOALS else None
+
+
+def read_goal(lines: Lines) -> Goal:
     try:
-        puzzle = with_goal(puzzle, board_lines(given))
+        return goal_name("".join(text for _, text in lines)) or read_grid(lines)
     except PuzzleError as fault:
-        raise PuzzleError(f"{source}{fault}") from None
-    # A label of one line may repeat the goal that is given.
-    if own and (puzzle != meant or own[0].number != own[-1].number):
-        cause = "the file has a goal of its own, so give no other"
-        raise error(own[0].number, cause)
-    return puzzle
+        choices = "a goal is a board, snail or empty-first"
+        raise PuzzleError(f"{fault} ({choices})") from None
 
 
-def with_goal(puzzle: Puzzle, lines: Lines) -> Puzzle:
-    """Give a puzzle the goal in these lines, or say why it does not fit."""
-    name = "".join(text for _, text in lines)
-    if name in NAMED_GOALS:
-        free = puzzle.free
-        order = spiral(puzzle) if name == "snail" else free[puzzle.holes :]
+@lru_cache(maxsize=1)  # One goal may serve a folder of boards.
+def given_goal(text: str | bytes) -> Goal:
+    return read_goal(join_lists(drop_remarks(text_lines(text))))
+
+
+def with_goal(puzzle: Puzzle, goal: Goal) -> Puzzle:
+    """Give a puzzle this goal, or say why it does not fit."""
+    if isinstance(goal, str):
+        order = (
+            spiral(puzzle) if goal == "snail" else puzzle.free[puzzle.holes :]
+        )
         return puzzle._replace(goal=default_goal(puzzle.start, order))
-    goal = parse_grid(read_grid(lines))
-    line = board_rows(lines)[0].line
-    if outline(goal) != outline(puzzle):
-        cause = f"the goal is {outline(goal)}, but the board {outline(puzzle)}"
-        raise error(line, cause)
-    for square in sorted(set(goal.free) ^ set(puzzle.free)):
-        owner = "board" if square in goal.free else "goal"
-        row, column = divmod(square, puzzle.width)
-        wall = f"a wall at row {row + 1}, column {column + 1}"
-        raise error(line, f"only the {owner} has {wall}")
-    return puzzle._replace(goal=goal.start)
+    given = goal.puzzle
+    if goal.flat and len(given.start) == len(puzzle.start):
+        given = given._replace(width=puzzle.width)
+    if outline(given) != outline(puzzle) or given.free != puzzle.free:
+        cause = f"the goal is {outline(given)}: make it {outline(puzzle)}"
+        raise error(goal.line, f"{cause}, with walls where the board has them")
+    return puzzle._replace(goal=given.start)
 
 
 def outline(puzzle: Puzzle) -> str:
@@ -1573,8 +1484,8 @@ HOPELESS_BOUND = 72
 def search_harder(puzzle: Puzzle, budget: Budget, insist: bool) -> Path | None:
     """Run the schedule. To `insist` is to try even a hopeless board."""
     learner = Learner(puzzle)
-    searches = {
-        "A*": partial(astar, puzzle, add_up(puzzle)),
+    searches: dict[str, Search] = {
+        "A*": partial(metered_astar, puzzle, add_up(puzzle)),
         "IDA* small": partial(table_search, puzzle, SMALL_TABLES),
         "IDA* medium": partial(table_search, puzzle, MEDIUM_TABLES),
         "IDA* large": partial(table_search, puzzle, LARGE_TABLES),
@@ -3071,6 +2982,26 @@ Answer = Callable[[], "Solution | None"]  # Solves the start, at most once.
 Picture = list[tuple[int, str]]  # The piece on each square, and its label.
 
 
+def read_game(
+    text: str | bytes, goal: str | bytes | None = None, source: str = ""
+) -> Game:
+    """Read a board of either kind. `source` goes before the goal's faults."""
+    lines = text_lines(text)
+    if not is_rush_hour(lines):
+        return TileGame(read_puzzle(lines, goal, source))
+    if goal is not None:
+        raise PuzzleError(NOT_FOR_RUSH_HOUR)
+    return read_rush_hour(lines)
+
+
+def parse(text: str | bytes, goal: str | bytes | None = None) -> Puzzle:
+    """Read a board of tiles. `goal` is a board, "empty-first" or "snail"."""
+    game = read_game(text, goal)
+    if not isinstance(game, TileGame):
+        raise error(1, "this is a Rush Hour board, which needs `read_game`")
+    return game.puzzle
+
+
 class TileGame:
     """A board of tiles, with its rules."""
 
@@ -3085,6 +3016,10 @@ class TileGame:
         self.successors = successors(puzzle)
         self.after = slide
         self.is_goal = goal.__eq__
+        self.move = TILE_MOVE
+        self.readings = partial(tile_readings, self)
+        # With one empty, a tile's name is enough for a move.
+        self.lone_tiles = {str(it) for it in puzzle.homes if puzzle.holes == 1}
         if goal != default_goal(goal, puzzle.free):
             self.aim = "Make the board match the goal."
             self.goal_note = f"Goal:\n{format_board(self.width, goal)}\n"
@@ -3109,23 +3044,20 @@ class TileGame:
             why += f"; the board was read as {outline(puzzle)}"
             why += f" and {plural(puzzle.holes, 'empty square')}"
             for goal in NAMED_GOALS:
-                if is_solvable(settle_goal(puzzle, [], goal)):
+                if is_solvable(with_goal(puzzle, goal)):
                     why += f"; it can reach --goal {goal}"
         return why
 
-    def replay(self, lines: Lines) -> Replay | None:
-        """Follow the answer in a program's output, if there is one."""
-        return replay_tiles(self, lines)
-
-    def read_moves(self, line: Line) -> Iterator[Written]:
-        return read_tile_moves(line)
-
-    def why_not(self, state: State, move: str) -> str:
-        """Why a move, spelled as by `name`, is not legal."""
-        tile, letter = move.split(" ")
-        source = places(state).get(int(tile or 0))
+    def why_not(self, state: State, move: Written) -> str:
+        """Why a move is not legal."""
+        letter = move.letters[0]
+        source = places(state).get(int(move.piece or 0))
         if source is None:
-            return "no such piece is on the board" if tile else "no tile can go"
+            return (
+                "no such piece is on the board"
+                if move.piece
+                else "no tile can go"
+            )
         gaps = {"R": 1, "D": self.width, "L": -1, "U": -self.width}
         target = source + gaps[letter]
         inside = 0 <= target < len(state)
@@ -3167,14 +3099,10 @@ OTHER_COLOURS = (32, 33, 34, 35, 36)
 # One of a vehicle's four lines that holds two numbers.
 NUMBER_PAIR = r"([0-9]{1,5})[\s,]+([0-9]{1,5})"
 
-# A line of M. Fogleman's database: moves, the board, and a count of states.
-DATABASE_LINE = r"^\d+\s+(\S{36})\s+\d+$"
+LETTER = r"[^\W\d_]"
 
-
-# A row of a grid in any size and with any marks, such as `--B--` or `A A _ _`.
-LETTER_ROW = r"""(?x) (?! .* ( [1-9] | [A-Z][a-z]{2}(?<!oo) | [a-z]{3}\s ) )
-    (?= .* [A-WYZa-wyz] ) .* ( [-._*0] [\s,|]? [-._*0] | oo[A-Z] | [A-Z]oo )
-"""
+# A grid on one line. In M. Fogleman's database it stands between two numbers.
+ONE_LINE_GRID = r"^(?:\d+\s+)?([-.#A-Za-z]{36})\s.*"
 
 
 class Car(NamedTuple):
@@ -3210,6 +3138,10 @@ class RushHour:
         self.is_goal = lambda state: state[red] == exit_square
         self.successors = car_successors(cars, bit_set(walls))
         self.after = drive
+        names = "|".join(re.escape(car.name) for car in cars)
+        self.move = CAR_MOVE.replace("NAMES", names)
+        self.readings = partial(car_readings, self)
+        self.lone_tiles: set[str] = set()
         self.colours = list(OTHER_COLOURS * len(cars))
         self.colours[red] = RED
 
@@ -3242,17 +3174,8 @@ class RushHour:
         stuck = f"the red car {self.red.name} can never reach the right edge"
         return None if answer() else stuck
 
-    def replay(self, lines: Lines) -> Replay | None:
-        moves = at_most(chain.from_iterable(map(self.read_moves, lines)))
-        return best_replay(self, [moves]) if moves else None
-
-    def read_moves(self, line: Line) -> Iterator[Written]:
-        return read_car_moves(self.cars, line)
-
-    def why_not(self, state: State, move: str) -> str:
-        if any(move.startswith(f"{car.name.upper()} ") for car in self.cars):
-            return "the vehicle cannot slide so far that way"
-        return "no such piece is on the board"
+    def why_not(self, state: State, move: Written) -> str:
+        return "the vehicle cannot slide so far that way"
 
     def swipes(self, solution: Solution) -> Iterator[tuple[str, Path]]:
         for move, step in zip(self.moves(solution), solution.steps):
@@ -3271,22 +3194,6 @@ class RushHour:
 Game = Union[TileGame, RushHour]
 
 NOT_FOR_RUSH_HOUR = "--goal, --heuristic and --shuffle are not for Rush Hour"
-
-
-def read_game(
-    text: str | bytes, goal: str | bytes | None = None, source: str = ""
-) -> Game:
-    """Read a board of either kind. `source` goes before the goal's faults."""
-    if cars := parse_cars(text):
-        if goal is not None:
-            raise PuzzleError(NOT_FOR_RUSH_HOUR)
-        return cars
-    try:
-        grid, own_goal = read_file(text)
-    except PuzzleError:
-        refuse_letter_grid(text)
-        raise
-    return TileGame(settle_goal(parse_grid(grid), own_goal, goal, source))
 
 
 def drive(state: State, step: Step) -> State:
@@ -3351,42 +3258,76 @@ def breadth_first(
     return None
 
 
-def parse_cars(text: str | bytes) -> RushHour | None:
-    """Read a Rush Hour board in either form, or return None for any other."""
-    lines = []
-    for number, line in text_lines(text):
-        # A remark needs a space before or after `#`, since `#AA` is a row.
-        line = re.sub(rf"(^#+ |\s#)[^#]*?{WORD}.*|^```.*", "", line.strip())
-        if line := re.sub(DATABASE_LINE, r"\1", line.strip()):
-            lines.append(Line(number, line))
+def is_rush_hour(lines: Lines) -> bool:
+    """Is there a vehicle's `h` or `v`, or a grid of letters and none of tiles?"""
+    lines = car_lines(lines)
     if any(text.lower() in ("h", "v") for _, text in lines):
-        return read_vehicles(lines)
-    if any(is_solid(text) and re.search("[1-9]", text) for _, text in lines):
-        return None
-
+        return True
+    for _, text in lines:
+        is_size = re.fullmatch(r"\d([ x]\d)?", text)
+        if re.search("[1-9]", text) and not (is_size or is_title(text)):
+            return False
     rows = [
+        row
+        for _, row in letter_rows(lines)
+        if re.fullmatch(r"[^1-9:]{4,}", row)
+    ]
+    lengths = Counter(map(len, rows))
+    return any(
+        lengths[len(row)] > 3
+        or (len(row) > 5 * SIDE and re.search(r"\.\.|oo|--", row))
+        for row in rows
+        if re.search(r"[^\W\d_x]", row)
+    )
+
+
+def car_lines(lines: Lines) -> Lines:
+    """The lines that say something, without their remarks."""
+    kept = []
+    for number, line in lines:
+        text = re.sub(ONE_LINE_GRID, r"\1", line.strip())
+        # In a row such as `#AB..C`, the wall begins no remark.
+        row = re.match(r"([-.#\w]{6}/?)+(?![^\s#])", text)
+        text = without_remark(text, row.end() if row else 0).strip()
+        if text and not text.startswith("```"):
+            kept.append(Line(number, text))
+    return kept
+
+
+def letter_rows(lines: Lines) -> Lines:
+    return [
         Line(number, "".join(row.split()))
         for number, text in lines
         for row in text.split("/")
         if row
     ]
-    whole = r"([^\W\d_]|[.#]){6}(([^\W\d_]|[.#]){30})?"
+
+
+def read_rush_hour(lines: Lines) -> RushHour:
+    """Read a Rush Hour board in either form."""
+    lines = car_lines(lines)
+    if any(text.lower() in ("h", "v") for _, text in lines):
+        return read_vehicles([it for it in lines if it.text[:2] != "# "])
+    rows = letter_rows(lines)
+    whole = rf"({LETTER}|[-.#]){{6}}(({LETTER}|[-.#]){{30}})?"
     grid = [row for row in rows if re.fullmatch(whole, row.text)]
-    if sum(len(text) for _, text in grid) > SIDE * SIDE:  # Drop a short title.
-        grid = [row for row in grid if not re.match("[A-Z][a-z]{5}$", row.text)]
-    squares = [Line(number, it) for number, text in grid for it in text]
-    letters = {letter for _, letter in squares} - set(".#x")
-    if len(squares) < 4 * SIDE or not letters:
-        return None
-    first, last = grid[0].number, grid[-1].number
+    if sum(len(text) for _, text in grid) > SIDE * SIDE:
+        # A short title may pass for a row, and so may a rule beside dots.
+        dotted = any("." in text for _, text in grid)
+        idle = "[A-Z][a-z]{5}" + "|-+" * dotted
+        grid = [row for row in grid if not re.fullmatch(idle, row.text)]
+    form = (
+        "a Rush Hour file has one grid, of six rows of six letters, '.' and '#'"
+    )
     read = set(grid)
-    for number, text in rows:
-        near_miss = re.fullmatch(r"(?=.*[.o])[A-Z.#ox]{5,7}", text)
-        inside = first <= number <= last
-        if (near_miss or inside) and (number, text) not in read:
-            raise error(number, "a Rush Hour row has six letters")
+    for row in rows:
+        near_miss = re.fullmatch(r"(?=.*[.o])[A-Z.#ox]{5,7}", row.text)
+        inside = grid and grid[0].number <= row.number <= grid[-1].number
+        if (near_miss or inside) and row not in read:
+            raise error(row.number, form)
+    squares = [Line(number, it) for number, text in grid for it in text]
     if len(squares) != SIDE * SIDE:
-        raise error(first, "a Rush Hour file has one grid, of six rows")
+        raise error((grid or rows)[0].number, form)
     return read_letters(squares)
 
 
@@ -3436,8 +3377,11 @@ def read_letters(squares: Lines) -> RushHour:
         return [at for at, letter in enumerate(letters) if letter in names]
 
     if letters.islower() and letters.count("x") == 2 and "xx" in letters:
-        raise error(first, "'xx' is unclear: write XX for red, or ## for walls")
-    names = sorted(sorted(set(letters) - set(".ox#")), key=str.upper)
+        raise error(
+            first,
+            "Rush Hour's 'xx' is unclear: write XX if red, or ## if walls",
+        )
+    names = sorted(sorted(set(letters) - set(".-ox#")), key=str.upper)
     cars = []
     for name in names:
         own = squares_of(name)
@@ -3459,57 +3403,24 @@ def read_letters(squares: Lines) -> RushHour:
     return RushHour(cars, cars.index(red), squares_of("x#"))
 
 
-def refuse_letter_grid(text: str | bytes) -> None:
-    """Where no tiles could be read, say if Rush Hour seems to be meant."""
-    lines = text_lines(text)
-    lettered = [line for line in lines if re.match(LETTER_ROW, line.text)]
-    numbered = [line for line in lines if re.match(r"\W*[1-9]", line.text)]
-    if len(lettered) > len(numbered):
-        cause = "a Rush Hour grid is six rows of six letters, '.' and '#'"
-        raise error(lettered[0].number, cause)
-
-
 # ==== 12. Checking answers ===================================================
-# Look in a program's output for a chain of boards, a list of moves, or a claim
-# that there is no solution. All else is a remark. Where the text can be read
-# in several ways, replay each, and judge by the one that gets furthest. OK and
-# WRONG go into a mark unread, so each needs evidence: doubt is UNREADABLE.
+# OK and WRONG go into a mark unread, so each needs evidence, and doubt is
+# UNREADABLE:
 #
-# An answer may be megabytes of anything. So where a pattern could start again
-# at each character of a run, it has a bound or looks behind.
+# 1. OK needs a whole path, or a true claim that there is none.
+# 2. WRONG needs a path with a fault in it, or a false claim.
+# 3. Nothing in a path is skipped: what has the shape of its own boards or
+#    moves is one. Any other line is a remark.
+#
+# The checker knows the board, so it looks for that, and need not understand the
+# layout. An answer may be megabytes of anything: where a pattern could start
+# again at each character of a run, it has a bound or looks behind.
 
 MAX_ANSWER_BYTES = 8 * MAX_BYTES
 MAX_ANSWER_ITEMS = MAX_ANSWER_BYTES // 16
+TOO_MANY_ITEMS = "the input is over the limit of 524,288 moves or rows"
 
 COLOUR_CODE = r"\x1b\[[0-9;]*m"
-
-CLAIM = r"""(?xi) (?<! [^\W_] | / ) (?<! [^\W_] [-_] ) (
-      no \W+ ( (possible|valid) \W+ )? (solution|path)s?
-    | unsolvable | insolvable | insoluble | unreachable | impossible
-    | ( not | n.t ) \W+ ( a \W+ )? ( solvable | reachable )
-    | ( can \W? not | can.t | could \W? not ) \W+ be \W+ (solved|reached)
-    | (does \W not|doesn.t) \W ( have \W a \W solution | exist )
-    | is(n.t|.not) \W solvable | (is_?)?solvable \W+ ( no | false )
-) (?! [._-]? [^\W_] )"""
-
-# With one of these, a line gives up, asks, denies or counts. It is no claim.
-HEDGE = r"""(?xi) \? \s*$ | \b (
-    yet | within | so \W far | time[ds]? \W? out | limit\w* | max\w* | memory
-    | g[ai]v\w+ \W up | depth | bound | threshold | cutoff
-    | (in|after|under) \W [\d.]{1,20} \W{0,9} (s|sec\w*|min\w*|moves)
-    | may\w* | might | probably | if | whether | checking | file
-    | not \W unsolvable | unsolvable \W+ ( false | no \W*$ )
-    | (un\w+able|impossible) (                # `unreachable states`
-        \s (?!this|unless) \w{3,}s | \s? [:=] \s* \d+ \s*$ )
-    | \d+ \s (unreachable|impossible) \s \w+  # `1 impossible move`
-    | \d+ \s \w+s \s ((are|were)\s)? (un\w+able|impossible)
-) \b"""
-
-# These make an earlier or later `No solution` a surrender too.
-GAVE_UP = r"(?i)timed out|limit (exceeded|reached)|memoryerror|out of memory"
-
-# With a number, as in `Solved in 0.2 s`, it only counts or times something.
-SUCCESS = r"(?i)\W*(solved|solvable|solution found)\b(?!\W+(false|no)|.*\d)"
 
 
 class Verdict(NamedTuple):
@@ -3528,23 +3439,14 @@ class Replay(NamedTuple):
     """How far one reading of an answer gets. The greatest is the best."""
 
     solved: bool
-    moves: int
-    lines: list[int]  # Of each move, legal or not. Never empty.
+    moves: int  # The legal ones.
+    lines: list[int]  # Of the start, of each move, and of a fault.
     fault: str = ""  # Why it cannot go on, if it was not just over.
-    trace: bool = False  # Could it be the boards that a search went through?
-
-    def line_after(self, moves: int) -> int:
-        return self.lines[: moves + 1][-1]
+    sure: bool = True  # Is it evidence?
 
 
-class Written(NamedTuple):
-    """A move as an answer has it."""
-
-    line: Line
-    piece: str  # All before the direction, as `3` or `RE 2`. "" for any piece.
-    letters: str  # The directions that it may mean. "" if it is broken.
-    numbered: bool = False  # Could `piece` be the move's place in a list?
-    wording: str = ""  # The words of its line, if that may be only a count.
+def doubt(line: int, cause: str) -> Replay:
+    return Replay(False, 0, [line], cause, sure=False)
 
 
 def check(puzzle: Puzzle, text: str | bytes) -> Verdict:
@@ -3565,227 +3467,363 @@ def judge(
     game: Game, text: str | bytes, answer: Answer, strict: bool = False
 ) -> Verdict:
     """`check`, for either kind of game. `strict` makes a longer one wrong."""
-    lines = [
-        Line(number, re.sub(COLOUR_CODE, "", line))
-        for number, line in text_lines(text, MAX_ANSWER_BYTES)
-    ]
-    best = game.replay(lines)
-    # Beside a whole path, `No solution in round 3` tells only of that round.
-    hedge = HEDGE + r"| \d" * bool(best and best.solved)
-    claims = []
-    boasts = []
-    for number, line in lines:
-        if re.search(CLAIM, line):
-            claims += [] if re.search(hedge, line) else [number]
-        elif re.match(SUCCESS, line):
-            boasts.append(number)
-    if any(re.search(GAVE_UP, line) for _, line in lines):
-        claims = []
+    text = re.sub(COLOUR_CODE, "", decode(text, MAX_ANSWER_BYTES))
+    lines = ["", *text.splitlines()]  # So a line's index is its number.
+    path = find_path(game, lines)
+    if not text.strip():
+        path = Replay(game.is_goal(game.start), 0, [1], "it prints nothing")
 
     def wrong(line: int, cause: str) -> Verdict:
         return Verdict("WRONG", f"line {line}: {cause}")
 
-    if claims and not game.reason(answer):
-        return wrong(claims[0], "it says No solution, but the board has one")
-    if claims and boasts:
-        return wrong(boasts[0], "it says both solved and No solution")
-    if claims and not (best and best.fault and not best.trace):
+    # Before a whole path, a claim is another method's failure.
+    claim = last_claim(lines, path.lines[-1] if path.solved else 0)
+    if claim and not game.reason(answer):
+        if not path.solved or re.fullmatch(PLAIN_CLAIM, lines[claim]):
+            return wrong(claim, "it says No solution, but the board has one")
+        path = doubt(claim, "No solution follows a right path")
+    elif claim and re.search(SUCCESS, text):
+        return wrong(claim, "it says both solved and No solution")
+    elif claim and not (path.fault and path.sure):
         return Verdict("OK", "no solution")
-    if not best:
-        if any(line.strip() for _, line in lines):
-            return Verdict("UNREADABLE", "no path or claim could be made out")
-        best = Replay(game.is_goal(game.start), 0, [1])
 
-    moves = plural(best.moves)
-    if not best.solved:
+    if not path.sure:
+        where = f"line {path.lines[-1]}: " if path.lines[-1] else ""
+        return Verdict("UNREADABLE", where + path.fault)
+    moves = plural(path.moves)
+    if not path.solved:
         early = f"it stops early: the board is not solved after {moves}"
         right = "; the answer is No solution" if game.reason(answer) else ""
-        return wrong(best.line_after(best.moves), (best.fault or early) + right)
+        return wrong(path.lines[-1], (path.fault or early) + right)
     solution = answer()
     assert solution, "the answer has just been replayed to the goal"
     least = solution.lower_bound
-    if best.moves == least:
+    if path.moves == least:
         return Verdict("OK", f"{moves}, shortest", least, least)
     if len(solution.steps) > least:
-        return Verdict("OK", f"{moves}, shortest not known", best.moves)
+        return Verdict("OK", f"{moves}, shortest not known", path.moves)
     if strict:
-        return wrong(best.line_after(least), f"{moves}, shortest is {least}")
-    return Verdict("OK", f"{moves}, shortest is {least}", best.moves, least)
+        return wrong(path.lines[least + 1], f"{moves}, shortest is {least}")
+    return Verdict("OK", f"{moves}, shortest is {least}", path.moves, least)
+
+
+def find_path(game: Game, lines: list[str]) -> Replay:
+    """A path of boards speaks for itself. Without one, the moves may."""
+    shown, drawn = None, set()
+    if isinstance(game, TileGame):
+        boards = find_boards(game, lines)
+        shown = replay_boards(game, boards)
+        drawn = {number for board in boards for number in board.lines}
+    if shown and shown.solved:
+        return shown
+    listed = replay_lists(game, lines, drawn)
+    if not (shown and listed.solved):
+        return shown or listed
+    if shown.sure:
+        return doubt(shown.lines[-1], "the moves are right, but not the boards")
+    return listed
 
 
 def at_most(items: Iterable[Any]) -> list[Any]:
     """The moves or rows of an answer, if they will fit in memory."""
     kept = list(islice(items, MAX_ANSWER_ITEMS + 1))
     if len(kept) > MAX_ANSWER_ITEMS:
-        limit = f"{MAX_ANSWER_ITEMS:,} moves or rows"
-        raise error(1, f"the input is over the limit of {limit}")
+        raise error(1, TOO_MANY_ITEMS)
     return kept
 
 
-def replay_tiles(game: TileGame, lines: Lines) -> Replay | None:
-    """Follow the boards, or else the moves that come after them."""
-    goal = game.puzzle.goal
-    boards = find_boards(game.puzzle, lines)
-    shown = replay_boards(game, boards) if boards else None
-    drawn = {number for board in boards for number in board.lines}
-    others = [line for line in lines if line.number not in drawn]
-    # The two ends may be a mere echo. Moves among other boards are labels.
-    between = [
-        it.lines[0] for it in boards if it.state not in (game.start, goal)
-    ]
-    after = max(between, default=0)
-    listed = replay_list(game, [it for it in lines if it.number > after], drawn)
-    if shown and between:
-        if shown.solved or not (listed and listed.solved):
-            return shown
-        # The moves are right. Were the boards a search, or a faulty path?
-        is_search = shown.trace and all(board.state for board in boards)
-        return listed if is_search else None
-    is_echo = (
-        shown and not shown.solved and any(it.text.strip() for it in others)
-    )
-    return listed or (None if is_echo else shown)
+def shape(text: str) -> str:
+    """What lines of one kind have in common. A count has a noun, which stays.
+
+    >>> shape("4 D"), shape("12 None"), shape("5 moves")
+    ('0a', '0a', '0moves')
+    """
+    word = rf"(?i)(?<!{LETTER})(?!move\b|{LETTER}*s\b){LETTER}+|\?"
+    return re.sub(r"[-+\s]", "", re.sub(word, "a", re.sub(r"\d+", "0", text)))
+
+
+# ---- Claims ----
+
+CLAIM = r"""(
+      no \s+ ( (possible|valid) \s+ )? ( solutions? | paths? (?!\s+given) )
+    | [ui]nsolvable | insoluble | unreachable | impossible
+    | ( not | n.t ) \s+ ( a \s+ )? ( solvable | reachable )
+    | ( can \s? not | can.t | could \s? not ) \s+ be \s+ (solved|reached)
+    | (does \s not|doesn.t) \s have \s a \s solution
+    | solution \s (does \s not|doesn.t) \s exist
+    | solvable [\s:=?]+ ( no | false )
+)"""
+PLAIN_CLAIM = rf"(?xi) [\W_]* (there \s is \s)? {CLAIM} [\W_]*"
+
+# A claim is plain: its clause has no other words than these.
+PLAIN_WORDS = """a an the this that it s there is was are has be to for from of
+    by your given entered provided initial start starting input goal final
+    target puzzle board state configuration problem game grid instance position
+    tile tiles sliding found exist exists possible available solve reach
+    sorry unfortunately therefore hence so"""
+CLAUSE_END = r"(?i)[.,:;!?([|]\s|\(| - |\b(?:because|since|as|due|and)\b"
+
+# With one of these, a line gives up, asks, denies or counts.
+HEDGE = r"""(?xi) \? \s*$ | \b (
+    yet | so \s far | time[ds]? \W? out | limit | max | memory | g[ai]v\w+ \s up
+  | depth | bound | abort | interrupt | may | might | probably | if \b
+  | (unsolvable|unreachable|impossible) \W{1,9} (false|no|\d+) \W*$ )"""
+
+# These make an earlier or later `No solution` a surrender too.
+GAVE_UP = r"(?i)timed out|limit (exceeded|reached)|memoryerror|out of memory"
+
+# With a number, as in `Solved in 0.2 s`, it only counts or times something.
+SUCCESS = r"(?im)^[^\w\n]*(solved|solvable|solution found)\b(?![^\w\n]+(false|no)|.*\d)"
+
+
+def last_claim(lines: list[str], after: int) -> int:
+    """The last line that says plainly that there is no solution, or 0."""
+    claim = re.compile(rf"(?xi) {CLAIM}")
+    plain = set(PLAIN_WORDS.split())
+    found = 0
+    for number, text in enumerate(lines):
+        if number > after and claim.search(text) and not re.search(HEDGE, text):
+            for clause in re.split(CLAUSE_END, claim.sub("\0", text.lower())):
+                words = re.findall(f"{LETTER}+", clause)
+                if "\0" in clause and plain.issuperset(words):
+                    found = number
+    return 0 if found and re.search(GAVE_UP, "\n".join(lines)) else found
 
 
 # ---- Moves ----
 
-WAY = r"(?:right|down|left|up|[rdlu])"
+WAY = r"(?:(?i:right|down|left|up)|[RDLU])(?![A-Za-z])"
 
-# Words that add nothing to a move.
-FILLER = r"""(?x) \b (
-    mov(e[sd]?|ing) | slid(es?|ing) | shift\w* | push\w* | swipe\w* | go(es)?
-    | tile | piece | number | blank | empty | space | hole | gap | square
-    | car | truck | vehicle | action | dir(ection)? | the | to | then | and | by
-    | squares | spaces | cells? | steps? | one | is | was | press
-) \b | wards? \b"""
+# `3 R`, `right 3`, `R2` or `R`.
+TILE_MOVE = rf"""(?x) (?: (?<!\d) 0* (?P<piece>\d{{1,5}}) \W* )?
+    (?<![A-Za-z]) (?P<way>{WAY}) (?= (?: [\s,']* (?P<far>\d{{1,5}}) )? )"""
 
-# These bring a line about tiles down to its numbers and directions, in turn.
-TILE_REWRITES = {
-    # `Step 2 of 9` is the number of an item in a list: `2.`
-    r"\b(?:step|turn)\W*(\d+)( ?(/|of) ?\d+)?": r"\1.",
-    # An aside: `(5 moves)` or `(depth 5)`, but not `(5 left)`
-    rf"\((\d+ (?!{WAY}\b)\w+|(depth|cost) \d+)\)": "",
-    # A figure: `cost=5`, but not `tile: 5` or `move: 5 left`
-    rf"\b(?!tile)[a-z_]+ *[:=] *[\d.]+(?![\d.]|\W*{WAY}\b)": "",
-    # A label: `path:` or `'moves' =`
-    r"^(?:(?!tile).){0,200}[a-z_)]['\"]? *[:=]": "",
-    # `MOVE_UP`
-    "_": " ",
-    # `slide the 3 to the left`
-    FILLER: " ",
-    # The direction comes first: `down 4`
-    rf"^\W*(\d+[.):]\W*)?({WAY})[\s,']*(\d+)\W*$": r"\3 \2",
-}
+# `A 2 R`, `AR2`, `A R`, `A+2` or `A,-1`. NAMES stands for the vehicles' own.
+CAR_MOVE = rf"""(?xi) \b (?P<piece>NAMES) [\s,:'"]{{0,99}} (?= [-+]?\d | {WAY} )
+    (?P<sign>[-+])? (?P<far>\d{{1,5}})?
+    (?(sign) | (?: [\s,:'"]{{0,99}} (?P<way>{WAY}) )? )
+    (?(far) | (?: [\s,:'"]{{0,99}} (?P<further>\d) \b )? )"""
 
-# `3 moves left` and `Nodes: 3 left` would be moves without their words.
-COUNTDOWN = r"(?<!tile )\b\d+ [a-z]+s left|[a-z]: *\d+ left"
+# What adds nothing to a move: some words, `of 9` in a count, and a square.
+FILLER = r"""(?xi) \b (?:
+    mov(?:e[sd]?|ing) | slid(?:es?|ing) | shift\w* | push\w* | swipe\w* | go
+    | goes | tile | piece | blank | empty | space | hole | gap | square | turn
+    | car | truck | vehicle | action | dir | direction | the | to | then | and
+    | by | squares | spaces | cells? | steps? | one | is | was | press
+) \b | wards? \b | (?<=\d) \s? (?:/|of) \s? \d+ | \( \d+ , \s? \d+ \)"""
 
-LONGEST_CHANCE_RUN = 4
-
-# What follows the number of an item in a list.
-NUMBERING = r" *([.):\]]|-(?!>))"
-
-# Lines that have the shape of a move, and are none. No letter is a direction,
-# nor `s` for seconds, nor `v` for an arrow.
-BROKEN_ORDER = rf"\b(move|slide) (tile )?\d+ (?!{WAY}(wards?)?$)\w+$"
-BROKEN_MOVE = r"""(?x)
-    ^ \W* (\d+ \W+)? (\d+ \W*)? (?![rdlusv]) [a-z] [])'".,\s]* $  # `6 X`
-  | ^ (\d+ \W+)? \d+ \s ( \? | north | south | east | west ) $
-  | ( right | down | left | up ) , \s \d+ \s (?![rdlus]) [a-z] \b  # In a list.
-"""
+FIGURE = rf"(?<=[a-z)]) ?[:=] *[\d.]+(?![\d.]|\W{{0,4}}{WAY})"  # `cost=5`
+LETTER_RUN = r"(?<![A-Za-z])[RDLU]+(?![A-Za-z]| *[:=])"
+EVERY_WAY = "DLRU"
 
 
-def read_tile_moves(line: Line) -> Iterator[Written]:
-    """The moves in a line.
+class Written(NamedTuple):
+    """A move as an answer has it."""
 
-    >>> [move[1:3] for move in read_tile_moves(Line(1, "path: 3R, up"))]
-    [('3', 'R'), ('', 'U')]
+    line: int
+    piece: str  # Such as `3` or `RE 2`, or "" for any piece.
+    letters: str  # The directions that it may mean, or "" if it is broken.
+    far: int = 0  # A distance, a count, or a tile after its direction.
+
+
+Moves = list[Written]
+
+
+class Wording(NamedTuple):
+    """What the lines of one list have in common."""
+
+    strange: frozenset[str]  # The words that are no FILLER.
+    filler: frozenset[str]
+    has_piece: bool
+    has_way: bool
+
+
+def read_moves(game: Game, line: int, text: str) -> tuple[Moves, Wording]:
+    """The moves in a line, for either kind of game.
+
+    >>> read_moves(TileGame(parse("1.")), 7, "path: move 3 right")[0]
+    [Written(line=7, piece='3', letters='R', far=0)]
     """
-    text = whole = line.text.lower().strip()
-    for pattern, replacement in TILE_REWRITES.items():
-        text = re.sub(pattern, replacement, text)
-    pattern = rf"(?:([0-9]{{1,5}})(\W*)(?={WAY}(?![a-z])))?({WAY})"
-    wordy = re.search("[a-z]", re.sub(WAY, "", text))
-    if wordy:  # Among other words, only a tile and a whole word make a move.
-        pattern = r"\b([0-9]{1,5})( +)(right|down|left|up)\b"
-    wording = ""
-    if wordy or re.search(COUNTDOWN, whole):
-        wording = re.sub(f"[^a-z]+|{WAY}", "", whole)
-    for move in re.finditer(pattern, text):
-        tile, between, way = move.groups("")
-        numbered = bool(re.match(NUMBERING, between))
-        piece = tile and str(int(tile))
-        yield Written(line, piece, way[0].upper(), numbered, wording)
-    if re.search(BROKEN_ORDER, whole) or re.search(BROKEN_MOVE, text):
-        yield Written(line, "", "")
+    text = text.replace("_", " ")
+    filler = frozenset(filter(str.isalpha, re.findall(FILLER, text.lower())))
+    text = re.sub(FILLER, " ", text)
+    spelled = spell_out(text) if isinstance(game, TileGame) else text
+    moves = []
+    for found in at_most(re.finditer(game.move, spelled)):
+        part = found.groupdict("")
+        by_sign = "LU" if part.get("sign") == "-" else "RD"
+        letters = part["way"][:1].upper() or by_sign
+        far = int(part["far"] or part.get("further") or 0)
+        moves.append(Written(line, part["piece"].upper(), letters, far))
+    has_way = bool(moves)
+    rest = re.sub(game.move, "\0", spelled).lower()
+    # Words between some of the moves, and not all, are a broken one.
+    between = re.findall(
+        rf"\0[^\0]*?{LETTER}(?=[^\0]*\0)|,[\W\d]{{0,9}}\b[^\W\ds]\W*$", rest
+    )
+    if 0 < len(between) < len(moves) - 1:
+        moves.append(Written(line, "", ""))
+    if not moves:
+        numbers = re.split(rf"{LETTER}|:|^\s*\d+[.)]\s", text)[-1]
+        tiles = re.findall(r"\d+", numbers)
+        if game.lone_tiles.issuperset(tiles):
+            moves = at_most(Written(line, tile, EVERY_WAY) for tile in tiles)
+    strange = frozenset(re.findall(f"{LETTER}+", rest))
+    return moves, Wording(
+        strange, filler, all(it.piece for it in moves), has_way
+    )
 
 
-def replay_list(game: TileGame, lines: Lines, drawn: set[int]) -> Replay | None:
-    """Follow the moves. A line that is `drawn` in a board is no broken one."""
-    every = at_most(chain.from_iterable(map(read_tile_moves, lines)))
-    moves = [it for it in every if it.letters or it.line.number not in drawn]
-    if sum(not move.letters for move in moves) > 1:
-        return None  # It may be a notation that we do not know.
-    # `3 left in the queue` is a move only if those words go other ways too.
-    wordings = {"", *(move.wording for move in moves if move.letters != "L")}
-    sure = [move for move in moves if move.wording in wordings]
-    best = best_replay(game, tile_readings(game, sure))
-    if sure != moves and not (best and best.solved):
-        hopeful = best_replay(game, tile_readings(game, moves))
-        if hopeful and hopeful.solved:
-            return None if best else hopeful
-    return best
+def spell_out(text: str) -> str:
+    """Part `RDLU` into moves. Small letters are moves only among no words."""
+    has_words = re.search(r"(?i)[^\W\d_rdlu]", re.split("[:=]", text)[-1])
+    run = LETTER_RUN if has_words else f"(?i){LETTER_RUN}"
+    text = re.sub(run, lambda it: " ".join(it[0].upper()), text)
+    return re.sub(FIGURE, " ", text)
 
 
-def tile_readings(game: TileGame, moves: list[Written]) -> list[list[Written]]:
-    """The moves by their tiles, or as directions: the tiles' or the empty's."""
-    readings = [[move for move in moves if move.piece or not move.letters]]
-    if game.puzzle.holes == 1 and names_no_tiles(moves):
-        for turn in ({}, str.maketrans("RDLU", "LURD")):
-            readings.append(
-                [
-                    Written(it.line, "", it.letters.translate(turn))
-                    for it in moves
-                ]
-            )
-    return [it for it in readings if any(move.letters for move in it)]
+def tile_readings(game: TileGame, moves: Moves) -> Iterator[Iterable[Written]]:
+    """By the tiles named, or else as directions: the tiles' or the empty's."""
+    before = [int(it.piece or 0) for it in moves]
+    after = [it.far for it in moves]
+    if all(it.piece or not it.letters for it in moves):
+        yield moves
+    if all(after):
+        yield (it._replace(piece=str(it.far)) for it in moves)
+    if (
+        game.puzzle.holes > 1
+        or names_tiles(before)
+        or moves[0].letters == EVERY_WAY
+    ):
+        return
+    for turn in {}, str.maketrans("RDLU", "LURD"):
+        alone = [
+            Written(it.line, "", it.letters.translate(turn)) for it in moves
+        ]
+        if not names_tiles(after):
+            yield alone
+        if any(after):
+            yield (it for it, far in zip(alone, after) for _ in range(far or 1))
 
 
-def names_no_tiles(moves: list[Written]) -> bool:
-    """Is each number 0, for the empty, or a place, as in `1. Up`, `2. Left`?"""
-    # So long a run of tiles in order is no chance, even without the full stops.
-    long = len(moves) > LONGEST_CHANCE_RUN
-    place = 0
-    for _, piece, _, numbered, _ in moves:
-        if piece not in ("", "0"):
-            place = 1 if numbered and piece == "1" else place + 1
-            if piece != str(place) or not (numbered or long):
-                return False
-    return True
+def names_tiles(numbers: list[int]) -> bool:
+    """Has every move a number, and do those do more than count the moves?"""
+    return (
+        any(numbers)
+        and all(numbers[1:])
+        and not all(
+            number - last == 1 or number < 2
+            for last, number in zip([0, *numbers], numbers)
+        )
+    )
 
 
-def read_car_moves(cars: Cars, line: Line) -> Iterator[Written]:
-    """Read `A 2 R`, `AR2` or `A+2`. A line that only begins so is broken."""
-    names = "|".join(re.escape(car.name.lower()) for car in cars)
-    gap = r"""[\s,:'"]{0,99}"""
-    far = "0*([0-9]{1,5})"
-    # A strange name counts only in a move that is plainly one.
-    plainly = rf"(?={gap}(?:[-+]\d|\d+ *{WAY}\b|{WAY}\d|\b{WAY} +\d))"
-    how = rf"(?:{far}{gap}({WAY})\b|({WAY}){gap}{far}|([+-]?){far})"
-    move = rf"\b({names}|[a-z]{{1,2}}{plainly}){gap}{how}"
-    aside = r"\( [^()=:]* [=:] [^()]* \)"
-    text = re.sub(f"{FILLER} | {aside}", " ", line.text.lower())
-    lead = r"(^\W*|:\W{0,99})(step\W*)?(\d+\W+)??"
-    if start := re.search(rf"{lead}(?={move}|({names}) +{WAY}$)", text):
-        text = text[start.end() :]
-        if re.search(r"\w", re.sub(move, "", text)):
-            yield Written(line, "", "")
-            return
-        for found in re.finditer(move, text):
-            name, far, way, way2, far2, sign, far3 = found.groups("")
-            letters = (way + way2)[:1] or ("lu" if sign == "-" else "rd")
-            piece = f"{name} {far}{far2}{far3}"
-            yield Written(line, piece.upper(), letters.upper())
+def car_readings(game: RushHour, moves: Moves) -> Iterator[Iterable[Written]]:
+    """The red car's last slide may be counted out through the exit."""
+    *slides, last = (
+        it._replace(piece=f"{it.piece} {it.far or 1}") for it in moves
+    )
+    yield [*slides, last]
+    red = game.red
+    if moves[-1].piece == red.name.upper() and "R" in last.letters:
+        for far in range(last.far - red.length, last.far):
+            yield [*slides, last._replace(piece=f"{moves[-1].piece} {far}")]
+
+
+def replay_lists(game: Game, lines: list[str], drawn: set[int]) -> Replay:
+    """Follow each list, and judge by the last one that reaches the goal."""
+    right, faulty = [], [doubt(0, "no path or claim could be made out")]
+    for wording, moves in find_lists(game, lines, drawn):
+        each = (replay_moves(game, lines, it) for it in game.readings(moves))
+        best = max(each, default=faulty[0])
+        if best.solved:
+            right.append((best.lines[-1], bool(wording), best))
+        elif wording and best.sure and is_list(wording, moves, best.moves):
+            faulty.append(best)
+    if not right:
+        return max(faulty, key=lambda it: (it.sure, it.moves))
+    last, _, path = max(right)
+    end = max(it.lines[-1] for it in faulty)
+    if end > last:
+        return doubt(end, "other moves follow a right path")
+    return skipped_move(lines, path.lines) or path
+
+
+def find_lists(
+    game: Game, lines: list[str], drawn: set[int]
+) -> Iterator[tuple[Wording | None, Moves]]:
+    """The lines that are worded alike, their last block, and each by itself.
+
+    Last come all those that are plainly moves, in case a list is wrapped.
+    """
+    groups: dict[Wording, Moves] = {}
+    blocks: dict[Wording, Moves] = {}
+    plain: Moves = []
+    previous = None
+    count = 0
+    for number, text in enumerate(lines):
+        if not text.strip():
+            continue
+        moves, wording = read_moves(game, number, text)
+        is_count = wording.strange and not moves[1:]
+        if moves and (wording.has_way or not (is_count or number in drawn)):
+            count += len(moves)
+            if count > MAX_ANSWER_ITEMS:
+                raise error(1, TOO_MANY_ITEMS)
+            if wording != previous or wording not in blocks:
+                blocks[wording] = []
+            blocks[wording] += moves
+            groups.setdefault(wording, []).extend(moves)
+            if wording.has_way and not is_count:
+                plain += moves
+            if moves[1:]:
+                yield wording, moves
+        previous = wording
+    for wording, moves in groups.items():
+        text = lines[moves[0].line]
+        # A word such as `up` in a sentence, or a number, is no path by itself.
+        if (
+            moves[1:]
+            or re.search(r"[:[]", text)
+            or (wording.has_way and (wording.has_piece or not wording.strange))
+        ):
+            yield wording, moves
+        if 1 < len(blocks[wording]) < len(moves):
+            yield None, blocks[wording]
+    if plain:
+        yield None, plain
+
+
+def is_list(wording: Wording, moves: Moves, legal: int) -> bool:
+    """Are these meant as a path? If they may be chatter, a fault is no proof."""
+    ways = sorted(it.letters for it in moves)
+    is_legend = not wording.has_piece and ways == list(EVERY_WAY)
+    if is_legend or not wording.has_way:
+        return False
+    evidence = legal > 1, ways[0] != ways[-1]
+    if wording.strange:
+        return all(evidence)
+    return any(evidence) or (wording.has_piece and not wording.filler)
+
+
+def skipped_move(lines: list[str], used: list[int]) -> Replay | None:
+    """A line in the shape of a move, within a right path or next to it."""
+    own = set(used)
+    shapes = {shape(lines[number]) for number in own}
+    first, last = used[0], used[-1]
+    for number, text in enumerate(lines[first - 1 : last + 2], first - 1):
+        # A heading may have that shape by chance, and so may `Done` or a count.
+        is_word = re.search(f"{LETTER}{{3}}", text)
+        if number < first and (is_word or len(shape(text)) < 2):
+            continue
+        if number > last and re.fullmatch(rf"\W*({LETTER}{{3,}}|\d+)\W*", text):
+            continue
+        is_move = shape(text) in shapes or re.fullmatch(
+            rf"[\W\d]*{WAY}\W*", text
+        )
+        if is_move and number not in own:
+            return doubt(number, f"{quote(text)} has the shape of a move")
+    return None
 
 
 def steps_meant(game: Game, state: State, move: Written) -> Path:
@@ -3798,30 +3836,20 @@ def steps_meant(game: Game, state: State, move: Written) -> Path:
     return steps
 
 
-def complaint(game: Game, state: State, move: Written) -> str:
-    if not move.letters:
-        return "is not a move"
-    why = game.why_not(state, f"{move.piece} {move.letters[0]}")
-    return f"is not legal: {why}"
-
-
-def best_replay(game: Game, readings: list[list[Written]]) -> Replay | None:
-    each = product(readings, (False, True))
-    return max((replay_moves(game, *it) for it in each), default=None)
-
-
-def replay_moves(game: Game, moves: list[Written], again: bool) -> Replay:
-    """With `again`, a line after the goal begins a new path, as if by a method.
-
-    Only a path of one move needs a line between: else that is a move repeated.
-    """
+def replay_moves(
+    game: Game, text: list[str], moves: Iterable[Written]
+) -> Replay:
+    """A later line after the goal begins the path again, as if by a method."""
     states = {game.start}
     lines: list[int] = []
-    for move in moves:
-        is_apart = lines and move.line.number > lines[-1] + (len(lines) == 1)
-        if again and is_apart and any(map(game.is_goal, states)):
-            states, lines = {game.start}, []
-        lines.append(move.line.number)
+    for move in islice(moves, MAX_ANSWER_ITEMS):
+        # After a path of one move, the very next line is that move repeated.
+        is_apart = lines and move.line > lines[-1] + (len(lines) == 2)
+        if not lines or (is_apart and any(map(game.is_goal, states))):
+            states, lines = {game.start}, [move.line]
+        lines.append(move.line)
+        if not move.letters:
+            return doubt(move.line, "one of these moves is broken")
         before = min(states)
         states = {
             game.after(state, step)
@@ -3829,34 +3857,27 @@ def replay_moves(game: Game, moves: list[Written], again: bool) -> Replay:
             for step in steps_meant(game, state, move)
         }
         if not states:
-            fault = f"{quote(move.line.text)} {complaint(game, before, move)}"
-            return Replay(False, len(lines) - 1, lines, fault)
-    return Replay(any(map(game.is_goal, states)), len(lines), lines)
+            why = game.why_not(before, move)
+            fault = f"{quote(text[move.line])} is not legal: {why}"
+            return Replay(False, len(lines) - 2, lines, fault)
+    return Replay(any(map(game.is_goal, states)), len(lines) - 1, lines)
 
 
 # ---- Boards ----
 
-# Besides a line's end, what may set a row apart from labels and other rows.
-ROW_BREAK = r"""(?x)
-    [:=] \s? \d{1,2} $ | ^ \d{1,2} \)  # A count is no row with a gap in it.
-  | [][(){}/:=\u2190-\u21ff] | (?<!-) -+>
-  | (?<!\s) \s\s+ (?= [a-z]+ \s? [:=] )
-  | \# (?= \s* [a-zA-Z]{2} )
-"""
+# Words and labels end a run of squares. All else within it is layout.
+RUN_END = rf"#(?=\s*{LETTER}{{2}})|{LETTER}+|[:=]|->"
+BRACKET = r"[][(){}/]"
+TOKEN = rf"-1|\d+|{LETTER}+|_+|\[ ?\]|' ?'|[^\w\s]"
 
-# Each is what to replace, and with what.
-AS_IT_IS = "", ""
-RESPELLINGS = [
-    (" ", "."),  # An empty drawn as a space, with its gap if it has one.
-    *((" " * pitch, " . ") for pitch in range(2, 6)),
-    ("[]", "."),
-    ("[ ]", "."),
-    *product("-*_xX#", "|"),  # Decoration.
-    *product(" ;|", "/"),  # Rows side by side on one line.
-]
+LIKELY_MARKS = 12  # How many of the commonest tokens to try as the empty.
+SAMPLE_LINES = 100  # At each end, enough to tell the spelling by.
+WIDEST_GAP = 7
+NO_SQUARE = -2
 
-LIKELY_MARKS = 3  # How many of the commonest strange cells to try as empties.
-HEAD_LINES = 200  # Enough to tell the spelling by, with three boards more.
+# The mark, which for a gap is as many spaces as a square takes; the indent; and
+# the pattern of a tile, which is one digit where the squares are packed.
+Spelling = tuple[str, str, str]
 
 
 class Board(NamedTuple):
@@ -3864,149 +3885,183 @@ class Board(NamedTuple):
     state: State  # () if it is corrupt.
 
 
-def find_boards(puzzle: Puzzle, lines: Lines) -> list[Board]:
-    """The boards in an answer, once it is respelled in the way that fits."""
-    longest = HEAD_LINES * len(puzzle.start)
-    top = lines[: HEAD_LINES + 3 * puzzle.height]
-    head = [Line(number, text[:longest]) for number, text in top]
-
-    def rows_of(lines: Lines, old: str, new: str, indent: str = "") -> Rows:
-        pieces = at_most(
-            Line(number, piece)
-            for number, text in lines
-            for respelled in [text.removeprefix(indent).replace(old, new)]
-            for piece in re.split(ROW_BREAK, join_boxes(respelled))
-            if 0 < len(piece.strip()) <= longest or piece.isspace()
-            if not re.search(rf"(?i)\b{WAY}\b", piece)
-        )
-        rows = split_rows(pieces, column=puzzle.width == 1)
-        if old.isspace() and "." in new:  # Empties at the end are not seen.
-            for row in rows:
-                row.cells.extend("." * (puzzle.width - len(row.cells)))
-        return rows
-
-    def merit(spelling: tuple[str, ...]) -> tuple[bool, int]:
-        boards = boards_in(puzzle, rows_of(head, *spelling))
-        states = [board.state for board in boards if board.state]
-        # One more board could be a typo, so another spelling needs two.
-        return puzzle.start in states, len(states) + (spelling == AS_IT_IS)
-
-    found = boards_in(puzzle, rows_of(lines, *AS_IT_IS))
-    if {board.state for board in found} - {puzzle.start, puzzle.goal, ()}:
-        return found  # It is more than an echo.
-
-    strange = Counter(
-        cell
-        for row in rows_of(head, *AS_IT_IS)
-        if len(row.cells) in (puzzle.width, len(puzzle.start))
-        for cell in row.cells
-        if parse_cell(cell) not in puzzle.start
+def find_boards(game: TileGame, lines: list[str]) -> list[Board]:
+    """The boards in an answer, in the spelling that shows most of a path."""
+    puzzle = game.puzzle
+    size = SAMPLE_LINES + 2 * puzzle.height
+    likely = list(
+        filter(re.compile(r"[-\d#.|_*]|(\b\w{1,5})\W{1,4}\1").search, lines)
     )
-    indents = [
-        re.split(r"\S", text)[0]
-        for _, text in head
-        if is_solid(text) and " " in text.strip()
-    ]
-    marks = [(mark, ".") for mark, _ in strange.most_common(LIKELY_MARKS)]
-    spellings = [
-        (old, new, indent)
-        for old, new in marks + RESPELLINGS
-        for indent in sorted({"", min(filter(None, indents), default="")})
-        if any(old in text for _, text in head)
-    ]
-    best = max([AS_IT_IS, *spellings], key=merit)
-    return boards_in(puzzle, rows_of(lines, *best))
+    del likely[size:-size]
+    sample = [text[: size * len(puzzle.start)] for text in likely]
+    merits: dict[Spelling, tuple[int, bool, int]] = {}
+    for mark, indent in likely_marks(puzzle, sample):
+        for tile in r"\d+", r"\d":
+            spelling = mark, indent, tile
+            states = [it.state for it in boards_in(puzzle, sample, spelling)]
+            faults = list(map(partial(bad_step, game), states, states[1:]))
+            merits[spelling] = (
+                faults.count(""),
+                puzzle.start in states,
+                len(states),
+            )
+        # A wrong gap can show a part of a path. A wrong mark cannot.
+        if max(merits.values())[0] > 1 and mark.strip():
+            break
+    return boards_in(puzzle, lines, max(merits, key=merits.__getitem__))
 
 
-def boards_in(puzzle: Puzzle, rows: Rows) -> list[Board]:
-    """Find each run of rows that has just this puzzle's tiles and walls."""
-    style = style_of(rows)._replace(width=puzzle.width)
-    shapes = {puzzle.width: puzzle.height, len(puzzle.start): 1}
-    rows = [
-        row
-        for row in rows
-        if len(row.cells) in shapes and classify(row, style) == ROW
-    ]
-    # Among spaced rows, `12` is a count.
-    spaced = [
-        row
-        for row in rows
-        if not (is_packed(row) and 1 < len(row.cells) == style.width)
-    ]
-    if 2 * len(spaced) > len(rows):
-        rows = spaced
-    contents = Counter(puzzle.start)
-    boards = []
-    shown: set[object] = set()  # The rows and the shapes of the boards so far.
-    strays: Rows = []
+def likely_marks(puzzle: Puzzle, sample: list[str]) -> list[tuple[str, str]]:
+    """The commonest tokens, and then each width of gap after each indent."""
+    tokens = Counter(re.findall(TOKEN, "\n".join(sample)))
+    for tile in puzzle.homes:
+        del tokens[str(tile)]
+    marks = [(mark, "") for mark, _ in tokens.most_common(LIKELY_MARKS)]
+    indents = (re.split(r"\S", it)[0] for it in sample if not is_title(it))
+    least = min(filter(None, indents), default="")  # It may pad a tile too.
+    gaps = (" " * width for width in range(1, WIDEST_GAP))
+    return [(".", ""), *marks, *product(gaps, sorted({"", least[1:], least}))]
+
+
+def rows_of(
+    puzzle: Puzzle, lines: list[str], spelling: Spelling
+) -> Iterator[tuple[int, State]]:
+    """Each run of squares that is as long as a row, or as whole boards."""
+    mark, indent, tile = spelling
+    width = puzzle.width
+    values = {str(it): it for it in puzzle.homes}
+    values |= {"": EMPTY, mark: EMPTY, "\0": EMPTY, "#": WALL}
+    cell = re.compile(rf"\0|{tile}" + "|#" * (WALL in puzzle.start))
+    edge = "[a-wyzA-WYZ]" if mark.isalpha() else "$^"
+    empty = re.compile(rf"(?<!{edge})(?!\d){re.escape(mark)}(?!{edge})")
+
+    def squares_in(run: str) -> list[int]:
+        squares = [
+            values.get(it.lstrip("0"), NO_SQUARE) for it in cell.findall(run)
+        ]
+        # A gap at the end of a line may be unseen, or mere spaces.
+        if (
+            mark.isspace()
+            and marked.startswith(run)
+            and not any(squares[width:])
+        ):
+            squares = (squares + [EMPTY] * width * any(squares))[:width]
+        is_row = len(squares) == width and squares.count(EMPTY) <= puzzle.holes
+        is_whole = len(squares) % len(puzzle.start) == 0 and any(squares)
+        return squares if is_row or is_whole else []
+
+    for number, text in enumerate(lines):
+        marked = empty.sub("\0", text.removeprefix(indent))
+        for run in filter(cell.search, re.split(RUN_END, marked)):
+            parts = map(squares_in, re.split(BRACKET, run))
+            squares = squares_in(run) or [*chain.from_iterable(parts)]
+            for at in range(0, len(squares), width):
+                yield number, tuple(squares[at : at + width])
+
+
+def boards_in(
+    puzzle: Puzzle, lines: list[str], spelling: Spelling
+) -> list[Board]:
+    """Each run of rows with just this puzzle's squares, and what is between."""
+    height, contents = puzzle.height, sorted(puzzle.start)
+    rows = at_most(rows_of(puzzle, lines, spelling))
+    totals = [
+        0,
+        *accumulate(sum(row) for _, row in rows),
+    ]  # A quick first test.
+    total = sum(contents)
+
+    @cache
+    def shape_at(number: int) -> frozenset[str]:
+        layout = shape(lines[number].replace(spelling[0], ""))
+        return frozenset(layout).difference("0#'\"")
+
+    ends = {*zip(*[iter(puzzle.start + puzzle.goal)] * puzzle.width)}
+    boards, shapes, shown = [], set(), set()
+    strays: list[tuple[int, State]] = []
     at = 0
     while at < len(rows):
-        height = shapes[len(rows[at].cells)]
-        run = rows[at : at + height]
-        state: Any = tuple(parse_cell(it) for row in run for it in row.cells)
-        respelled = tuple(it if it in contents else EMPTY for it in state)
-        if Counter(state) == contents:
-            boards.append(Board([row.line for row in run], state))
-            shown |= {shape_of(run), *(row.text for row in run)}
+        run = (
+            rows[at : at + height]
+            if totals[min(at + height, len(rows))] - totals[at] == total
+            else []
+        )
+        state = tuple(square for _, row in run for square in row)
+        numbers = [number for number, _ in run]
+        is_even = len({*map(sub, numbers, numbers[1:])}) < 2
+        if sorted(state) == contents and is_even:
+            boards.append(Board(numbers, state))
+            shapes.update(map(shape_at, numbers))
+            shown.update(row for _, row in run)
             strays = []
-        elif EMPTY in state or respelled not in (puzzle.start, puzzle.goal):
-            # Not an echo with another mark for the empty, either. A stray line
-            # is a counter, unless it is a board's row or ends a board's shape.
-            run = run[:1]
-            strays += run
-            if run[0].text in shown or shape_of(strays[-height:]) in shown:
-                boards.append(Board([strays[-height:][0].line], ()))
-        at += len(run)
+            at += height
+            continue
+        # A stray row is a count, unless it was in a board or ends a whole one.
+        number, _ = rows[at]
+        if shapes and shape_at(number) in shapes:
+            strays = [*strays, rows[at]][-height:]
+            own = {row for _, row in strays}
+            if own - ends and (own & shown or len(strays) == height):
+                boards.append(Board([strays[0][0]], ()))
+                strays = []
+        at += 1
     return boards
 
 
-def shape_of(run: Rows) -> object:
-    """What the boards of one answer have in common, and its counters lack."""
-    first = run[0]
-    has_figures = any(len(cell) > 2 for row in run for cell in row.cells)
-    if not run[1:] and re.fullmatch(r"\s*\d{1,6}\s*", first.text):
-        return object()  # A lone number is like nothing else.
-    form = is_packed(first), "," in first.text, has_figures
-    return len(run), run[-1].line - first.line, form
-
-
-def replay_boards(game: TileGame, boards: list[Board]) -> Replay:
-    """Follow the last path: the boards from a start that moves on."""
+def paths_in(game: TileGame, states: list[State]) -> list[list[int]]:
+    """Each chain of legal moves from the start, as places among the boards."""
     start, goal = game.start, game.puzzle.goal
-    fault = "the first board is not the start: was the start left out?"
-    last = Replay(False, 0, boards[0].lines[:1], fault)
-    before: State = ()
-    lines: list[int] = []
-    for board in boards:
-        state = board.state
-        why = bad_step(game, before, state) if before else fault
-        # From the goal, even a legal move to the start begins a path again.
-        is_over = before == goal != start and board is not boards[-1]
-        if state == start and (why or is_over):
-            before, lines = start, []
-            if last.fault == fault:
-                last = Replay(start == goal, 0, board.lines[:1])
-        elif state == goal and why and (before == goal or not lines):
-            continue  # An echo.
-        elif before:
-            lines.append(board.lines[0])
-            last = Replay(
-                not why and state == goal, len(lines) - bool(why), lines, why
-            )
-            before = () if why else state
+    paths: list[list[int]] = []
+    before = goal
+    for at, state in enumerate(states):
+        goes_on = before != goal and paths and paths[-1][-1] == at - 1
+        if goes_on and not bad_step(game, before, state):
+            paths[-1].append(at)
+        elif state == start:
+            paths.append([at])
+        elif before == goal != state and not bad_step(game, start, state):
+            paths.append([at, at])  # The start is left out.
+        before = state
+    return [path for path in paths if path[1:]] or paths or [[]]
+
+
+def replay_boards(game: TileGame, boards: list[Board]) -> Replay | None:
+    """Judge by the last path. An echo of the start and the goal is none."""
+    goal, echo = game.puzzle.goal, {game.start, game.puzzle.goal}
+    boards = [next(same) for _, same in groupby(boards, lambda it: it.state)]
     states = [board.state for board in boards]
-    if not last.solved and goal in states and states[-1] == start:
-        last = last._replace(fault="the path is printed backwards")
-    # A faulty path ends at the goal, and jumps only to one board and from it.
-    middle = [state for state in states if state not in (start, goal, ())]
-    jumps = filter(None, map(partial(bad_step, game), middle, middle[1:]))
-    is_path = middle and states[-1] == goal and len(list(jumps)) <= 2
-    return last._replace(trace=not is_path)
+    paths = paths_in(game, states)
+    path = paths[-1]
+    lines = [boards[at].lines[0] for at in path]
+    end = max(path, default=-1) + 1
+    if path and states[end - 1] == goal and echo.issuperset(states[end:]):
+        return Replay(True, len(path) - 1, lines)
+    if len({*paths_in(game, states[::-1])[-1]}) > len(path):
+        return doubt(boards[0].lines[0], "the path is printed backwards")
+    if echo.issuperset(states[end:]) and not path[1:]:
+        return None
+    line = boards[min(end, len(boards) - 1)].lines[0]
+    if not path:
+        return doubt(line, "no path sets out from the start")
+    if any(states[it[-1]] == goal for it in paths):
+        return doubt(line, "other boards follow a right path")
+    if not states[end:]:
+        return Replay(False, len(path) - 1, lines)
+    # A search goes on from an earlier board, and jumps more than a slip does.
+    between = [state for state in states if state not in echo]
+    faults = map(partial(bad_step, game), between, between[1:])
+    jumps = sum("at once" in fault for fault in faults)
+    if jumps > 3 or any(
+        not bad_step(game, states[at], states[end]) for at in path
+    ):
+        return doubt(line, "the boards jump about, as in the log of a search")
+    fault = bad_step(game, states[end - 1], states[end])
+    return Replay(False, len(path) - 1, [*lines, line], fault)
 
 
 def bad_step(game: Game, before: State, after: State) -> str:
     """Why one board cannot follow another, or "" if it can."""
-    if not after:
+    if not (before and after):
         fault = "a tile is missing, repeated or unknown, or a line is not a row"
         return f"{fault} of {game.width} squares, or it stops early"
     changed = [at for at, tile in enumerate(before) if tile != after[at]]
@@ -4367,12 +4422,17 @@ class Player:
         elif command in DIRECTIONS.values():
             return self.push(state, command)
         else:
-            moves = list(game.read_moves(Line(0, command)))
-            if len(moves) != 1 or not moves[0].piece:
+            moves, wording = read_moves(game, 0, command)
+            if (
+                len(moves) != 1
+                or not wording.has_way
+                or not (moves[0].piece or moves[0].far)
+            ):
                 return KEY_HELP if self.screen.keys else LINE_HELP
-            steps = steps_meant(game, state, moves[0])
+            [move] = next(game.readings(moves))
+            steps = steps_meant(game, state, move)
             if not steps:
-                return f"That {complaint(game, state, moves[0])}."
+                return f"That is not legal: {game.why_not(state, move)}."
             self.move(state, steps[0])
         return ""
 
@@ -4596,7 +4656,7 @@ def read_argument(text: str) -> str | bytes:
     """A goal's name, a typed board, or what is in the file of this name."""
     if text in NAMED_GOALS:
         return text
-    is_file = text == "-" or os.path.exists(text) or is_prose(text)
+    is_file = text == "-" or os.path.exists(text) or is_title(text)
     return read_input(text) if is_file else typed_board(text)
 
 
@@ -4608,7 +4668,7 @@ def typed_board(text: str) -> str:
     width = int(size[2])
     squares = int(size[1]) * width
     if squares > MAX_SQUARES:
-        raise PuzzleError("the board is over the limit of 10,000 squares")
+        raise PuzzleError(TOO_LARGE)
     return format_board(width, (*range(1, squares), EMPTY))
 
 
@@ -4756,8 +4816,7 @@ class Command:
 
     def load_goal(self, argument: str) -> None:
         self.goal = read_argument(argument)
-        if self.goal not in NAMED_GOALS:
-            read_grid(board_lines(self.goal))
+        given_goal(self.goal)
 
     def load(self, path: str) -> Game:
         options = self.options
@@ -4839,7 +4898,7 @@ class Command:
         solution = answer()
         if not solution:
             why = f"{game.reason(answer)}\n" if options.explain else ""
-            self.emit(path, [format_solution(None), why])
+            self.emit(path, [NO_SOLUTION, why])
             if is_terminal(sys.stderr) and not why:
                 warn(f"{path}: {game.reason(answer)}")
             return

@@ -61,17 +61,19 @@ def right_answers(rng):
             yield puzzle, name, layout, boards, moves
 
 
-def damaged(rng, boards, moves):
+FAULTS = ["skip", "cut", "change", "repeat", "extra", "junk"]
+
+
+def damaged(rng, boards, moves, fault):
     """The same answer with one fault, in both its boards and its moves."""
     boards, moves = list(boards), list(moves)
     at = rng.randrange(2, len(moves))
-    fault = rng.choice(["skip", "cut", "change", "repeat", "extra", "junk"])
     if fault == "skip":
         del boards[at], moves[at]
     elif fault == "cut":
         del boards[at + 1 :], moves[at:]
     elif fault == "repeat":
-        boards.insert(at, boards[at])
+        boards.insert(at + 1, boards[at - 2])  # Not the same twice: that is fine.
         moves.insert(at, moves[at])
     elif fault == "extra":
         move, board = rng.choice(list(reference.children(boards[-1])))

@@ -22,9 +22,7 @@ TITLES = [
     "empty = {}",
     "Level: 12",
     "Moves: 7",
-    "Author: A. N. Other",
-    "Goal: sort the tiles 1-9",
-    "Target: 14 moves",
+    "Author: Somebody",
     "Reach the goal in 21 moves",
     "'''",
 ]

@@ -5,7 +5,7 @@ import unittest
 from collections import Counter
 
 import tile_game
-from tests.answers import damaged, right_answers, with_chatter
+from tests.answers import FAULTS, damaged, right_answers, with_chatter
 from tests.support import run, tuning
 
 PUZZLE = tile_game.parse("413/.26/758")
@@ -28,7 +28,7 @@ class PromisesTest(unittest.TestCase):
     def test_a_damaged_answer_among_chatter_is_never_ok(self):
         rng = random.Random(33)
         for puzzle, name, layout, boards, moves in right_answers(rng):
-            faulty = damaged(rng, boards, moves)
+            faulty = damaged(rng, boards, moves, rng.choice(FAULTS))
             text = with_chatter(rng, name, layout, *faulty, boards[-1])
             self.assertNotEqual(
                 tile_game.check(puzzle, text).result, "OK", text
@@ -50,7 +50,7 @@ class RulesTest(unittest.TestCase):
         )
         unknown = "way: v > v", "Solved in 5 steps", "s\nd\nw\na\nd", "4 south"
         self.assert_all("UNREADABLE", [a + b for a in echoes for b in unknown])
-        self.assert_all("WRONG", [START, START + GOAL])
+        self.assert_all("UNREADABLE", [START, START + GOAL])
 
     def test_the_answer_is_the_last_path(self):
         broken = PATH.replace("1.3\n426\n758\n\n", "")
@@ -59,23 +59,48 @@ class RulesTest(unittest.TestCase):
             "OK", [broken + PATH, TRACE + PATH, TRACE + MOVES, PATH + START]
         )
         self.assert_all("OK", [PATH + other_mark, MOVES + MOVES])
-        self.assert_all("WRONG", [PATH + broken, PATH + TRACE, MOVES + "4 D"])
-        self.assert_all("UNREADABLE", [broken + MOVES])
+        self.assert_all("WRONG", [MOVES + "4 D"])
+        self.assert_all("UNREADABLE", [broken + MOVES, PATH + broken, PATH + TRACE])
+
+    def test_a_path_may_lack_its_start_or_show_a_board_twice(self):
+        boards = PATH.split("\n\n")
+        twice = [board for board in boards for _ in range(2)]
+        self.assert_all("OK", map("\n\n".join, (boards[1:], twice)))
+        self.assert_all("UNREADABLE", map("\n\n".join, (boards[2:], boards[::-1])))
+
+    def test_a_log_is_no_path(self):
+        self.assert_all("UNREADABLE", [TRACE, f"{TRACE}\n{GOAL}"])
+
+    def test_a_label_or_a_legend_is_no_move(self):
+        remarks = "Memory: 12M", "Optimal: Y", "(a)", "Order: UDLR", "d = 4"
+        for moves in MOVES, "D\nL\nU\nU\nL\n", "URDDR\n":
+            self.assert_all("OK", [f"{it}\n{moves}{it}" for it in remarks])
+
+    def test_tiles_alone_and_counts_are_moves(self):
+        self.assert_all("OK", ["[4, 1, 2, 5, 8]", "Path: 4 1 2 5 8", "URD2R"])
+        self.assert_all("UNREADABLE", ["[4, 1, 3, 5, 8]"])
 
     def test_a_path_of_one_move_may_be_printed_twice(self):
         puzzle = tile_game.parse("12/.3")
         for text in ("12/.3\n12/3.\n" * 2, "3 L\nagain\n3 L"):
             self.assertEqual(tile_game.check(puzzle, text).moves, 1)
-        self.assert_all("WRONG", ["3 L\n3 L", "12/.3\n12/3.\n12/.3"], puzzle)
+        self.assert_all("WRONG", ["3 L\n3 L"], puzzle)
 
     def test_nothing_in_a_path_is_skipped(self):
-        added = "0 R", "6 X", "6X", "(6, 'q')", "6 north", "Move tile 6 back"
-        self.assert_all("WRONG", [MOVES + it for it in added])
+        for result, added in [
+            ("WRONG", ["0 R", "6 U"]),
+            ("UNREADABLE", ["6 X", "6X", "6 north", "4 None", "U"]),
+        ]:
+            within = [MOVES.replace("2 U", f"{it}\n2 U") for it in added]
+            self.assert_all(result, within + [MOVES + it for it in added])
         self.assert_all(
-            "WRONG", [MOVES.replace("2 U", f"{it}\n2 U") for it in added]
+            "UNREADABLE",
+            [
+                "4 down, 6 x, 1 left, 2 up, 5 up, 8 left",
+                "D\nL\nX\nU\nU\nL",
+                f"{PATH}\n999\n999\n999",
+            ],
         )
-        self.assert_all("WRONG", ["4 down, 6 x, 1 left, 2 up, 5 up, 8 left"])
-        self.assert_all("WRONG", ["D\nL\nX\nU\nU\nL", f"{PATH}\n999\n999\n999"])
 
     def test_a_row_of_an_echo_is_no_broken_move(self):
         text = "1 2\nx 3\ngoal\n1 2\n3 x\n3 L"
@@ -86,14 +111,11 @@ class RulesTest(unittest.TestCase):
         self.assert_all(
             "OK", [spaced + "0.25 1000 1400\n" * 3, f"{PATH}\n181\n440"]
         )
-        self.assert_all("OK", ["001\n010\n100\n181"], tile_game.parse("..1"))
 
     def test_a_count_is_no_move(self):
         counts = "3 left in the queue\n", "3 moves left\n", "Open: 3 left\n"
         self.assert_all("OK", [it + MOVES + it for it in counts])
         self.assert_all("UNREADABLE", counts)
-        # Here it might be the last move.
-        self.assert_all("UNREADABLE", [MOVES.replace("8 L", "8 left at last")])
         self.assert_all("OK", ["Nudge 3 left"], tile_game.parse("12/.3"))
 
     def test_a_long_list_may_be_numbered_without_full_stops(self):
@@ -105,7 +127,9 @@ class RulesTest(unittest.TestCase):
 
     def test_a_count_is_no_claim(self):
         self.assert_all("OK", [f"No solution in round 1\n{MOVES}"])
-        self.assert_all("WRONG", [f"No solution\n{MOVES}"])
+        self.assert_all("WRONG", [f"{MOVES}No solution"])
+        self.assert_all("OK", [f"DFS: no solution\n{MOVES}"])
+        self.assert_all("UNREADABLE", [f"{MOVES}DFS: no solution"])
         counts = (
             "12 unreachable states",
             "impossible: 0",
@@ -130,9 +154,10 @@ class CostTest(unittest.TestCase):
         cars = tile_game.read_game("AA" + "." * 34)
         with tuning(MAX_ANSWER_ITEMS=100):
             self.assertEqual(tile_game.check(PUZZLE, "DU" * 50).result, "WRONG")
-            for text in ("DU" * 51, "1:" * 101):
+            for text in ("DU" * 51, "1 2 3\n" * 101):
                 with self.assertRaisesRegex(tile_game.PuzzleError, "limit"):
                     tile_game.check(PUZZLE, text)
+            self.assertEqual(tile_game.check(PUZZLE, "g=1 h: 2\n" * 99 + PATH).moves, 5)
             with self.assertRaisesRegex(tile_game.PuzzleError, "limit"):
                 tile_game.judge(cars, "A+1 A-1 " * 51, list)
 

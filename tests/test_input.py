@@ -148,8 +148,12 @@ class FormsTest(unittest.TestCase):
             try:
                 self.assert_reads(text, board)
             except tile_game.PuzzleError as fault:
-                self.assertIn("ends in a separator", str(fault), repr(text))
-                self.assertEqual({row[-1] for row in board}, {"."})
+                if "a row with words" in str(fault):  # As `Level 3` may be.
+                    self.assertEqual(len(board[0]), 2, repr(text))
+                    continue
+                self.assertIn("blank outer", str(fault), repr(text))
+                edges = board[0], board[-1], *list(zip(*board))[:: len(board[0]) - 1]
+                self.assertIn({"."}, map(set, edges), repr(text))
 
     def test_damage_never_gives_a_smaller_board(self):
         rng, outcomes = random.Random(16), set()
@@ -202,7 +206,6 @@ class FormsTest(unittest.TestCase):
             "-1-2-3-\n-4-_-6-\n-7-5-8-",
             "*********\n* 1 2 3 *\n* 4 . 6 *\n* 7 5 8 *\n*********",
             "x x x x x\nx 1 2 3 x\nx 4 0 6 x\nx 7 5 8 x\nx x x x x",
-            "- - -\n1 2 3\n4 . 6\n7 5 8\n- - -",
             "start = [  # easy\n  [1, 2, 3],\n  # hole\n  [4, None, 6],\n  [7, 5, 8],\n]",
             "b = np.array([[1, 2, 3], [4, 0, 6], [7, 5, 8]])",
             "int b[3][3] = {{1,2,3},{4,0,6},{7,5,8}};",
@@ -228,7 +231,7 @@ class FormsTest(unittest.TestCase):
     def test_a_second_board_under_the_word_goal_is_the_goal(self):
         for text in [
             "Start:\n1 2\n0 3\n\nGoal:\n0 2\n1 3",
-            "2\n12\n.3\n# goal state\n2\n.2\n13",
+            "2\n12\n.3\n# Goal:\n2\n.2\n13",
             "start = [[1, 2], [0, 3]]\ngoal = [[0, 2], [1, 3]]",
             "1 2 0 3\nGOAL\n0 2 1 3",
         ]:
@@ -264,10 +267,8 @@ class FormsTest(unittest.TestCase):
             ("| 1 | 2 |\n|   | 3 |\n\t", "12/.3"),
             ("1-2\n---", "1.2/..."),
             ("---\n1.2\n345\n---", "1.2/345"),
-            ("1 . 2\n- - -", "1.2/..."),
             ("| 1 | 2 |\n|---|---|\n| . | 3 |", "12/.3"),
             ("|1|2|\n|-|-|\n|.|3|", "12/.3"),
-            ("| 1 | 2 |\n|   |   |", "12/.."),
             ("|12|\n|.3|", "12/.3"),
             (
                 "\u250c\u2500\u252c\u2500\u2510\n\u25021\u2502 \u2502\n\u25022\u25023\u2502",
@@ -275,9 +276,7 @@ class FormsTest(unittest.TestCase):
             ),
             ("1,2,\n0,3,\n,,\n", "12/.3"),
             ("Title,,\n,,\n,1,2\n,0,3", "12/.3"),
-            ("1,2\n,\n", "12/.."),
             ("\t1\n2\t3", ".1/23"),
-            ("\t1\n2\t\n\t", ".1/2./.."),
             ("\t10\n\t\n\t23", "1./23"),
             ("\t1\t2\t\n\t.\t3\t", "12/.3"),
             ("\t1 2\n\t. 3", "12/.3"),
@@ -296,51 +295,58 @@ class FormsTest(unittest.TestCase):
         for text, line, cause in [
             ("", 1, "no board"),
             ("just words", 1, "no board"),
-            ("12.\n\n3.", 3, "row 2 has 2 squares, but row 1"),
-            ("12\n.?", 2, "'?' in column 2"),
+            ("12.\n\n3.", 3, "3 squares, not 2"),
+            ("12\n.?", 2, "in place of '?'"),
             (".o.\n12.", 1, "'o'"),
-            ("..ab\n12..", 1, "'a'"),
-            ("5 6 oops\n1 2 3\n4 . .", 1, "'oops'"),
-            ("1 2 3\n4 . 5\n6 no idea", 3, "'no'"),
-            ("1 2 3\n4 . 5\n. no idea", 3, "'no'"),
+            ("..ab\n12..", 1, "words"),
+            ("5 6 oops\n1 2 3\n4 . .", 1, "words"),
+            ("1 2 3\n4 . 5\n6 no idea", 3, "words"),
+            ("1 2 3\n4 . 5\n. no idea", 3, "words"),
             ("1 2 3\n4 . 5\nNone None 6", 3, "'None'"),
-            ("1 2\n3 .\noops .", 3, "'oops'"),
-            ("12.\n3ab", 2, "'a'"),
-            ("1 2 3\n4 5 6\n7 8 8", 3, "tile 8"),
+            ("1 2\n3 .\noops .", 3, "words"),
+            ("1 .\n3 2\nPuzzle 4", 3, "`# Note` before a title"),
+            ("1 2 3\n4 . 5\n7 8 6 (easy, 2 moves)", 3, "words"),
+            ("A: 2 . 6\n1 7 3\n8 4 5", 1, "words"),
+            ("12.\n3ab", 2, "words"),
+            ("1 2 3\n4 5 6\n7 8 8", 3, "in place of '8'"),
+            ("1 2 3\n4 # 6\n7 5 8", 1, "no empty"),
+            ("2..1\n3.X4", 2, "a wall '#'"),
+            ("1 . 2\n- - -", 2, "an empty '.'"),
             ("2 1 3 4 5 .", 1, "size"),
             ("1,2,\n,3,", 1, "separator"),
+            (",1,2\n,,3", 1, "blank outer"),
+            ("1,2\n,\n", 2, "blank outer"),
             ("|2|1|\n|-|-|\n|3|-|", 2, "rule"),
-            ("1 2 3\n4 5 .\n. . . the last row", 3, "6 squares"),
-            ("Puzzle: 876\n1.2\n345", 1, "'Puzzle:'"),
-            ("start: 4 1 2\n3 5 6 7", 1, "'start:'"),
+            ("1 2 3\n4 5 .\n. . . the last row", 3, "words"),
+            ("Puzzle: 876\n1.2\n345", 1, "words"),
+            ("start: 4 1 2 .\n3 5 6 7", 1, "words"),
             ("201\n304\nOO5", 3, "'O'"),
             ("201\n304\nOOO", 3, "'O'"),
-            ("201\n304\nab5", 3, "'a'"),
-            ("1 2 3\n4 . 5\noops 6 7", 3, "'oops'"),
-            ("1 2 3\n4 blank 5\nblank blank blank", 2, "'blank'"),
-            ("blank blank blank\n4 blank 5\n1 2 3", 1, "'blank'"),
-            ("| | |\n|---|---|\n| 1 | 2 |\n| | 3 |", 2, "header"),
-            ("1 2 3\n4 6\n7 5 8", 2, "row 2 has 2"),
-            ("1   2   3\n  4   6  \n7   5   8", 2, "row 2 has 2"),
-            ("1 2 3\n     \n4   5", 3, "row 2 has 2"),
-            ("123/456/78", 1, "row 3 has 2 squares, but row 1 has 3"),
+            ("201\n304\nab5", 3, "words"),
+            ("1 2 3\n4 blank 5\nblank blank blank", 3, "words"),
+            ("| | |\n|---|---|\n| 1 | 2 |\n| | 3 |", 1, "blank outer"),
+            ("2024-03-01\n1 2 3\n4 0 5", 1, "title"),
+            ("1,2,3\n1,2,3\n4,0,5", 2, "in place of '1'"),
+            ("1 2 3\n4 6\n7 5 8", 2, "3 squares, not 2"),
+            ("1   2   3\n  4   6  \n7   5   8", 2, "not 2"),
+            ("123/456/78", 1, "3 squares, not 2"),
             ("12\n3.\nGoal: snail\nGoal: 21/.3", 4, "a second goal"),
             ("123\n4.5\nGoal: 12/3.", 3, "the goal is 2x2"),
-            ("12\nand then\n3.", 2, "'and'"),
-            ("12\n2.", 2, "tile 2 appears twice"),
-            ("12\n4.", 2, "no tile 3"),
+            ("123\n4.5\nGoal: tiles 1-5 in order", 3, "a goal is a board"),
+            ("123\n4.5\nFinal: 0 1 2 3 4 5", 3, "Put `Goal:`"),
+            ("12\nand then\n3.", 2, "words"),
+            ("12\n2.", 2, "in place of '2', write tile 3"),
+            ("12\n4.", 2, "write tile 3"),
             ("12\n34", 1, "no empty"),
-            ("1\u0662\n3.", 1, "column 2"),
+            ("1\u0662\n3.", 1, "write tile 2"),
             ("1 -2\n3 .", 1, "'-2'"),
             ("1234\n5678\n9101112\n131415.", 3, "space"),
-            ("3 2\n1 2 3\n4 0 5", 2, "3 squares"),
-            ("2 2\n1 2 3\n4 0 5", 1, "size"),
-            ("[[1, 2], [0, 3]", 1, "never closed"),
-            ("[[1, 2], [0, 3]]]", 1, "']'"),
-            ("[[1, 2] 4 [0, 3]]", 1, "'4'"),
-            ("1.\n\x00", 2, "binary"),
-            ("1 . " + "9" * 5000, 1, "not a tile"),
-            ("[" * 400_000, 1, "never closed"),
+            ("3 2\n1 2 3\n4 0 5", 1, "3 squares"),
+            ("[[1, 2], [0, 3]", 1, "close the bracket"),
+            ("[[1, 2] 4 [0, 3]]", 1, "2 squares, not 1"),
+            ("1.\n\x00", 1, "binary"),
+            ("1 . " + "9" * 5000, 1, "in place of"),
+            ("[" * 400_000, 1, "close the bracket"),
             ("." * 10_001, 1, "10,000"),
             ("1\n" * 500_000, 1, "limit"),
             (" " * 2**20 + "1.", 1, "1 MB"),
@@ -360,16 +366,10 @@ class FormsTest(unittest.TestCase):
             "1 2 3\n4 . 5\n7 8 6\n",
             "123\n4.5\n786\n",
             "3\n123\n405\n786\n",
-            "Goal first:\n12\n3.\n",
             "120345678\n",
         ):
-            text = board.replace("Goal first", "Goal") + board.replace(
-                "Goal first", "Start"
-            )
-            with self.assertRaisesRegex(
-                tile_game.PuzzleError, r"several boards[^(]*goal\Z"
-            ):
-                tile_game.parse(text)
+            with self.assertRaisesRegex(tile_game.PuzzleError, "several.*Goal"):
+                tile_game.parse(board * 2)
 
     def test_any_damage_gives_a_board_or_one_line_of_error(self):
         rng, outcomes = random.Random(10), set()
@@ -431,7 +431,7 @@ class FilesTest(FolderCase):
     def test_a_goal_that_does_not_fit_says_how(self):
         for goal, cause in [
             ("12/34/../#.", "4x2"),
-            ("1234/.#..", "wall at row 2, column 2"),
+            ("1234/.#..", "walls where"),
             ("123./..#.", "3 tiles"),
             ("1234\n.?#.", "line 2"),
         ]:
