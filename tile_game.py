@@ -908,8 +908,10 @@ def show_blanks(lines: Lines) -> Lines:
         aligned.append(
             Line(number, ",".join(cells.get(it, "") for it in columns))
         )
-    inside = (text[first // pitch :] for text in solid(aligned))
-    return aligned if any(BLANK in it.split(",") for it in inside) else lines
+    inside = [text[first // pitch :] for text in solid(aligned)]
+    has_gap = any(BLANK in text.split(",") for text in inside)
+    has_neighbours = re.search("[^,],[^,]", ",,".join(inside))
+    return aligned if has_gap and has_neighbours else lines
 
 
 def read_rows(lines: Lines) -> Rows:
@@ -3048,6 +3050,10 @@ class TileGame:
                     why += f"; it can reach --goal {goal}"
         return why
 
+    def fits(self, state: State, step: Step, move: Written) -> bool:
+        """Could a move mean this step, if their directions agree?"""
+        return move.piece in ("", str(state[step[0]]))
+
     def why_not(self, state: State, move: Written) -> str:
         """Why a move is not legal."""
         letter = move.letters[0]
@@ -3137,10 +3143,9 @@ class RushHour:
         exit_square = (self.exit_row + 1) * SIDE - car.length
         self.is_goal = lambda state: state[red] == exit_square
         self.successors = car_successors(cars, bit_set(walls))
-        self.after = drive
+        self.after: After = drive
         names = "|".join(re.escape(car.name) for car in cars)
         self.move = CAR_MOVE.replace("NAMES", names)
-        self.readings = partial(car_readings, self)
         self.lone_tiles: set[str] = set()
         self.colours = list(OTHER_COLOURS * len(cars))
         self.colours[red] = RED
@@ -3174,8 +3179,18 @@ class RushHour:
         stuck = f"the red car {self.red.name} can never reach the right edge"
         return None if answer() else stuck
 
+    def readings(self, moves: Moves) -> Iterator[Iterable[Written]]:
+        yield moves
+
+    def fits(self, state: State, step: Step, move: Written) -> bool:
+        """The red car's last slide may be counted out through the exit."""
+        name, far, _ = self.name(state, step).upper().split()
+        leaves = self.is_goal(drive(state, step)) and not self.is_goal(state)
+        extra = (move.far or 1) - int(far)
+        return move.piece == name and 0 <= extra <= leaves * self.red.length
+
     def why_not(self, state: State, move: Written) -> str:
-        return "the vehicle cannot slide so far that way"
+        return "there is no such vehicle, or it cannot slide so far that way"
 
     def swipes(self, solution: Solution) -> Iterator[tuple[str, Path]]:
         for move, step in zip(self.moves(solution), solution.steps):
@@ -3599,8 +3614,10 @@ TILE_MOVE = rf"""(?x) (?: (?<!\d) 0* (?P<piece>\d{{1,5}}) \W* )?
     (?<![A-Za-z]) (?P<way>{WAY}) (?= (?: [\s,']* (?P<far>\d{{1,5}}) )? )"""
 
 # `A 2 R`, `AR2`, `A R`, `A+2` or `A,-1`. NAMES stands for the vehicles' own.
-CAR_MOVE = rf"""(?xi) \b (?P<piece>NAMES) [\s,:'"]{{0,99}} (?= [-+]?\d | {WAY} )
-    (?P<sign>[-+])? (?P<far>\d{{1,5}})?
+# Another name counts only in what is plainly a move.
+CAR_MOVE = rf"""(?xi) \b (?P<piece> NAMES
+        | [a-z]{{1,2}} (?= [\s,:'"]{{0,9}} ([-+]\d | \d\ ?{WAY} | {WAY}\ ?\d) ) )
+    [\s,:'"]{{0,99}} (?= [-+]?0*[1-9] | {WAY} ) (?P<sign>[-+])? (?P<far>\d{{1,5}})?
     (?(sign) | (?: [\s,:'"]{{0,99}} (?P<way>{WAY}) )? )
     (?(far) | (?: [\s,:'"]{{0,99}} (?P<further>\d) \b )? )"""
 
@@ -3621,7 +3638,7 @@ class Written(NamedTuple):
     """A move as an answer has it."""
 
     line: int
-    piece: str  # Such as `3` or `RE 2`, or "" for any piece.
+    piece: str  # Such as `3` or `RE`, or "" for any piece.
     letters: str  # The directions that it may mean, or "" if it is broken.
     far: int = 0  # A distance, a count, or a tile after its direction.
 
@@ -3718,18 +3735,6 @@ def names_tiles(numbers: list[int]) -> bool:
     )
 
 
-def car_readings(game: RushHour, moves: Moves) -> Iterator[Iterable[Written]]:
-    """The red car's last slide may be counted out through the exit."""
-    *slides, last = (
-        it._replace(piece=f"{it.piece} {it.far or 1}") for it in moves
-    )
-    yield [*slides, last]
-    red = game.red
-    if moves[-1].piece == red.name.upper() and "R" in last.letters:
-        for far in range(last.far - red.length, last.far):
-            yield [*slides, last._replace(piece=f"{moves[-1].piece} {far}")]
-
-
 def replay_lists(game: Game, lines: list[str], drawn: set[int]) -> Replay:
     """Follow each list, and judge by the last one that reaches the goal."""
     right, faulty = [], [doubt(0, "no path or claim could be made out")]
@@ -3737,80 +3742,85 @@ def replay_lists(game: Game, lines: list[str], drawn: set[int]) -> Replay:
         each = (replay_moves(game, lines, it) for it in game.readings(moves))
         best = max(each, default=faulty[0])
         if best.solved:
-            right.append((best.lines[-1], bool(wording), best))
-        elif wording and best.sure and is_list(wording, moves, best.moves):
+            right.append(
+                (best.lines[-1], bool(wording), len(moves), best, moves)
+            )
+        elif wording and is_list(wording, moves, best.moves):
             faulty.append(best)
     if not right:
         return max(faulty, key=lambda it: (it.sure, it.moves))
-    last, _, path = max(right)
+    last, _, _, path, moves = max(right)
     end = max(it.lines[-1] for it in faulty)
     if end > last:
         return doubt(end, "other moves follow a right path")
-    return skipped_move(lines, path.lines) or path
+    return skipped_move(lines, moves) or path
 
 
 def find_lists(
     game: Game, lines: list[str], drawn: set[int]
 ) -> Iterator[tuple[Wording | None, Moves]]:
-    """The lines that are worded alike, their last block, and each by itself.
+    """Each line of moves, the lines that are worded alike, and their last block.
 
-    Last come all those that are plainly moves, in case a list is wrapped.
+    A list without its Wording is only a guess, so a fault in it proves nothing.
     """
     groups: dict[Wording, Moves] = {}
     blocks: dict[Wording, Moves] = {}
-    plain: Moves = []
-    previous = None
-    count = 0
+    plain: dict[bool, Moves] = {
+        False: [],
+        True: [],
+    }  # In case a list is wrapped.
+    previous, count = None, 0
     for number, text in enumerate(lines):
         if not text.strip():
             continue
         moves, wording = read_moves(game, number, text)
-        is_count = wording.strange and not moves[1:]
-        if moves and (wording.has_way or not (is_count or number in drawn)):
+        is_sentence = wording.strange and not moves[1:]
+        if not wording.has_piece and sorted(it.letters for it in moves) == [
+            *EVERY_WAY
+        ]:
+            yield None, moves  # It may be a legend.
+        elif moves and (
+            wording.has_way or not (is_sentence or number in drawn)
+        ):
             count += len(moves)
             if count > MAX_ANSWER_ITEMS:
                 raise error(1, TOO_MANY_ITEMS)
-            if wording != previous or wording not in blocks:
-                blocks[wording] = []
-            blocks[wording] += moves
+            block: Moves = (
+                blocks.get(wording, []) if wording == previous else []
+            )
+            blocks[wording] = block
+            block += moves
             groups.setdefault(wording, []).extend(moves)
-            if wording.has_way and not is_count:
-                plain += moves
+            if wording.has_way and not is_sentence:
+                plain[wording.has_piece] += moves
             if moves[1:]:
                 yield wording, moves
         previous = wording
     for wording, moves in groups.items():
-        text = lines[moves[0].line]
-        # A word such as `up` in a sentence, or a number, is no path by itself.
-        if (
-            moves[1:]
-            or re.search(r"[:[]", text)
-            or (wording.has_way and (wording.has_piece or not wording.strange))
-        ):
+        # One `up` in a sentence, or one number, is a path only after a label.
+        is_move = wording.has_way and (wording.has_piece or not wording.strange)
+        if is_move or moves[1:] or re.search(r"[:[]", lines[moves[0].line]):
             yield wording, moves
         if 1 < len(blocks[wording]) < len(moves):
             yield None, blocks[wording]
-    if plain:
-        yield None, plain
+    yield from ((None, moves) for moves in plain.values() if moves)
 
 
 def is_list(wording: Wording, moves: Moves, legal: int) -> bool:
     """Are these meant as a path? If they may be chatter, a fault is no proof."""
-    ways = sorted(it.letters for it in moves)
-    is_legend = not wording.has_piece and ways == list(EVERY_WAY)
-    if is_legend or not wording.has_way:
+    evidence = legal > 1, len({it.letters for it in moves}) > 1
+    if not wording.has_way:
         return False
-    evidence = legal > 1, ways[0] != ways[-1]
     if wording.strange:
         return all(evidence)
     return any(evidence) or (wording.has_piece and not wording.filler)
 
 
-def skipped_move(lines: list[str], used: list[int]) -> Replay | None:
+def skipped_move(lines: list[str], moves: Moves) -> Replay | None:
     """A line in the shape of a move, within a right path or next to it."""
-    own = set(used)
+    own = {move.line for move in moves}
     shapes = {shape(lines[number]) for number in own}
-    first, last = used[0], used[-1]
+    first, last = min(own), max(own)
     for number, text in enumerate(lines[first - 1 : last + 2], first - 1):
         # A heading may have that shape by chance, and so may `Done` or a count.
         is_word = re.search(f"{LETTER}{{3}}", text)
@@ -3828,12 +3838,12 @@ def skipped_move(lines: list[str], used: list[int]) -> Replay | None:
 
 def steps_meant(game: Game, state: State, move: Written) -> Path:
     """The legal steps that a move may mean: several, if names are shared."""
-    steps = []
-    for step in game.successors(state):
-        piece, letter = game.name(state, step).upper().rsplit(" ", 1)
-        if move.piece in ("", piece) and letter in move.letters:
-            steps.append(step)
-    return steps
+    return [
+        step
+        for step in game.successors(state)
+        if direction(game.width, step) in move.letters
+        and game.fits(state, step, move)
+    ]
 
 
 def replay_moves(
@@ -3977,7 +3987,9 @@ def boards_in(
         return frozenset(layout).difference("0#'\"")
 
     ends = {*zip(*[iter(puzzle.start + puzzle.goal)] * puzzle.width)}
-    boards, shapes, shown = [], set(), set()
+    boards = []
+    shapes: set[frozenset[str]] = set()
+    shown: set[State] = set()
     strays: list[tuple[int, State]] = []
     at = 0
     while at < len(rows):
@@ -4036,7 +4048,7 @@ def replay_boards(game: TileGame, boards: list[Board]) -> Replay | None:
     end = max(path, default=-1) + 1
     if path and states[end - 1] == goal and echo.issuperset(states[end:]):
         return Replay(True, len(path) - 1, lines)
-    if len({*paths_in(game, states[::-1])[-1]}) > len(path):
+    if len({*paths_in(game, states[::-1])[-1]}) > len({*path}):
         return doubt(boards[0].lines[0], "the path is printed backwards")
     if echo.issuperset(states[end:]) and not path[1:]:
         return None

@@ -8,7 +8,7 @@ PLAIN_TITLES = [
     "# a comment in words",
     "## Easy",
     "--- Start ---",
-    "15-puzzle, week 12",
+    "15-puzzle, week 60",
     "Author: Somebody",
     "Reach the goal in 21 moves",
     "# old goal: snail",
@@ -30,7 +30,7 @@ class File:
 
     def __init__(self, rng):
         self.rng = rng
-        height, width = rng.randint(2, 4), rng.randint(3, 4)
+        height, width = rng.choice([(2, 4), (3, 3), (3, 4), (4, 3), (4, 4)])
         walls, empties = rng.choice((0, 0, 1, 2)), rng.choice((1, 1, 2))
         self.start = reference.random_board(rng, height, width, walls, empties)
         self.goal = reference.default_goal(self.start)

@@ -75,7 +75,8 @@ class CheckTest(FolderCase):
             ("2..1/.3#4", "stops early"),
         ]:
             self.assertRegex(
-                self.check(f"{SAMPLE}\n{second}"), f"WRONG: line 4: .*{cause}"
+                self.check(f"{SAMPLE}\n{second}".replace("/", "\n")),
+                f"WRONG: line 4: .*{cause}",
             )
         self.assertIn(
             "over a wall",
@@ -228,7 +229,8 @@ class ClaimTest(unittest.TestCase):
             "No solution", "UNSOLVABLE!", "There is no solution.", "No solution found",
             "This puzzle is not solvable", "The board can't be solved", "Solvable: False",
             "The goal is unreachable", "Solution does not exist", "No solution\nTime: 0.1 s",
-            "Unsolvable, since the parity is odd", "21\n3.\nGoal\n12\n3.\nImpossible",
+            "Unsolvable, since the parity is odd",
+            "21\n3.\nGoal\n12\n3.\nImpossible",
             "Solvable? No", "Error: the puzzle is unsolvable", "Puzzle has no solutions",
         ]:  # fmt: skip
             self.assertEqual(self.result(text), "OK", text)
@@ -240,7 +242,8 @@ class ClaimTest(unittest.TestCase):
             "No solution in 10 s", "Out of memory, no solution", "No solution up to depth 20",
             "Checking if it is unsolvable", "Reading 3x3-unsolvable.txt", "unsolvable: false",
             "No solution found in 1000 iterations", "Search aborted. No solution found.",
-            "Error: input.txt does not exist", "No path given", "Probably unsolvable", "No solution found\nTime limit exceeded",
+            "Error: input.txt does not exist", "No path given",
+            "Probably unsolvable", "No solution found\nTime limit exceeded",
         ]:  # fmt: skip
             self.assertEqual(self.result(text), "UNREADABLE", text)
 
@@ -279,7 +282,9 @@ class LayoutTest(unittest.TestCase):
             for moves in (["7 L", "5 L"], ["3 L", "2 L"]):
                 text = layout([reference.board_of("123/456/.78")], moves)
                 with self.subTest(name):
-                    self.assertNotEqual(tile_game.check(puzzle, text).result, "OK")
+                    self.assertNotEqual(
+                        tile_game.check(puzzle, text).result, "OK"
+                    )
 
     def test_the_start_and_the_goal_may_be_shown_first(self):
         for board, path in [

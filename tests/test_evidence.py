@@ -60,13 +60,17 @@ class RulesTest(unittest.TestCase):
         )
         self.assert_all("OK", [PATH + other_mark, MOVES + MOVES])
         self.assert_all("WRONG", [MOVES + "4 D"])
-        self.assert_all("UNREADABLE", [broken + MOVES, PATH + broken, PATH + TRACE])
+        self.assert_all(
+            "UNREADABLE", [broken + MOVES, PATH + broken, PATH + TRACE]
+        )
 
     def test_a_path_may_lack_its_start_or_show_a_board_twice(self):
         boards = PATH.split("\n\n")
         twice = [board for board in boards for _ in range(2)]
         self.assert_all("OK", map("\n\n".join, (boards[1:], twice)))
-        self.assert_all("UNREADABLE", map("\n\n".join, (boards[2:], boards[::-1])))
+        self.assert_all(
+            "UNREADABLE", map("\n\n".join, (boards[2:], boards[::-1]))
+        )
 
     def test_a_log_is_no_path(self):
         self.assert_all("UNREADABLE", [TRACE, f"{TRACE}\n{GOAL}"])
@@ -157,7 +161,9 @@ class CostTest(unittest.TestCase):
             for text in ("DU" * 51, "1 2 3\n" * 101):
                 with self.assertRaisesRegex(tile_game.PuzzleError, "limit"):
                     tile_game.check(PUZZLE, text)
-            self.assertEqual(tile_game.check(PUZZLE, "g=1 h: 2\n" * 99 + PATH).moves, 5)
+            self.assertEqual(
+                tile_game.check(PUZZLE, "g=1 h: 2\n" * 99 + PATH).moves, 5
+            )
             with self.assertRaisesRegex(tile_game.PuzzleError, "limit"):
                 tile_game.judge(cars, "A+1 A-1 " * 51, list)
 

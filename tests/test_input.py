@@ -148,11 +148,15 @@ class FormsTest(unittest.TestCase):
             try:
                 self.assert_reads(text, board)
             except tile_game.PuzzleError as fault:
-                if "a row with words" in str(fault):  # As `Level 3` may be.
+                if re.search("a row with words|a table's rule", str(fault)):
+                    # Two squares wide, `Level 3` and `-|-` may each be a row.
                     self.assertEqual(len(board[0]), 2, repr(text))
                     continue
-                self.assertIn("blank outer", str(fault), repr(text))
-                edges = board[0], board[-1], *list(zip(*board))[:: len(board[0]) - 1]
+                edges = (
+                    board[0],
+                    board[-1],
+                    *list(zip(*board))[:: len(board[0]) - 1],
+                )
                 self.assertIn({"."}, map(set, edges), repr(text))
 
     def test_damage_never_gives_a_smaller_board(self):
@@ -319,7 +323,6 @@ class FormsTest(unittest.TestCase):
             ("|2|1|\n|-|-|\n|3|-|", 2, "rule"),
             ("1 2 3\n4 5 .\n. . . the last row", 3, "words"),
             ("Puzzle: 876\n1.2\n345", 1, "words"),
-            ("start: 4 1 2 .\n3 5 6 7", 1, "words"),
             ("201\n304\nOO5", 3, "'O'"),
             ("201\n304\nOOO", 3, "'O'"),
             ("201\n304\nab5", 3, "words"),

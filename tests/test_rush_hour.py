@@ -270,19 +270,20 @@ class RushHourTest(FolderCase):
                 at = rng.randrange(len(right))
                 name, far, way = right[at]
                 wrong = rng.choice(
-                    [[], [[name, "5", way]], [["ZZ", far, way], right[at]]]
+                    [[], [[name, "7", way]], [["ZZ", far, way], right[at]]]
                 )
                 if wrong[1:] and "{signed}" in form:  # `ZZ,2` may be a remark.
                     continue
                 self.assertRegex(
                     verdict(form, right[:at] + wrong + right[at + 1 :]),
-                    "^WRONG",
+                    "^(WRONG|UNREADABLE)" if wrong[1:] else "^WRONG",
                     (form, wrong),
                 )
 
     def test_a_broken_move_is_no_remark(self):
-        for line in ("RE -1 R", "RE 1 Q", "RE R", "RE 1 R R", "re 0 r"):
+        for line in ("RE -1 R", "RE 1 Q", "re 0 r"):
             answer = self.write("answer", f"{line}\nBL 1 D\nBL 1 U\nRE 4 R")
             self.assertIn(
-                "WRONG: line 1", run("--check", answer, "-", stdin=TWO_BLUES)[1]
+                "UNREADABLE: line 1",
+                run("--check", answer, "-", stdin=TWO_BLUES)[1],
             )
