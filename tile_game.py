@@ -3141,6 +3141,7 @@ class RushHour:
         self.aim = f"Bring {car.name} to the right edge."
         self.exit_row = car.square // SIDE
         exit_square = (self.exit_row + 1) * SIDE - car.length
+        self.is_goal: Callable[[State], bool]
         self.is_goal = lambda state: state[red] == exit_square
         self.successors = car_successors(cars, bit_set(walls))
         self.after: After = drive
@@ -3725,14 +3726,11 @@ def tile_readings(game: TileGame, moves: Moves) -> Iterator[Iterable[Written]]:
 
 def names_tiles(numbers: list[int]) -> bool:
     """Has every move a number, and do those do more than count the moves?"""
-    return (
-        any(numbers)
-        and all(numbers[1:])
-        and not all(
-            number - last == 1 or number < 2
-            for last, number in zip([0, *numbers], numbers)
-        )
+    counts = (  # From 0 or 1, and again if the list is printed again.
+        number == last + 1 or number < min(2, last)
+        for last, number in zip([math.inf, *numbers], numbers)
     )
+    return any(numbers) and all(numbers[1:]) and not all(counts)
 
 
 def replay_lists(game: Game, lines: list[str], drawn: set[int]) -> Replay:

@@ -152,11 +152,8 @@ class FormsTest(unittest.TestCase):
                     # Two squares wide, `Level 3` and `-|-` may each be a row.
                     self.assertEqual(len(board[0]), 2, repr(text))
                     continue
-                edges = (
-                    board[0],
-                    board[-1],
-                    *list(zip(*board))[:: len(board[0]) - 1],
-                )
+                # Blank margins are refused, and so may a row of dashes be.
+                edges = *board, *list(zip(*board))[:: len(board[0]) - 1]
                 self.assertIn({"."}, map(set, edges), repr(text))
 
     def test_damage_never_gives_a_smaller_board(self):
