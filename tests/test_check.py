@@ -5,16 +5,17 @@ import unittest
 from collections import Counter
 
 import tile_game
-from tests import layouts, reference
-from tests.answers import FAULTS, damaged, right_answers
 from tests.support import (
     HARD_FIFTEEN,
     SAMPLE,
     SAMPLE_MOVES,
     FolderCase,
+    layouts,
+    reference,
     run,
     tuning,
 )
+from tests.support.answers import FAULTS, damaged, right_answers
 
 START = reference.board_of(SAMPLE)
 SOLUTIONS = list(

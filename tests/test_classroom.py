@@ -11,8 +11,7 @@ import time
 import unittest
 
 import tile_game
-from tests import reference
-from tests.support import CLASSROOM, EXAMPLES, ClassroomCase, run
+from tests.support import CLASSROOM, EXAMPLES, ClassroomCase, reference, run
 
 # Recorded from release 1.1.0: options, and the boards that they gave.
 SEEDED = [

@@ -9,7 +9,6 @@ import unittest
 from unittest import mock
 
 import tile_game
-from tests import reference
 from tests.support import (
     EXAMPLES,
     ROOT,
@@ -18,6 +17,7 @@ from tests.support import (
     FolderCase,
     printed,
     process,
+    reference,
     run,
     stats_of,
 )

@@ -4,8 +4,7 @@ import doctest
 import unittest
 
 import tile_game
-from tests import reference
-from tests.support import EXAMPLES, process
+from tests.support import EXAMPLES, process, reference
 
 
 class ExamplesTest(unittest.TestCase):

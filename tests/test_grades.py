@@ -118,7 +118,9 @@ class GradesTest(GradingCase):
 class RejudgeTest(GradingCase):
     def test_a_folder_from_the_last_release(self):
         # Written by release 1.1.0. Never record it again.
-        files = json.loads((ROOT / "tests" / "released_marks.json").read_text())
+        files = json.loads(
+            (ROOT / "tests" / "support" / "released_marks.json").read_text()
+        )
         for name, text in files.items():
             self.write(name, text)
         before = self.table("marks")

@@ -5,13 +5,13 @@ import re
 import unittest
 
 import tile_game
-from tests import reference
 from tests.support import (
     EXAMPLES,
     SAMPLE,
     SAMPLE_MOVES,
     FolderCase,
     printed,
+    reference,
     run,
 )
 

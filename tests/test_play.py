@@ -9,13 +9,13 @@ import subprocess
 import time
 import unittest
 
-from tests import reference
 from tests.support import (
     COMMAND,
     ENVIRONMENT,
     EXAMPLES,
     SAMPLE_MOVES,
     FolderCase,
+    reference,
     run,
 )
 

@@ -9,7 +9,9 @@ import tile_game
 from tests.support import EXAMPLES, ROOT, SAMPLE, FolderCase, run
 
 # Recorded by running release 1.0.0. Add to it, but never record it again.
-RELEASED = json.loads((ROOT / "tests" / "released.json").read_text())
+RELEASED = json.loads(
+    (ROOT / "tests" / "support" / "released.json").read_text()
+)
 
 
 class CommandTest(FolderCase):

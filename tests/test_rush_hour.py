@@ -2,9 +2,9 @@
 
 import random
 
-from tests.layouts import WORDS
-from tests.reference import SHIFTS
 from tests.support import EXAMPLES, FolderCase, run, stats_of, tuning
+from tests.support.layouts import WORDS
+from tests.support.reference import SHIFTS
 
 TWO_BLUES = "RE\n0 2\n2 1\nh\nBL\n3 1\n1 2\nv\nBL\n4 2\n1 2\nv\n"
 

@@ -7,7 +7,6 @@ import sys
 import unittest
 
 import tile_game
-from tests import reference
 from tests.support import (
     EXAMPLES,
     HARD_FIFTEEN,
@@ -15,6 +14,7 @@ from tests.support import (
     fresh_budget,
     moves_of,
     puzzle_of,
+    reference,
     stage,
     tuning,
 )

@@ -5,8 +5,7 @@ import random
 import unittest
 
 import tile_game
-from tests import reference
-from tests.support import puzzle_of, run
+from tests.support import puzzle_of, reference, run
 
 
 def layouts(height, width):

@@ -4,8 +4,7 @@ import itertools
 import random
 
 import tile_game
-from tests import reference
-from tests.support import puzzle_of
+from tests.support import puzzle_of, reference
 
 
 def few_tiles(rng, height, width, most_walls):

@@ -5,8 +5,8 @@ import unittest
 from collections import Counter
 
 import tile_game
-from tests.answers import FAULTS, damaged, right_answers, with_chatter
 from tests.support import run, tuning
+from tests.support.answers import FAULTS, damaged, right_answers, with_chatter
 
 PUZZLE = tile_game.parse("413/.26/758")
 START, GOAL = "413\n.26\n758\n", "123\n456\n78.\n"

@@ -11,9 +11,9 @@ from pathlib import Path
 from unittest import mock
 
 import tile_game
-from tests import reference
+from tests.support import reference
 
-ROOT = Path(__file__).resolve().parent.parent
+ROOT = Path(__file__).resolve().parents[2]
 EXAMPLES = ROOT / "examples"
 CLASSROOM = EXAMPLES / "classroom"
 COMMAND = [sys.executable, str(ROOT / "tile_game.py")]

@@ -9,7 +9,6 @@ import time
 import unittest
 from unittest import mock
 
-from tests import reference
 from tests.support import (
     COMMAND,
     ENVIRONMENT,
@@ -17,6 +16,7 @@ from tests.support import (
     HARD_FIFTEEN,
     FolderCase,
     process,
+    reference,
     run,
 )
 

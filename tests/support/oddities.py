@@ -1,7 +1,7 @@
 """Seeded board files, each with one oddity."""
 
-from tests import reference
-from tests.files import snail
+from tests.support import reference
+from tests.support.files import snail
 
 PLAIN_TITLES = [
     "Puzzle 1:",

@@ -6,7 +6,7 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from tests.measuring import is_proved, length, solve
+from tests.benchmark.measuring import is_proved, length, solve
 from tests.support import ROOT
 
 MOST_MEGABYTES = 500

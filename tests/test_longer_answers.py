@@ -5,13 +5,13 @@ import random
 import unittest
 
 import tile_game
-from tests import reference
 from tests.support import (
     HARD_FIFTEEN,
     fresh_budget,
     moves_of,
     process,
     puzzle_of,
+    reference,
     run,
     stage,
     tuning,

@@ -22,15 +22,12 @@ import sys
 from collections import defaultdict
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parent.parent
-sys.path.insert(0, str(ROOT))  # So that it also runs as a script.
-
-import tile_game  # noqa: E402
-from tests import families, reference  # noqa: E402
-from tests.classroom_cost import run_classroom  # noqa: E402
-from tests.comparison import compare  # noqa: E402
-from tests.measuring import Case, is_proved, length, measure, solve  # noqa: E402
-from tests.support import COMMAND, EXAMPLES, printed  # noqa: E402
+import tile_game
+from tests.benchmark import families
+from tests.benchmark.classroom_cost import run_classroom
+from tests.benchmark.comparison import compare
+from tests.benchmark.measuring import Case, is_proved, length, measure, solve
+from tests.support import COMMAND, EXAMPLES, printed, reference
 
 # Korf's first board, and the seconds that it takes plain IDA* in C++ on the
 # yardstick.

@@ -3,8 +3,7 @@
 import re
 
 import tile_game
-from tests import layouts, reference
-from tests.support import moves_of, puzzle_of
+from tests.support import layouts, moves_of, puzzle_of, reference
 
 # Height, width, walls, empties.
 SHAPES = [

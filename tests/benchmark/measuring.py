@@ -6,8 +6,7 @@ import tempfile
 from collections import namedtuple
 
 import tile_game
-from tests import reference
-from tests.support import printed
+from tests.support import printed, reference
 
 Case = namedtuple("Case", "family text goal answer", defaults=[None, "?"])
 Run = namedtuple("Run", "seconds megabytes status out err")

@@ -6,9 +6,8 @@ import random
 import unittest
 
 import tile_game
-from tests import reference
-from tests.schedule import TABLES, work_to_prove
-from tests.support import moves_of, tuning
+from tests.support import moves_of, reference, tuning
+from tests.support.schedule import TABLES, work_to_prove
 
 
 def walked(height, width, walls, empties, steps, seed):

@@ -5,10 +5,9 @@ import unittest
 from collections import Counter
 
 import tile_game
-from tests import reference
-from tests.files import labelled_file
-from tests.oddities import ORDINARY, odd_file
-from tests.support import puzzle_of, run
+from tests.support import puzzle_of, reference, run
+from tests.support.files import labelled_file
+from tests.support.oddities import ORDINARY, odd_file
 
 
 class LabelsTest(unittest.TestCase):

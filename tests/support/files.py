@@ -1,6 +1,6 @@
 """Seeded board files with labels, legends and goals."""
 
-from tests import reference
+from tests.support import reference
 
 LABELS = ["Puzzle: ", "Row 1: ", "board = ", "start: ", "Input -> ", "A:"]
 GOAL_LABELS = [

@@ -6,7 +6,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from tests.measuring import measure
+from tests.benchmark.measuring import measure
 from tests.support import CLASSROOM
 
 STUDENTS = 200

@@ -1,0 +1,1 @@
+"""Benchmarks. `python -m tests.benchmark --help` lists them."""
