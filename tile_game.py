@@ -3530,9 +3530,11 @@ def find_path(game: Game, lines: list[str]) -> Replay:
         boards = find_boards(game, lines)
         shown = replay_boards(game, boards)
         drawn = {number for board in boards for number in board.lines}
-    if shown and shown.solved:
+    if shown and shown.solved and shown.moves:
         return shown
     listed = replay_lists(game, lines, drawn)
+    if shown and shown.solved:  # A solved start, which may be only an echo.
+        return listed if listed.sure else shown
     if not (shown and listed.solved):
         return shown or listed
     if shown.sure:
@@ -3959,6 +3961,8 @@ def rows_of(
         return squares if is_row or is_whole else []
 
     for number, text in enumerate(lines):
+        if mark.isspace() and re.search(f"(?<![A-Za-z]){WAY}", text):
+            continue  # The spaces in a line of moves are no gaps.
         marked = empty.sub("\0", text.removeprefix(indent))
         for run in filter(cell.search, re.split(RUN_END, marked)):
             parts = map(squares_in, re.split(BRACKET, run))
@@ -4666,7 +4670,12 @@ def read_argument(text: str) -> str | bytes:
     """A goal's name, a typed board, or what is in the file of this name."""
     if text in NAMED_GOALS:
         return text
-    is_file = text == "-" or os.path.exists(text) or is_title(text)
+    # On Windows, the board `1./..` is also a name of the current folder.
+    is_file = (
+        text == "-"
+        or is_title(text)
+        or (os.path.exists(text) and not os.path.isdir(text))
+    )
     return read_input(text) if is_file else typed_board(text)
 
 

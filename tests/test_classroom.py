@@ -1,17 +1,14 @@
-"""The classroom programs, end to end."""
+"""The programs that make boards and compare heuristics, end to end."""
 
 import ast
-import csv
 import os
 import random
 import re
-import shlex
-import sys
-import time
 import unittest
 
 import tile_game
-from tests.support import CLASSROOM, EXAMPLES, ClassroomCase, reference, run
+from tests.support import CLASSROOM, EXAMPLES, reference, run
+from tests.support.classroom import ClassroomCase
 
 # Recorded from release 1.1.0: options, and the boards that they gave.
 SEEDED = [
@@ -36,7 +33,7 @@ class InterfaceTest(unittest.TestCase):
             and getattr(node.value, "id", "") == "tile_game"
         }
         self.assertIn("judge", used)
-        self.assertLessEqual(used, set(tile_game.__all__))
+        self.assertLessEqual(used, {*tile_game.__all__, "__file__"})
 
 
 class MakeBoardsTest(ClassroomCase):
@@ -137,145 +134,17 @@ class MakeBoardsTest(ClassroomCase):
             )
         self.assertEqual(os.listdir(self.folder), [])
 
-    def test_only_its_own_files_are_replaced(self):
-        for seed in (1, 2):
-            self.assertEqual(
-                self.program("make_boards", "a", "--seed", seed)[0], 0
-            )
-        self.write("a/moves08-1.txt", "my own")
+    def test_it_adds_to_a_folder(self):
+        options = "make_boards", "a", "--moves", 4
+        self.program(*options)
+        self.write("a/moves04-3.txt", "my own")
         before = self.contents("a")
-        self.assert_refused(self.program("make_boards", "a"), "moves08-1.txt")
-        self.assertEqual(self.contents("a"), before)
-
-
-class GradeClassTest(ClassroomCase):
-    def grade(self, submissions, *options):
-        self.write("boards/a.txt", "..1")
-        for name, code in submissions.items():
-            self.write(f"class/{name}", code)
-        status, _, err = self.program(
-            "grade_class", "boards", "class", *options
-        )
-        self.assertEqual(status, 0, err)
-        with open(self.folder / "marks/marks.csv", newline="") as file:
-            return {row["student"]: row for row in csv.DictReader(file)}
-
-    def test_each_verdict(self):
-        right = "print('1 L 1 L')\n"
-        marks = self.grade(
-            {
-                "folder/tile_game.py": right,
-                "long.py": "print('1 L 1 R 1 L 1 L')",
-                "silent.py": "",
-                "vague.py": "print('done')",
-                "flood.py": "while True: print('x' * 9999)",
-                "asks.py": "input()",
-                "late.py": right + "raise SystemExit('oops')",
-                "a_vandal.py": "import sys; open(sys.argv[1], 'w').write('1.')",
-                "no_script/notes.txt": "",
-            },
-            "--timeout",
-            60,
-        )
-        self.assertEqual(
-            {
-                name: (row["verdict"], row["moves"])
-                for name, row in marks.items()
-            },
-            {
-                "folder": ("shortest", "2"),
-                "long": ("longer", "4"),
-                "silent": ("wrong", ""),
-                "vague": ("unreadable", ""),
-                "flood": ("unreadable", ""),
-                "asks": ("crash", ""),
-                "late": ("shortest", "2"),
-                "a_vandal": ("wrong", ""),
-                "no_script": ("crash", ""),
-            },
-        )
-        self.assertEqual({row["shortest"] for row in marks.values()}, {"2"})
-        self.assertIn("EOFError", marks["asks"]["cause"])
-        self.assertIn("oops", marks["late"]["cause"])
-        self.assertEqual((self.folder / "boards/a.txt").read_text(), "..1")
-        self.assertEqual(
-            (self.folder / "marks/output/vague/a.txt.out").read_text(), "done\n"
-        )
-
-    @unittest.skipUnless(sys.platform == "linux", "looks in /proc")
-    def test_a_program_is_ended_with_its_children(self):
-        parent = (
-            "import subprocess, sys, time\n"
-            "code = 'import time; time.sleep(99)'\n"
-            "print(subprocess.Popen([sys.executable, '-c', code]).pid, flush=True)\n"
-        )
-        marks = self.grade(
-            {"stays.py": parent + "time.sleep(99)", "leaves.py": parent},
-            "--timeout",
-            3,
-        )
-        self.assertEqual(
-            [marks[it]["verdict"] for it in ("stays", "leaves")],
-            ["timeout", "unreadable"],
-        )
-        time.sleep(0.2)
-        for name in marks:
-            pid = int(
-                (self.folder / f"marks/output/{name}/a.txt.out").read_text()
-            )
-            if os.path.exists(f"/proc/{pid}"):  # Then nobody has reaped it yet.
-                with open(f"/proc/{pid}/stat") as file:
-                    self.assertEqual(file.read().split()[2], "Z")
-
-    def test_names_stay_text_in_a_command_and_in_a_spreadsheet(self):
-        names = ["=1+1", "a b; echo {board}", "007"]
-        self.write("launch.py", "import sys; print(open(sys.argv[1]).read())")
-        command = (
-            shlex.quote(sys.executable) + " launch.py {submission} {board}"
-        )
-        marks = self.grade(
-            {f"{name}.answer": "1 L 1 L" for name in names},
-            "--command",
-            command,
-        )
-        self.assertEqual(set(marks), {"'=1+1", "a b; echo {board}", "'007"})
-        self.assertEqual(
-            {row["verdict"] for row in marks.values()}, {"shortest"}
-        )
-
-    def test_marks_that_were_edited_are_not_overwritten(self):
-        self.grade({"a.py": ""})
-        self.grade({"a.py": "print(1)"})
-        edited = self.write("marks/marks.csv", "mine")
-        self.assert_refused(
-            self.program("grade_class", "boards", "class"), "marks.csv"
-        )
-        self.assertEqual(edited.read_text(), "mine")
-
-    def test_bad_input(self):
-        self.write("boards/a.txt", "..1")
-        self.write("bad/a.txt", "1.\n?")
-        self.write("class/a.py", "")
-        for args, cause in [
-            (["bad", "class"], "a.txt: line 2"),
-            (["boards", "missing"], "missing"),
-            (["boards", "class", "--timeout", "nan"], "--timeout"),
-            (["boards", "class", "--longer", "1.5"], "--longer"),
-            (["boards", "class", "--goal", "12/3."], "--goal: line 1"),
-            (["boards", "class", "--rejudge"], "no marks"),
-            (
-                [
-                    "boards",
-                    "class",
-                    "--command",
-                    "no-such-program {submission}",
-                ],
-                "cannot run",
-            ),
-            (["boards", "class", "--command", "'"], "--command"),
-        ]:
-            self.assert_refused(self.program("grade_class", *args), cause)
-        self.assertIn("not a sandbox", self.program("grade_class", "--help")[1])
+        self.assertIn("Wrote 0 boards", self.program(*options)[1])
+        self.program(*options, "--like", "2x3")
+        after = self.contents("a")
+        self.assertLessEqual(before.items(), after.items())
+        new = {f"moves04-{n}.txt{end}" for n in "45" for end in ("", "_sol")}
+        self.assertEqual(after.keys() - before.keys(), new)
 
 
 class CompareHeuristicsTest(ClassroomCase):

@@ -1,44 +1,41 @@
 #!/usr/bin/env python3
 """Run every submission on every board, and write marks and grades.
 
-A submission is NAME.py, or a folder NAME with tile_game.py in it. With
---command it is any file or folder. Each run has a scratch folder with its own
-copy of the board.
+SUBMISSIONS is a folder, a zip, or one submission's file. An entry is NAME.py, a
+folder or a zip, or what Canvas or Moodle has named. With --command it is any
+file or folder. Marks accumulate in --out, where review.csv takes your credits.
 
-This is not a sandbox. A submission can do all that you can, so grade in an
-account or a container that has nothing to lose.
+Each run has a scratch folder with its own copy of the submission and the board,
+and is confined to it: by the kernel on Linux with Landlock, and elsewhere, for
+Python only, by an audit hook. README.md, beside this program, says what that
+does not cover.
 """
 
 from __future__ import annotations
 
 import threading
 from argparse import Namespace
-from concurrent.futures import ThreadPoolExecutor
-from itertools import product
+from concurrent.futures import ThreadPoolExecutor, wait
+from itertools import count, product
 from pathlib import Path
 
-from common.commands import run_one, split_template
-from common.finding import (
-    Board,
-    Submissions,
-    find_boards,
-    find_submissions,
-    is_python,
-)
+from common import tile_game
+from common.boards import read_option
+from common.commands import Bench, Command, scratch_folder
+from common.courses import GRADESCOPE, Result, fill_sheet
+from common.entries import Submission, find_submissions
+from common.finding import Board, find_boards
 from common.folder import Folder
-from common.grading import grade_all
-from common.keeping import (
-    BOARDS,
-    GRADES,
-    MARKS,
-    board_sums,
-    keep_run,
-    kept_runs,
-    output_names,
-)
-from common.marking import Mark, mark
+from common.keeping import STREAMS, UPLOAD, Keeper, output_name
+from common.ledger import Ledger
+from common.marking import mark
 from common.program import InputError, Parser, positive, run, warn
-from common.reporting import as_csv, mark_sheet, review_line, show_progress
+from common.reporting import (
+    mark_sheet,
+    review_line,
+    show_progress,
+    write_sheets,
+)
 from common.running import Runner, usable_processors
 
 LONGEST_TIMEOUT = 86_400  # Seconds.
@@ -48,11 +45,25 @@ def read_options() -> Namespace:
     parser = Parser(__doc__)
     add = parser.add_argument
     add("boards", type=Path, metavar="BOARDS", help="a folder, or one board")
-    add("submissions", type=Path, metavar="SUBMISSIONS", help="a folder")
+    add(
+        "submissions",
+        type=Path,
+        metavar="SUBMISSIONS",
+        help="a folder, a zip or a file",
+    )
     add(
         "--command",
         metavar="TEMPLATE",
         help="such as 'java -cp {submission} Solver {board}'; no shell is used",
+    )
+    add(
+        "--with",
+        dest="extras",
+        action="append",
+        default=[],
+        type=Path,
+        metavar="PATH",
+        help="a file or folder for every run, such as starter code (repeatable)",
     )
     parser.add_goal()
     add(
@@ -65,7 +76,14 @@ def read_options() -> Namespace:
         type=float,
         default=10,
         metavar="SECONDS",
-        help="for each run (default 10)",
+        help="of processor time, for each run (default 10)",
+    )
+    add(
+        "--memory",
+        type=positive,
+        default=2000,
+        metavar="MB",
+        help="for each run (default 2000)",
     )
     add(
         "--jobs",
@@ -76,7 +94,6 @@ def read_options() -> Namespace:
     add(
         "--longer",
         type=float,
-        default=0.5,
         metavar="CREDIT",
         help="for a longer answer, where a shortest earns 1 (default 0.5)",
     )
@@ -90,77 +107,174 @@ def read_options() -> Namespace:
         type=Path,
         default="marks",
         metavar="FOLDER",
-        help="for grades.csv, marks.csv and all the output (default marks)",
+        help="for the grades, marks and outputs (default marks); it remembers --goal and --longer",
+    )
+    add(
+        "--sheet",
+        type=Path,
+        metavar="CSV",
+        help="Canvas's gradebook export or Moodle's worksheet, for upload.csv",
+    )
+    add("--column", metavar="TITLE", help="the assignment in Canvas's sheet")
+    add(
+        "--gradescope",
+        type=Path,
+        metavar="JSON",
+        help="take SUBMISSIONS as one student's folder, and write the results",
     )
     options = parser.parse_args()
     if not 0 < options.timeout <= LONGEST_TIMEOUT:
         parser.error("--timeout must be above 0, and at most a day")
-    if not 0 <= options.longer <= 1:
+    if not 0 <= (options.longer or 0) <= 1:
         parser.error("--longer must be from 0 to 1")
+    if options.column is not None and not options.sheet:
+        parser.error("--column needs --sheet")
+    if options.sheet and options.gradescope:
+        parser.error("--sheet and --gradescope cannot be used together")
     return options
 
 
-def run_class(
-    options: Namespace, boards: list[Board], submissions: Submissions
-) -> tuple[Folder, list[Mark]]:
-    given = options.command is not None
-    template = split_template(options.command) if given else []
-    students = [it for it in submissions if given or is_python(submissions[it])]
-    if not students:
-        cause = "has no submissions that run without --command"
-        raise InputError(f"{options.submissions} {cause}")
-    runs = list(product(students, boards))
-    outputs = [name for it in runs for name in output_names(*it)]
-    out = Folder(options.out, [MARKS, GRADES, BOARDS, *outputs])
+def remember(options: Namespace, ledger: Ledger) -> None:
+    """An empty --goal goes back to the usual one."""
+    if options.longer is not None:
+        ledger.longer = options.longer
+    if options.goal is not None:
+        goal = read_option(options.goal or None) or b""
+        data = goal.encode(errors="replace") if isinstance(goal, str) else goal
+        ledger.goal = data.decode("latin-1")
 
-    # Whatever competes with the runs for a processor could make one time out.
+
+def enrol(submissions: list[Submission], ledger: Ledger) -> None:
+    folded = {key.casefold(): key for key in ledger.students}
+    marked = {student for student, _ in ledger.records}
+    for student, _, _, problem in submissions:
+        key = student.key
+        # On Windows and macOS, their outputs would be in one folder.
+        if (other := folded.setdefault(key.casefold(), key)) != key:
+            raise InputError(
+                f"{other} and {key} differ only in case: rename one"
+            )
+        ledger.students[key] = student
+        ledger.problems.pop(key, None)
+        if problem:
+            ledger.problems[key] = problem
+        if problem and key in marked:
+            warn(f"warning: {key} keeps the earlier marks, since {problem}")
+
+
+def private_paths(options: Namespace) -> list[Path]:
+    """All that no run may see, and where its entries lead if they are links."""
+    paths = [options.boards, Path(f"{options.boards}_sol"), options.submissions]
+    paths += [
+        it
+        for path in paths
+        if path.is_dir()
+        for it in path.iterdir()
+        if it.is_symlink()
+    ]
+    return paths + [
+        it for it in (options.out, options.sheet, options.gradescope) if it
+    ]
+
+
+def run_class(
+    options: Namespace,
+    bench: Bench,
+    runs: list[tuple[Submission, Board]],
+    keeper: Keeper,
+) -> None:
     processors = usable_processors()
     jobs = min(options.jobs or processors, processors)
     if jobs < (options.jobs or 0):
         warn(f"using --jobs {jobs}: there are no more processors")
-    for board in boards:
-        board.answer()
-
-    marks: list[Mark] = []
     one_at_a_time = threading.Lock()
+    finished = count(1)
 
-    def run_and_mark(student: str, board: Board) -> None:
-        path = submissions[student]
-        done = run_one(runner, template, options.stdin, path, board)
+    def run_and_mark(submission: Submission, board: Board) -> None:
+        done = bench.run(runner, submission, board.data)
         with one_at_a_time:
-            marks.append(mark(student, board, done))
-            keep_run(out, student, board, done)
-            show_progress(len(marks), len(runs))
+            keeper.set_aside(mark(submission.student.key, board, done), done)
+            show_progress(next(finished), len(runs))
 
     # On an interrupt the runner stops first, so the pool has no wait.
-    with ThreadPoolExecutor(jobs) as pool, Runner(options.timeout) as runner:
-        list(pool.map(run_and_mark, *zip(*runs)))
-    out.write(BOARDS, board_sums(boards))
-    return out, marks
+    runner = Runner(options.timeout, options.memory)
+    with ThreadPoolExecutor(jobs) as pool, runner:
+        for job in [pool.submit(run_and_mark, *it) for it in runs]:
+            while wait([job], timeout=1).not_done:
+                pass  # On Windows, Ctrl-C cannot end a wait that has no limit.
+            job.result()
 
 
-def rejudge(
-    options: Namespace, boards: list[Board], submissions: Submissions
-) -> tuple[Folder, list[Mark]]:
-    if not (options.out / MARKS).is_file():
-        raise InputError(f"--rejudge: there is no {options.out / MARKS}")
-    out = Folder(options.out, [MARKS, GRADES])
-    return out, [mark(*it) for it in kept_runs(out, submissions, boards)]
+def hand_over(
+    options: Namespace, keeper: Keeper, results: list[Result]
+) -> None:
+    """Write the file that a course system takes."""
+    if options.sheet:
+        upload = fill_sheet(options.sheet, options.column, results)
+        keeper.folder.write(UPLOAD, upload.data)
+        print(tile_game.printable(f"Upload {keeper.path / UPLOAD}"))
+        for who in upload.left_out:
+            print(tile_game.printable(f"Left out: {who}"))
+    if options.gradescope:
+        name = options.submissions.resolve().name
+        own = [it for it in results if it.student.key == name]
+        data = GRADESCOPE.upload(own, [], None).data
+        Folder(options.gradescope.parent).write(options.gradescope.name, data)
+
+
+def grade(options: Namespace, stage: Path) -> None:
+    """Every fault in the input is found before anything is run or written."""
+    keeper = Keeper(options.out)
+    ledger = keeper.ledger
+    if options.rejudge and keeper.is_new:
+        raise InputError(f"--rejudge: {options.out} has no marks")
+    remember(options, ledger)
+    boards = find_boards(options.boards, ledger.goal.encode("latin-1") or None)
+    names = [board.name for board in boards]
+    keeper.admit(boards)
+    command = Command(options.command)
+    submissions = find_submissions(
+        options.submissions,
+        stage,
+        command.needs_script,
+        bool(options.gradescope),
+    )
+    if options.rejudge:  # It was perhaps run with a --command, not given now.
+        submissions = [
+            it for it in submissions if it.student.key not in ledger.students
+        ]
+    enrol(submissions, ledger)
+    if options.sheet:
+        fill_sheet(options.sheet, options.column, [])
+        keeper.folder.claim([UPLOAD])
+    if options.gradescope:
+        Folder(options.gradescope.parent).claim([options.gradescope.name])
+    ready = [it for it in submissions if not (it.problem or options.rejudge)]
+    runs = list(product(ready, boards))
+    keeper.folder.claim(
+        output_name((submission.student.key, board.name), stream)
+        for (submission, board), stream in product(runs, STREAMS)
+    )
+    bench = Bench(
+        command, options.extras, private_paths(options), options.stdin
+    )
+
+    if keeper.settle():  # An earlier grader was killed.
+        write_sheets(keeper, names)
+    try:
+        run_class(options, bench, runs, keeper)
+    finally:
+        keeper.settle()
+        keeper.rejudge(boards, everything=options.rejudge)
+        results = write_sheets(keeper, names)
+    print(*mark_sheet(ledger, names), review_line(results), sep="\n")
+    hand_over(options, keeper, results)
 
 
 def main() -> None:
     options = read_options()
-    given = options.command is not None
-    submissions = find_submissions(options.submissions, any_kind=given)
-    boards = find_boards(options.boards, options.goal)
-    obtain = rejudge if options.rejudge else run_class
-    out, marks = obtain(options, boards, submissions)
-    marks.sort(key=lambda it: (it.student, it.board))
-    grades = grade_all(marks, submissions, len(boards), options.longer)
-
-    out.write(MARKS, as_csv(marks))
-    out.write(GRADES, as_csv(grades, "utf-8-sig"))  # The mark is for Excel.
-    print(*mark_sheet(marks, boards), review_line(grades), sep="\n")
+    with scratch_folder() as stage:
+        grade(options, stage)
 
 
 if __name__ == "__main__":

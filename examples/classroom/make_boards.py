@@ -3,28 +3,53 @@
 
 Each board is NAME.txt, and what a solver should print for it is NAME.txt_sol.
 A board file holds the start alone, since a student's program knows its goal.
+It adds to FOLDER, and replaces nothing there.
 """
 
 from __future__ import annotations
 
+import os
 import shlex
+from contextlib import suppress
+from itertools import count
 from pathlib import Path
 
 from common import tile_game
 from common.boards import blaming, has_own_goal, solved_like
-from common.folder import Folder
+from common.folder import write_whole
 from common.program import InputError, Parser, run, whole
 from common.sampling import Sampler
 
 
-def files_for(name: str, puzzle: tile_game.Puzzle) -> dict[str, str]:
+def texts_for(puzzle: tile_game.Puzzle) -> tuple[str, str]:
+    """A board's file, and its expected output."""
     text = tile_game.format_board(puzzle.width, puzzle.start)
-    with blaming(name):
+    with blaming("--like"):
         read = tile_game.parse(text)
     if read.width != puzzle.width:  # A long row of tiles may be folded.
-        raise InputError(f"{name} would be read as another board")
+        raise InputError("--like: its boards would be read as other boards")
     solution = tile_game.solve(puzzle, shortest=True)
-    return {name: text, f"{name}_sol": tile_game.format_solution(solution)}
+    return text, tile_game.format_solution(solution)
+
+
+def boards_in(folder: Path) -> set[str]:
+    """Each as it is printed, however it was written."""
+    found = set()
+    for path in folder.glob("*"):
+        if path.is_file() and not path.name.endswith("_sol"):
+            with suppress(tile_game.PuzzleError):
+                puzzle = tile_game.parse(tile_game.read_input(str(path)))
+                found.add(tile_game.format_board(puzzle.width, puzzle.start))
+    return found
+
+
+def free_path(folder: Path, group: str, digits: int) -> Path:
+    paths = (folder / f"{group}-{number:0{digits}}.txt" for number in count(1))
+    return next(
+        path
+        for path in paths
+        if not (os.path.lexists(path) or os.path.lexists(f"{path}_sol"))
+    )
 
 
 def main() -> None:
@@ -47,17 +72,20 @@ def main() -> None:
         for moves in options.moves
     }
     groups["unsolvable"] = sampler.unsolvable(options.unsolvable)
-    files = {}
-    for group, puzzles in groups.items():
-        digits = len(str(len(puzzles)))
-        for number, puzzle in enumerate(puzzles, 1):
-            files.update(files_for(f"{group}-{number:0{digits}}.txt", puzzle))
+    files = [(name, *texts_for(it)) for name in groups for it in groups[name]]
 
-    folder = Folder(options.folder, files)
-    for name, text in files.items():
-        folder.write(name, text.encode())
+    present = boards_in(options.folder)
+    new = [file for file in files if file[1] not in present]
+    for group, text, expected in new:
+        path = free_path(options.folder, group, len(str(len(groups[group]))))
+        write_whole(Path(f"{path}_sol"), expected.encode())
+        write_whole(path, text.encode())
     where = tile_game.printable(str(options.folder))
-    print(f"Wrote {len(files) // 2} boards to {where}")
+    old = len(files) - len(new)
+    print(
+        f"Wrote {len(new)} boards to {where}"
+        + f"; it had the other {old}" * bool(old)
+    )
     if has_own_goal(solved):
         rows = tile_game.format_board(solved.width, solved.goal).splitlines()
         goal = tile_game.printable(options.goal or "/".join(rows))

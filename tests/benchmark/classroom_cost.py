@@ -58,9 +58,8 @@ def run_classroom():
                 *((it, board) for it in files[0] for board in files[1])
             )
             graded += timed(grading(folder, "--jobs", "1"))
-        print(
-            f"bare {bare:.1f} s, graded {graded:.1f} s: {graded / bare - 1:+.0%}"
-        )
+        each = 1000 * (graded - bare) / (STUDENTS * len(files[1]))
+        print(f"bare {bare:.1f} s, graded {graded:.1f} s: {each:+.0f} ms a run")
 
         folder = hand_in(Path(scratch, "all"), range(STUDENTS), signed)
         whole = measure([sys.executable, *grading(folder)])

@@ -129,25 +129,3 @@ class FolderCase(unittest.TestCase):
         self.assertEqual(result[2].count("\n"), 1, result)
         for word in words:
             self.assertIn(word, result[2])
-
-
-class ClassroomCase(FolderCase):
-    def program(self, name, *args):
-        return self.python(CLASSROOM / f"{name}.py", *args)
-
-    def python(self, *args):
-        done = subprocess.run(
-            [sys.executable, *map(str, args)],
-            cwd=self.folder,
-            input="not for the students",
-            capture_output=True,
-            text=True,
-            timeout=120,
-        )
-        return done.returncode, done.stdout, done.stderr
-
-    def contents(self, folder):
-        return {
-            it.name: it.read_text()
-            for it in (self.folder / folder).glob("*.txt*")
-        }

@@ -1,4 +1,4 @@
-"""Find the boards and the submissions."""
+"""Find the boards to grade on."""
 
 from __future__ import annotations
 
@@ -9,13 +9,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from . import tile_game
-from .boards import blaming, read_option
+from .boards import blaming
 from .program import InputError, warn
 
 # Hidden files, and what Python, macOS and Windows leave in folders.
 CLUTTER = r"(?i)\.|__|desktop\.ini$|thumbs\.db$"
-
-Submissions = dict[str, Path]  # By student.
 
 
 class Board(NamedTuple):
@@ -30,11 +28,10 @@ def entries(folder: Path) -> list[Path]:
     return [path for path in every if not re.match(CLUTTER, path.name)]
 
 
-def find_boards(source: Path, goal: str | None) -> list[Board]:
-    aim = read_option(goal)
+def find_boards(source: Path, goal: bytes | None) -> list[Board]:
     paths = entries(source) if source.is_dir() else [source]
     boards = {
-        path: read_board(path, aim)
+        path: read_board(path, goal)
         for path in paths
         if not (path.is_dir() or path.name.endswith("_sol"))
     }
@@ -63,22 +60,3 @@ def fits_expected(path: Path, board: Board) -> bool:
     except tile_game.PuzzleError:
         return True
     return verdict.result != "WRONG"
-
-
-def is_python(path: Path) -> bool:
-    """Is it of a kind that runs without --command?"""
-    return path.is_dir() or path.suffix == ".py"
-
-
-def find_submissions(folder: Path, any_kind: bool) -> Submissions:
-    """Every entry, by its student's name."""
-    found: Submissions = {}
-    for path in sorted(entries(folder), key=is_python, reverse=True):
-        name = path.name if path.is_dir() else path.stem
-        if name in found and not (any_kind or is_python(path)):
-            name = path.name  # Such as `ann.zip`, beside the folder `ann`.
-        if found.setdefault(name, path) != path:
-            raise InputError(f"{found[name]} and {path} are both {name}'s")
-    if not found:
-        raise InputError(f"{folder} has no submissions")
-    return {name: found[name].absolute() for name in sorted(found)}

@@ -1,13 +1,26 @@
-"""Write files without overwriting anyone's work."""
+"""Write files whole, and without overwriting anyone's work."""
 
 from __future__ import annotations
 
 import hashlib
 import json
+import os
+import shutil
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
 from .program import InputError
+
+
+def write_whole(path: Path, data: bytes) -> None:
+    """However we are stopped, the file has all of the old or all of the new."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(".draft")
+    draft.write_bytes(data)
+    with suppress(FileNotFoundError):
+        shutil.copymode(path, draft)
+    os.replace(draft, path)
 
 
 class Folder:
@@ -16,32 +29,39 @@ class Folder:
     A hidden file lists what that is, by checksum.
     """
 
-    def __init__(self, path: Path, names: Iterable[str]) -> None:
-        """Refuse at once if any of the names is taken."""
+    def __init__(self, path: Path) -> None:
         self.path = path
         self.record = path / ".written"
         self.ours: set[str] = set()
         if self.record.exists():
             self.ours = set(self.record.read_text("ascii", "replace").split())
-        for name in names:
-            file = path / name
-            taken = file.is_symlink() or file.exists()
-            if taken and not self.is_ours(name):
-                cause = "is in the way: move it, or use another folder"
-                raise InputError(f"{file} {cause}")
-        path.mkdir(parents=True, exist_ok=True)
 
-    def is_ours(self, name: str) -> bool:
+    def is_free(self, name: str) -> bool:
         file = self.path / name
-        plain = file.is_file() and not file.is_symlink()
-        return plain and checksum(name, file.read_bytes()) in self.ours
+        if file.is_file() and not file.is_symlink():
+            return checksum(name, file.read_bytes()) in self.ours
+        return not os.path.lexists(file)
+
+    def claim(self, names: Iterable[str]) -> None:
+        """Refuse to go on if any of the names is taken."""
+        for name in names:
+            if not self.is_free(name):
+                cause = "is in the way: move it, or use another folder"
+                raise InputError(f"{self.path / name} {cause}")
 
     def write(self, name: str, data: bytes) -> None:
-        file = self.path / name
-        file.parent.mkdir(parents=True, exist_ok=True)
-        with self.record.open("a") as record:
-            print(checksum(name, data), file=record)
-        file.write_bytes(data)
+        self.claim([name])
+        self.path.mkdir(parents=True, exist_ok=True)
+        if (total := checksum(name, data)) not in self.ours:
+            self.ours.add(total)
+            with self.record.open("a") as record:
+                record.write(f"{total}\n")
+        write_whole(self.path / name, data)
+
+    def withdraw(self, name: str) -> None:
+        """Delete a file that is out of date, if it is ours."""
+        if self.is_free(name):
+            (self.path / name).unlink(missing_ok=True)
 
 
 def checksum(name: str, data: bytes) -> str:

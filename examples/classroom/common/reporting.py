@@ -1,55 +1,64 @@
-"""The marks and grades as CSV, and as a sheet to read."""
+"""The sheets in the folder of marks, and what is shown on the terminal."""
 
 from __future__ import annotations
 
-import csv
-import io
-import re
 import sys
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from itertools import chain, product
 
 from . import tile_game
-from .finding import Board
-from .grading import Grade
+from .courses import Result
+from .grading import needs_review, outcome, result_of
+from .keeping import GRADES, MARKS, UPLOAD, Keeper, output_name
+from .ledger import Ledger
 from .marking import RIGHT, VERDICTS, Mark
+from .sheets import as_csv, texts
+
+GRADE_COLUMNS = "student", "score", "review", "feedback"
 
 
-def as_text(text: str) -> str:
-    """Keep a spreadsheet from taking text for a formula, a date or a number."""
-    text = tile_game.printable(text)
-    formula = re.match(r"\s*[-=+@]", text)
-    mangled = re.fullmatch(r"(?![1-9]\d{0,14}$)\d[-\d.,:/eE]*", text)
-    return f"'{text}" if formula or mangled else text
+def write_sheets(keeper: Keeper, boards: list[str]) -> list[Result]:
+    """Marks for every run that is kept, and grades on these boards."""
+    ledger, folder, review = keeper.ledger, keeper.folder, keeper.review()
+    students = sorted(ledger.students)
+    results = [result_of(ledger, it, boards, review.credits) for it in students]
+    listed = {}
+    for key in chain(product(students, boards), review.written):
+        verdict, cause = outcome(ledger, key)
+        if needs_review(verdict) or key in review.written:
+            path = str(keeper.path / output_name(key))
+            listed[key] = cause, path if key in ledger.records else ""
+    marks = (texts(record.mark) for _, record in sorted(ledger.records.items()))
+    grades = (
+        texts((it.student.key, it.score, it.review, it.feedback))
+        for it in results
+    )
+    folder.withdraw(UPLOAD)  # It has the grades as they were.
+    folder.write(MARKS, as_csv(Mark._fields, marks, "utf-8"))
+    folder.write(GRADES, as_csv(GRADE_COLUMNS, grades))
+    review.write(listed)
+    return results
 
 
-def as_csv(rows: Sequence[Mark | Grade], encoding: str = "utf-8") -> bytes:
-    text = io.StringIO()
-    writer = csv.writer(text)
-    writer.writerow(rows[0]._fields)
-    # Quotes keep a cell whole where spreadsheets split at semicolons.
-    writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
-    for row in rows:
-        writer.writerow(
-            as_text(it) if isinstance(it, str) else it for it in row
-        )
-    return text.getvalue().encode(encoding)
-
-
-def mark_sheet(marks: list[Mark], boards: list[Board]) -> Iterator[str]:
-    """Students by boards. The marks are in that order."""
+def mark_sheet(ledger: Ledger, boards: list[str]) -> Iterator[str]:
+    """Students by boards, with a dash for a run that is missing."""
     rows = [["student", *(str(n + 1) for n in range(len(boards))), *VERDICTS]]
-    for at in range(0, len(marks), len(boards)):
-        verdicts = [it.verdict for it in marks[at : at + len(boards)]]
-        letters = (verdict[0].upper() for verdict in verdicts)
+    right: Counter[str] = Counter()
+    overall: Counter[str] = Counter()
+    for student in sorted(ledger.students):
+        verdicts = [outcome(ledger, (student, board))[0] for board in boards]
+        letters = (it[0].upper() if it in VERDICTS else "-" for it in verdicts)
         totals = (str(verdicts.count(verdict)) for verdict in VERDICTS)
-        rows.append([tile_game.printable(marks[at].student), *letters, *totals])
-    right = Counter(it.board for it in marks if it.verdict in RIGHT)
-    overall = Counter(it.verdict for it in marks)
+        rows.append([tile_game.printable(student), *letters, *totals])
+        right.update(
+            it for it, verdict in zip(boards, verdicts) if verdict in RIGHT
+        )
+        overall.update(verdicts)
     rows.append(
         [
             "(right)",
-            *(str(right[board.name]) for board in boards),
+            *(str(right[board]) for board in boards),
             *(str(overall[verdict]) for verdict in VERDICTS),
         ]
     )
@@ -57,12 +66,12 @@ def mark_sheet(marks: list[Mark], boards: list[Board]) -> Iterator[str]:
     for name, *cells in rows:
         padded = map(str.rjust, cells, widths[1:])
         yield "  ".join([name.ljust(widths[0]), *padded])
-    names = (f"{n} {board.name}" for n, board in enumerate(boards, 1))
+    names = (f"{n} {board}" for n, board in enumerate(boards, 1))
     yield tile_game.printable("Boards: " + ", ".join(names))
 
 
-def review_line(grades: list[Grade]) -> str:
-    names = [it.student for it in grades if it.review]
+def review_line(results: list[Result]) -> str:
+    names = [it.student.key for it in results if it.review]
     return tile_game.printable(f"To review: {', '.join(names) or 'nobody'}")
 
 

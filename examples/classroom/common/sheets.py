@@ -1,0 +1,72 @@
+"""CSV files, as spreadsheets save them and as they should get them."""
+
+from __future__ import annotations
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from . import tile_game
+from .program import InputError
+
+Row = list[str]
+
+LONGEST_CELL = 2**26  # Moodle puts whole essays in one.
+LARGEST_SHEET = 2**28
+
+
+def read_sheet(path: Path) -> list[Row]:
+    """The rows, each as long as the header at least. A blank one is kept."""
+    if path.stat().st_size > LARGEST_SHEET:
+        raise InputError(f"{path} is over the limit of 256 MB")
+    csv.field_size_limit(LONGEST_CELL)
+    try:
+        text = path.read_text("utf-8-sig")
+        separator = max(",;\t", key=text.partition("\n")[0].count)
+        rows = list(csv.reader(io.StringIO(text), delimiter=separator))
+    except (UnicodeError, csv.Error):
+        raise InputError(f"{path}: save it as CSV UTF-8") from None
+    if not rows or not rows[0]:
+        raise InputError(f"{path}: its first row is empty")
+    return [row + [""] * (len(rows[0]) - len(row)) for row in rows]
+
+
+def read_number(cell: str) -> float | None:
+    """The last point or comma is the decimal mark, and others part thousands."""
+    found = re.fullmatch(
+        r"([0-9][0-9.,\s']{0,20}?)??(?:[.,]([0-9]{1,20}))?", cell.strip()
+    )
+    if not found or not found[0]:
+        return None
+    whole, fraction = found.groups("0")
+    return float(re.sub("[^0-9]", "", whole) + "." + fraction)
+
+
+def no_formula(text: str) -> str:
+    return f"'{text}" if re.match(r"\s*[-=+@]", text) else text
+
+
+def as_text(text: str) -> str:
+    """Keep a spreadsheet from taking text for a formula, a date or a number."""
+    text = tile_game.printable(text)
+    mangled = re.fullmatch(r"(?![1-9]\d{0,14}$)\d[-\d.,:/eE]*", text)
+    return f"'{text}" if mangled else no_formula(text)
+
+
+def as_csv(
+    header: Sequence[str],
+    rows: Iterable[Iterable[object]],
+    encoding: str = "utf-8-sig",
+) -> bytes:
+    """With the byte order mark, Excel shows accents."""
+    text = io.StringIO()
+    csv.writer(text).writerow(header)
+    # Quotes keep a cell whole where spreadsheets split at semicolons.
+    csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows(rows)
+    return text.getvalue().encode(encoding)
+
+
+def texts(row: Iterable[object]) -> list[object]:
+    return [as_text(it) if isinstance(it, str) else it for it in row]
