@@ -316,8 +316,16 @@ import time
 from collections.abc import Container, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from functools import reduce
-from itertools import chain, combinations, groupby, islice, product
-from operator import getitem, sub
+from itertools import (
+    chain,
+    combinations,
+    compress,
+    groupby,
+    islice,
+    product,
+    repeat,
+)
+from operator import getitem, itemgetter, lt, sub
 from types import SimpleNamespace
 from typing import Any, NamedTuple, Union
 
@@ -354,6 +362,8 @@ DIRECTIONS = {"R": "right", "D": "down", "L": "left", "U": "up"}
 
 Squares = list[int]
 Tiles = list[int]
+Spots = tuple[int, ...]  # The squares of a few tiles.
+Counts = tuple[int, ...]
 Cells = list[str]  # Squares as text spells them, such as "12", "." or "#".
 Chunks = Iterable[str]  # Text in pieces.
 Places = dict[int, int]  # The square of each tile.
@@ -421,6 +431,7 @@ class Budget:
         self.work = work
         self.limit = limit  # For all the stages together.
         self.spent = self.bound = 0
+        self.lacks_memory = False
         self.paid: set[object] = set()  # The tables that `spent` includes.
         self.begin("verdict")
 
@@ -434,13 +445,19 @@ class Budget:
         self.spent += cost
         if self.spent > self.stop:
             self.spent = int(self.stop)
-            raise WorkLimitError(f"work ran out after {self.spent:,} states")
+            raise self.exhausted()
         work = self.work
         work.expanded += expanded
         work.generated += generated
         if work.progress:
             self.report()
             work.progress(work)
+
+    def exhausted(self) -> WorkLimitError:
+        cause = f"ran out after {self.spent:,} states"
+        if self.lacks_memory or self.stop == math.inf:
+            return WorkLimitError(f"memory {cause}")
+        return WorkLimitError(f"work {cause}; try a higher --limit")
 
     def report(self) -> None:
         work = self.work
@@ -460,7 +477,7 @@ class Budget:
 # For all the exact stages together: about half a minute. The assignment's own
 # boards get more, since several searches take turns on them.
 WORK_LIMIT = 20_000_000
-FEW_TILES_LIMIT = 22_000_000
+FEW_TILES_LIMIT = 31_000_000
 FEW_TILES = 9
 
 # For A* on its own, which keeps every state in memory.
@@ -519,16 +536,14 @@ def solve(
         budget.begin("A*", math.inf if alone else brief)
         estimate = make_estimate(puzzle, heuristic)
         steps = try_to(partial(metered_astar, puzzle, estimate), budget)
-        first_bound = budget.bound
         if steps is None and not (heuristic or fast):
             steps = search_harder(puzzle, budget, shortest)
 
         proved = steps is not None and not own
         if steps is None:
             if heuristic or shortest:
-                cause = f"work or memory ran out after {budget.spent:,} states"
-                raise WorkLimitError(cause)
-            steps = longer_answer(puzzle, budget, first_bound)
+                raise budget.exhausted()
+            steps = longer_answer(puzzle, budget, fast)
         if own:
             budget.bound, _ = add_up(puzzle)
     bound = len(steps) if proved else budget.bound
@@ -537,7 +552,7 @@ def solve(
 
 def is_solvable(puzzle: Puzzle) -> bool:
     """Can the goal be reached? This needs no search."""
-    return parity_allows(puzzle) if is_plain(puzzle) else not obstacle(puzzle)
+    return not obstacle(puzzle)
 
 
 Search = Callable[[Budget], "Path | None"]
@@ -545,8 +560,11 @@ Search = Callable[[Budget], "Path | None"]
 
 def try_to(search: Search, budget: Budget) -> Path | None:
     """What a search finds, or None if its work or the memory runs out."""
-    with suppress(WorkLimitError, MemoryError):
-        return search(budget)
+    try:
+        with suppress(WorkLimitError):
+            return search(budget)
+    except MemoryError:
+        budget.lacks_memory = True
     return None
 
 
@@ -998,7 +1016,7 @@ def empty_mark(rows: Rows, spaced: bool) -> str:
     cells = [cell for _, row in rows for cell in row]
     odd = set(cells) - set(map(str, range(1, len(cells))))
     marks = [mark for mark in (*MARKS, BLANK) if mark in odd]
-    if len(odd) == 1 and len(set(cells)) == len(cells):
+    if len(odd) == 1 and "1" in cells and len(set(cells)) == len(cells):
         usable = r"-?\w+|[^#]" if spaced else r"[^#\d]"
         marks += filter(re.compile(usable).fullmatch, odd)
     return marks[0] if marks else "."
@@ -1208,6 +1226,11 @@ def obstacle(puzzle: Puzzle) -> str | None:
     >>> obstacle(parse("21."))
     'tiles 1 and 2 can never pass each other'
     """
+    if is_plain(puzzle):
+        why = (
+            "it has the wrong parity: swapping any two tiles makes it solvable"
+        )
+        return None if parity_allows(puzzle) else why
     for region in regions(puzzle):
         here = {puzzle.start[square] for square in region}
         there = {puzzle.goal[square] for square in region}
@@ -1405,6 +1428,9 @@ def room_labels(links: Links, tree: Tree, board: BySquare) -> Labels:
 # code      The same for all the tiles, with each pattern's index as well.
 # bit set   A set of small numbers, as the bits of one integer.
 #
+# A unit of work should take about the same time in every stage. To see whether
+# it does, run `python -m tests.benchmark --rates`.
+#
 # Every stage here finds the same canonical answer as A*. Two facts serve them
 # all. A move takes an estimate one down or one up, so the bound rises in twos.
 # And a walk that always takes the first step that can still arrive in time
@@ -1422,6 +1448,15 @@ MAX_TABLE_SQUARES = 150
 MAX_REMEMBERED = 3_000_000  # States in a cache, to bound the memory.
 MAX_CACHED = 10_000  # Likewise, for caches with larger entries.
 MAX_DEPTH = 2_000  # Moves that a recursive search may go, to spare the stack.
+
+
+def bit_set(numbers: Iterable[int]) -> int:
+    return sum(1 << number for number in set(numbers))
+
+
+def popcount(bits: int) -> int:
+    return bin(bits).count("1")
+
 
 # ---- The schedule ----
 # No search is best everywhere, and the wrong one can cost ten times the right
@@ -1629,14 +1664,6 @@ def pack(state: State, bits: int) -> int:
     return sum(at + 1 << bits * tile for tile, at in places(state).items())
 
 
-def bit_set(numbers: Iterable[int]) -> int:
-    return sum(1 << number for number in set(numbers))
-
-
-def popcount(bits: int) -> int:
-    return bin(bits).count("1")
-
-
 # ---- Pattern tables: the moves that a few tiles need by themselves ----
 
 Tables = dict[int, bytes]  # A table for each square that the empty may be on.
@@ -1684,8 +1711,8 @@ def make_views(puzzle: Puzzle, size: int, count: int, budget: Budget) -> Views:
         raise WorkLimitError("the board is too large for tables")
     groupings: dict[object, tuple[Squares, list[Squares]]] = {}
     for sweep, first, second in sweeps(puzzle):
-        # Half the groups go one way and the rest the other, which measured
-        # best on 15-puzzles.
+        # Half the groups go one way and the rest the other, which does best
+        # on 15-puzzles.
         homes = [square for square in first if puzzle.goal[square]]
         half = math.ceil(len(homes) / group) // 2 * group
         homes[half:] = sorted(homes[half:], key=second.index)
@@ -1785,7 +1812,7 @@ class Shift(NamedTuple):
 
 
 def build_tables(
-    links: Links, homes: State, empty: int, budget: Budget
+    links: Links, homes: Spots, empty: int, budget: Budget
 ) -> Tables:
     """Search breadth-first from the goal, a whole layer at once.
 
@@ -1797,7 +1824,7 @@ def build_tables(
     base = len(links)
     size = base ** len(homes)
     tracked = empty != UNTRACKED
-    # The costs are measured, to match a state of IDA*.
+    # Each cost is the time that it takes, in states of IDA*.
     budget.spend(size * (base if tracked else 4) // 100)
     shift_cost = 2 + size // 25_000
 
@@ -2055,7 +2082,7 @@ def many_empties_search(puzzle: Puzzle, views: Views, budget: Budget) -> Path:
             facts[own] = step, rank, effects_of(views, step)
     totals = estimates(views)
     seen: dict[bytes, int] = {}
-    state_cost = 5 + len(board) // 32  # Measured, like the costs of tables.
+    state_cost = 5 + len(board) // 32  # In states of IDA* for one empty.
 
     def dive(left: int, pushes: int, gaps: int, asleep: int) -> Path | None:
         """`pushes` are the steps off a tile, `gaps` those onto an empty."""
@@ -2120,7 +2147,7 @@ def many_empties_search(puzzle: Puzzle, views: Views, budget: Budget) -> Path:
 
 # ---- Layers: breadth-first search from the goal, within a bound ----
 
-LAYER_COST = 4  # The work of weighing one state, measured against IDA*.
+LAYER_COST = 4  # The time to weigh one state, in states of IDA*.
 MAX_LAYER = 250_000  # States expanded at once, to bound the memory.
 
 Layer = list[int]  # Codes.
@@ -2281,7 +2308,7 @@ class Learner:
         if not away or self.enough.get(position, MAX_DEPTH) <= spare:
             return 0
         fields, known = self.within(tiles)
-        # The costs are measured, to match a state of IDA*.
+        # Each cost is the time that it takes, in states of IDA*.
         self.budget.spend(4 + len(known) // 10 + len(self.fields) // 8, 0, 1)
         if culprits := self.recall(position, known, spare):
             return culprits
@@ -2379,29 +2406,21 @@ class Learner:
 
 CONSTRUCTION_WORK = 25_000_000  # Enough for a shuffled 100x100.
 
-BEAM_WORK = 3_600_000
-BEAM_STATES = 160_000  # About how many it expands on a 5x5 with one empty.
-BEAM_FULL_SQUARES = 40  # Beyond this, states are dearer and it keeps fewer.
-BEAM_PATIENCE = 60  # Layers without progress, before the construction ends it.
-PATTERN_WEIGHT = 10  # In the beam's score, against the squared distances.
-
-# The numbers of tiles for which large tables repay in a beam, as on a 5x5.
-BEAM_LARGE_TABLES = range(16, 25)
-
+# A beam's luck changes with its width, so a default run tries several, which
+# gains more than one wide beam does. The first is that of `fast`.
+EFFORTS = 1, 1.3, 1.4
+BEAM_WORK = 5_000_000  # For each unit of effort.
 
 # The beam from the goal is the wider, the longer the exact stages have taken.
 WORK_PER_WIDTH = 2_750
 USUAL_WIDTH = 3_000  # Always tried with few tiles, and the most with many.
+GREATEST_WIDTH = 8_000
 GOAL_BEAM_WORK = 10_000_000
 
 
-def longer_answer(puzzle: Puzzle, budget: Budget, first_bound: int) -> Path:
-    """A good solution without proof: the construction's, or else a beam's.
-
-    A beam's luck changes with its width, which follows the work and the bound.
-    So every beam of `fast` runs too: `first_bound` is the bound that it has.
-    """
-    width = budget.spent // WORK_PER_WIDTH
+def longer_answer(puzzle: Puzzle, budget: Budget, fast: bool) -> Path:
+    """A good solution without proof: the construction's, or else a beam's."""
+    width = min(budget.spent // WORK_PER_WIDTH, GREATEST_WIDTH)
     few = len(puzzle.homes) <= FEW_TILES
     widths = {width, USUAL_WIDTH} if few else {min(width, USUAL_WIDTH)}
     # None of this depends on the work that the exact stages have left.
@@ -2410,9 +2429,9 @@ def longer_answer(puzzle: Puzzle, budget: Budget, first_bound: int) -> Path:
     budget.begin("construction", building)
     best = construct(puzzle, budget)
 
-    def beam_and_finish(width: int, budget: Budget) -> Path:
-        budget.begin("beam", BEAM_WORK)
-        steps = beam(puzzle, width, budget)
+    def beam_and_finish(effort: float, most: int, budget: Budget) -> Path:
+        budget.begin("beam", BEAM_WORK * effort)
+        steps = peel(puzzle, effort, most, budget)
         state = reduce(slide, steps, puzzle.start)
         budget.begin("construction", building)
         return steps + construct(puzzle._replace(start=state), budget)
@@ -2420,8 +2439,14 @@ def longer_answer(puzzle: Puzzle, budget: Budget, first_bound: int) -> Path:
     beams = [
         partial(beam_from_goal, puzzle, it) for it in widths if puzzle.holes > 1
     ]
-    widths = {beam_width(puzzle, it) for it in (first_bound, budget.bound)}
-    beams += [partial(beam_and_finish, it) for it in widths]
+    # A beam for all the tiles at once wins only if they are few or near home.
+    squares = len(puzzle.free)
+    is_lost = is_plain(puzzle) and add_up(puzzle)[0] > 2 * squares
+    sizes = (
+        {WHOLE_SQUARES} if is_lost else {min(squares, WHOLE_SQUARES), squares}
+    )
+    plans = product(EFFORTS[:1] if fast else EFFORTS, sorted(sizes))
+    beams += [partial(beam_and_finish, *plan) for plan in plans]
     winner = budget.method
     for search in beams:
         steps = try_to(search, budget)
@@ -2439,18 +2464,198 @@ def undo(steps: Path) -> Path:
 
 
 class Node(NamedTuple):
-    score: int
-    code: int
+    score: int  # The less, the better.
+    left: int  # The part of it that is 0 when the beam's tiles are home.
+    code: int  # Where those tiles are.
     state: State
     step: Step
     parent: Node | None
 
 
-Rescore = Callable[[Node, Step], tuple[int, int]]
+# The first node, and a function for a node's first three fields after a step.
+Scoring = tuple[Node, Callable[[Node, Step], tuple[int, int, int]]]
 
 
-def beam_scoring(puzzle: Puzzle, budget: Budget) -> tuple[Node, Rescore]:
-    """The first node, and a function for the score and code after a step.
+WHOLE_SQUARES = 25  # On more, a beam for all the tiles soon loses its way.
+
+# The states to share out among the layers that a good answer will take: for all
+# the lines together, and for the whole of the rest.
+LINE_STATES = 150_000  # Times the cube of the effort, to spare `fast`.
+WHOLE_STATES = 160_000
+FULL_SQUARES = 40  # Beyond this, states are dearer and there are fewer.
+LAST_SHARE = 0.4  # After lines, more would change little.
+LEAST_WIDTH = 20
+
+# States that differ only outside a line have one code. A few of each keep a
+# beam varied, but crowd out the way round a dead end.
+VISITS = 5
+TRIES = 4  # At a line.
+STALL_WIDTH = 40  # The least, for each time that it has stalled.
+
+
+def peel(puzzle: Puzzle, effort: float, most: int, budget: Budget) -> Path:
+    """Bring home one outer line at a time, and then the last `most` squares.
+
+    A line that is done becomes a wall. If a beam stalls, the path ends there.
+    """
+    steps: Path = []
+    distance, _ = add_up(puzzle)
+    width = int(LINE_STATES * effort**3 / (2 * distance + 600) / puzzle.holes)
+    while len(puzzle.free) > most:
+        line = outer_line(puzzle)
+        if width < LEAST_WIDTH or not line:
+            return steps
+        for stalls in range(TRIES):
+            scoring = line_scoring(puzzle, line, stalls)
+            wider = max(width, stalls * STALL_WIDTH)
+            end = beam(puzzle, scoring, wider, 1 if stalls else VISITS, budget)
+            steps += (node.step for node in lineage(end))
+            puzzle = puzzle._replace(start=end.state)
+            if not end.left:
+                break
+        else:
+            return steps
+        start, goal = list(end.state), list(puzzle.goal)
+        for square in line:
+            start[square] = goal[square] = WALL
+        puzzle = Puzzle(puzzle.width, tuple(start), tuple(goal))
+    distance, _ = add_up(puzzle)
+    share = LAST_SHARE if steps else min(1, FULL_SQUARES / len(puzzle.free))
+    states = WHOLE_STATES * effort * share
+    width = math.ceil(states / puzzle.holes / (1.3 * distance + 40))
+    end = beam(puzzle, whole_scoring(puzzle, budget), width, 1, budget)
+    return steps + [node.step for node in lineage(end)]
+
+
+def outer_line(puzzle: Puzzle) -> Squares:
+    """The shortest side, among those on which the goal has no empty."""
+    lines: list[Squares] = []
+    for place in (
+        (lambda at: at // puzzle.width),
+        (lambda at: at % puzzle.width),
+    ):
+        every = [
+            list(line)
+            for _, line in groupby(sorted(puzzle.free, key=place), place)
+        ]
+        lines += every[0], every[-1]
+    full = [line for line in lines if all(puzzle.goal[at] for at in line)]
+    return min(full, key=len, default=[])
+
+
+BEAM_PATIENCE = 60  # Layers without progress, after which a beam has stalled.
+
+
+def beam(
+    puzzle: Puzzle, scoring: Scoring, width: int, visits: int, budget: Budget
+) -> Node:
+    """The node with the least left to do that the beam finds, often with none."""
+    legal_steps = successors(puzzle)
+    best, rescore = scoring
+    layer = [best]
+    seen: dict[int, tuple[int, ...]] = {}  # The scores that each code has had.
+    stalled = 0
+    while best.left and layer and stalled < BEAM_PATIENCE:
+        children = []
+        for node in layer:
+            back = node.step[::-1]
+            for step in legal_steps(node.state):
+                if step != back:
+                    children.append((*rescore(node, step), step, node))
+        budget.spend(2 * len(children), len(layer), len(children))
+        children.sort(key=itemgetter(0))
+        layer = []
+        stalled += 1
+        for score, left, code, step, parent in children:
+            scores = seen.get(code, ())
+            if score not in scores and len(scores) < visits:
+                seen[code] = *scores, score
+                node = Node(
+                    score, left, code, slide(parent.state, step), step, parent
+                )
+                layer.append(node)
+                if left < best.left:
+                    best, stalled = node, 0
+                if len(layer) == width:
+                    break
+    return best
+
+
+# In a line's score, against the squared distances of all the tiles: each step
+# of its tiles from home, each that is in the line but out of order, and each
+# step of the empty from the nearest stray.
+LINE_WEIGHT, CONFLICT_WEIGHT, FETCH_WEIGHT = 4, 12, 3
+SQUARE_BITS = 14
+SQUARE_MASK = (1 << SQUARE_BITS) - 1
+
+
+def line_scoring(puzzle: Puzzle, line: Squares, stalls: int) -> Scoring:
+    """Aim at the tiles of one line, and draw the others towards their homes.
+
+    A stray that is hard to place can hold the empty near it. So each stall
+    doubles what the line counts for, and turns the empty to the farthest stray.
+    A code has the square of the empty, and then those of the line's tiles.
+    """
+    width, homes = puzzle.width, puzzle.homes
+    shifts = {
+        puzzle.goal[home]: SQUARE_BITS * place
+        for place, home in enumerate(line, 1)
+    }
+    squares = range(len(puzzle.start))
+    away = cache(
+        lambda at: [*map(flood(puzzle.links, [at]).get, squares, repeat(0))]
+    )
+    ways_home = list(map(away, line))
+    ranks = {at: rank for rank, at in enumerate(line)}
+
+    @cache
+    def pull(tile: int, at: int) -> int:
+        rows = abs(at // width - homes[tile] // width)
+        columns = abs(at % width - homes[tile] % width)
+        return rows * (rows + 1) + columns * (columns + 1)
+
+    @cache
+    def trouble(placed: int) -> tuple[int, Squares]:
+        now = [placed >> shift & SQUARE_MASK for shift in shifts.values()]
+        order = [ranks[at] for at in now if at in ranks]
+        conflicts = sum(map(lt, order, accumulate(order, max)))
+        far = list(map(getitem, ways_home, now))
+        own = LINE_WEIGHT * sum(far) + CONFLICT_WEIGHT * conflicts
+        return own, list(compress(now, far))
+
+    @cache
+    def left_of(code: int) -> int:
+        empty = code & SQUARE_MASK
+        own, strays = trouble(code - empty)
+        far: list[int] = [*map(away(empty).__getitem__, strays)] or [0]
+        fetch = (FETCH_WEIGHT - stalls) * min(far) + stalls * max(far)
+        return (own + fetch) << stalls
+
+    def rescore(node: Node, step: Step) -> tuple[int, int, int]:
+        source, target = step
+        tile = node.state[source]
+        code = node.code & ~SQUARE_MASK | source
+        if tile in shifts:
+            code += target - source << shifts[tile]
+        left = left_of(code)
+        change = pull(tile, target) - pull(tile, source) + left - node.left
+        return node.score + change, left, code
+
+    start = puzzle.start
+    code = start.index(EMPTY) + sum(
+        start.index(it) << shifts[it] for it in shifts
+    )
+    return Node(0, left_of(code), code, start, (0, 0), None), rescore
+
+
+PATTERN_WEIGHT = 10  # Against the squared distances.
+
+# The numbers of tiles for which large tables repay in a beam, as on a 5x5.
+BEAM_LARGE_TABLES = range(16, 25)
+
+
+def whole_scoring(puzzle: Puzzle, budget: Budget) -> Scoring:
+    """Aim at all the tiles.
 
     The score adds up two views and the squared distances, which keep any tile
     from being left far behind. The goal scores 0.
@@ -2467,7 +2672,7 @@ def beam_scoring(puzzle: Puzzle, budget: Budget) -> tuple[Node, Rescore]:
         pull[tile] = {square: far * (2 * far - 1) for square, far in away}
         patterns[tile] = [it for it in chain(*views) if tile in it.offsets]
 
-    def rescore(node: Node, step: Step) -> tuple[int, int]:
+    def rescore(node: Node, step: Step) -> tuple[int, int, int]:
         source, target = step
         tile = node.state[source]
         code = node.code + codes[tile][target] - codes[tile][source]
@@ -2478,50 +2683,13 @@ def beam_scoring(puzzle: Puzzle, budget: Budget) -> tuple[Node, Rescore]:
                 node.code >> pattern.shift & INDEX_MASK
             ]
             score += PATTERN_WEIGHT * (new - old)
-        return score, code
+        return score, score, code
 
     start = puzzle.start
     score = PATTERN_WEIGHT * sum(estimates(views)) + encode(pull, start)
-    return Node(score, encode(codes, start), start, (0, 0), None), rescore
-
-
-def beam_width(puzzle: Puzzle, bound: int) -> int:
-    """Share the states out among the layers that a good answer will take."""
-    squares = len(puzzle.free)
-    states = BEAM_STATES * min(BEAM_FULL_SQUARES, squares) / squares
-    likely_length = 1.3 * bound + 30
-    return math.ceil(states / puzzle.holes / likely_length)
-
-
-def beam(puzzle: Puzzle, width: int, budget: Budget) -> Path:
-    """The path to the best state that the beam finds, often the goal."""
-    legal_steps = successors(puzzle)
-    best, rescore = beam_scoring(puzzle, budget)
-    layer = [best]
-    seen = {best.code}
-    stalled = 0
-    while best.score and layer and stalled < BEAM_PATIENCE:
-        children = {}
-        for node in layer:
-            back = node.step[::-1]
-            for step in legal_steps(node.state):
-                if step != back:
-                    score, code = rescore(node, step)
-                    if code not in seen:
-                        children[code] = score, code, step, node
-        budget.spend(2 * len(children), len(layer), len(children))
-        kept = sorted(children.values(), key=lambda child: child[0])[:width]
-        layer = [
-            Node(score, code, slide(parent.state, step), step, parent)
-            for score, code, step, parent in kept
-        ]
-        seen.update(node.code for node in layer)
-        stalled += 1
-        if layer and layer[0].score < best.score:
-            best = layer[0]
-            stalled = 0
-
-    return [node.step for node in lineage(best)]
+    return Node(
+        score, score, encode(codes, start), start, (0, 0), None
+    ), rescore
 
 
 def lineage(node: Any) -> list[Any]:
@@ -2565,7 +2733,7 @@ def beam_from_goal(puzzle: Puzzle, width: int, budget: Budget) -> Path:
 
 
 # Here every set of squares is a bit set, so that a flood takes in a whole layer
-# at once. The costs are measured, to match a state of IDA*.
+# at once. Each cost is a time, in states of IDA*.
 STEP_COST = 4
 PLAN_COST = 15
 SPREAD_SQUARES = 3_000  # Each so many make a flood dearer by one a layer,
@@ -2587,7 +2755,7 @@ class Workbench:
         self.holes = bit_set(empties(state))
         self.steps: Path = []
         self.shared: dict[Step, Step] = {}  # Millions of tuples would not fit.
-        self.routes: dict[State, Squares] = {}
+        self.routes: dict[object, Squares] = {}
         side = range(2 * NEARBY + 1)
         self.box = bit_set(y * self.width + x for y, x in product(side, side))
         # The squares that are not on the left edge.
@@ -2687,7 +2855,7 @@ def construct(puzzle: Puzzle, budget: Budget) -> Path:
     """Fill and lock the squares one by one, far from the empties first."""
     links = puzzle.links
     bench = Workbench(puzzle, puzzle.start, budget)
-    ending = Workbench(puzzle, puzzle.goal, budget)
+    from_goal = Workbench(puzzle, puzzle.goal, budget)
     for region in regions(puzzle):
         holes = {square for square in region if puzzle.goal[square] == EMPTY}
         if not holes:
@@ -2697,13 +2865,13 @@ def construct(puzzle: Puzzle, budget: Budget) -> Path:
         order = list(flood(links, flood(links, [max(holes)], holes)))
         unlocked = bit_set(order)
         # Aim for a goal with its empties together, and undo that at the end.
-        ending.vacate(order[: len(holes)], unlocked)
+        from_goal.vacate(order[: len(holes)], unlocked)
         clique = {}
         if len(holes) == 1:
             for tiles in cliques(links, region, puzzle.goal).values():
                 clique.update(dict.fromkeys(tiles, tiles))
         for target in reversed(order[len(holes) :]):
-            tile = ending.board[target]
+            tile = from_goal.board[target]
             bench.carry(tile, target, unlocked)
             if bench.board[target] == EMPTY:
                 bench.shift(bench.route(~bench.holes, [target], unlocked)[::-1])
@@ -2712,7 +2880,7 @@ def construct(puzzle: Puzzle, budget: Budget) -> Path:
             unlocked ^= 1 << target
 
     steps: Path = []
-    for step in chain(bench.steps, undo(ending.steps)):
+    for step in chain(bench.steps, undo(from_goal.steps)):
         if steps and steps[-1] == step[::-1]:  # The two cancel.
             steps.pop()
         else:
@@ -2727,7 +2895,7 @@ class Trick(NamedTuple):
     steps: Path
 
 
-Tricks = Callable[[State], list[Trick]]  # Those for tiles on these squares.
+Tricks = Callable[[Spots], list[Trick]]  # Those for tiles on these squares.
 
 
 def exchange(
@@ -2753,7 +2921,7 @@ def exchange(
         tiles.append(bench.board[bench.route(others, [target], unlocked)[0]])
         spot, tour = three_cycle(bench, hub, block, unlocked)
 
-    def tricks(squares: State) -> list[Trick]:
+    def tricks(squares: Spots) -> list[Trick]:
         if clique:
             return [Trick([hub], tour)] if set(squares) == set(spot) else []
         return swaps(links, *squares) + swaps(links, *squares[::-1])
@@ -2845,8 +3013,8 @@ class Plan(NamedTuple):
     rank: int
     serial: int
     cost: int
-    squares: State  # Of the tiles that are being brought.
-    counts: State  # The empties in each part that those leave.
+    squares: Spots  # Of the tiles that are being brought.
+    counts: Counts  # The empties in each part that those leave.
     step: Step
     shares: Shares  # The empties to send ahead of the step.
     parent: Plan | None
@@ -2868,7 +3036,7 @@ def set_up(
     counts = tuple(popcount(part & holes) for part in parts(start))
     heap = [Plan(0, 0, 0, start, counts, (0, 0), {}, None)]
     seen = {(start, counts)}
-    visits: Counter[State] = Counter()
+    visits: Counter[Spots] = Counter()
     while True:
         plan = heapq.heappop(heap)
         here = dict(zip(parts(plan.squares), plan.counts))
@@ -2901,7 +3069,7 @@ def set_up(
 
 def outcomes(
     before: Shares, step: Step, parts_after: Callable[[], list[int]]
-) -> Iterator[tuple[State, Shares]]:
+) -> Iterator[tuple[Counts, Shares]]:
     """A step may split the part that it enters, whose empties then take sides.
 
     For each choice, yield the empties in each new part, and those in each
@@ -2939,7 +3107,7 @@ def carry_out(bench: Workbench, plan: Plan, trick: Trick, free: int) -> None:
     bench.vacate(trick.empty, free)
 
 
-def split_region(bench: Workbench, region: int, squares: State) -> list[int]:
+def split_region(bench: Workbench, region: int, squares: Spots) -> list[int]:
     """The parts that are left of a region without some squares."""
     rest = region ^ bit_set(squares)
     edge = rest & bench.spread(bit_set(squares))  # Every part has some of it.
@@ -2958,7 +3126,7 @@ def split_region(bench: Workbench, region: int, squares: State) -> list[int]:
 
 
 @lru_cache(MAX_CACHED)
-def divisions(total: int, sizes: State) -> list[State]:
+def divisions(total: int, sizes: Counts) -> list[Counts]:
     """Every way to share a total among pieces, the most lopsided first.
 
     >>> divisions(2, (2, 2))
@@ -3064,12 +3232,10 @@ class TileGame:
                 if move.piece
                 else "no tile can go"
             )
-        gaps = {"R": 1, "D": self.width, "L": -1, "U": -self.width}
-        target = source + gaps[letter]
-        inside = 0 <= target < len(state)
-        if not inside or direction(self.width, (source, target)) != letter:
-            return "a tile cannot leave the board or wrap round its edge"
-        return f"a {'wall' if state[target] == WALL else 'tile'} is in the way"
+        for target in neighbours(self.width, (EMPTY,) * len(state))[source]:
+            if direction(self.width, (source, target)) == letter:
+                return f"a {'wall' if state[target] == WALL else 'tile'} is in the way"
+        return "a tile cannot leave the board or wrap round its edge"
 
     def swipes(self, solution: Solution) -> Iterator[tuple[str, Path]]:
         """Tiles that follow each other along one line make one swipe."""
@@ -3191,7 +3357,9 @@ class RushHour:
         return move.piece == name and 0 <= extra <= leaves * self.red.length
 
     def why_not(self, state: State, move: Written) -> str:
-        return "there is no such vehicle, or it cannot slide so far that way"
+        if any(move.piece == car.name.upper() for car in self.cars):
+            return "the vehicle cannot slide so far that way"
+        return "no such piece is on the board"
 
     def swipes(self, solution: Solution) -> Iterator[tuple[str, Path]]:
         for move, step in zip(self.moves(solution), solution.steps):
@@ -3264,7 +3432,9 @@ def breadth_first(
             return retrace(state, came_by, game.after)
         known = len(queue)
         if known > room:
-            raise WorkLimitError(f"work ran out after {known:,} states")
+            raise WorkLimitError(
+                f"work ran out after {known:,} states; try a higher --limit"
+            )
         for step in game.successors(state):
             child = game.after(state, step)
             if child not in came_by:
@@ -3889,6 +4059,8 @@ NO_SQUARE = -2
 # the pattern of a tile, which is one digit where the squares are packed.
 Spelling = tuple[str, str, str]
 
+Strip = tuple[int, tuple[int, ...]]  # A line's number, and a row's squares.
+
 
 class Board(NamedTuple):
     lines: list[int]  # Of its rows.
@@ -3935,7 +4107,7 @@ def likely_marks(puzzle: Puzzle, sample: list[str]) -> list[tuple[str, str]]:
 
 def rows_of(
     puzzle: Puzzle, lines: list[str], spelling: Spelling
-) -> Iterator[tuple[int, State]]:
+) -> Iterator[Strip]:
     """Each run of squares that is as long as a row, or as whole boards."""
     mark, indent, tile = spelling
     width = puzzle.width
@@ -3991,8 +4163,8 @@ def boards_in(
     ends = {*zip(*[iter(puzzle.start + puzzle.goal)] * puzzle.width)}
     boards = []
     shapes: set[frozenset[str]] = set()
-    shown: set[State] = set()
-    strays: list[tuple[int, State]] = []
+    shown: set[tuple[int, ...]] = set()
+    strays: list[Strip] = []
     at = 0
     while at < len(rows):
         run = (
@@ -4352,6 +4524,7 @@ class Screen:
 
 # The work limit of a hint: with the beam after it, about five seconds.
 HINT_LIMIT = 1_200_000
+ALREADY_SOLVED = "It is solved already. For a game, add --shuffle and a number."
 SLOW_HINT = 5_000  # After this much work, the player is told of the search.
 
 
@@ -4389,7 +4562,9 @@ class Player:
         made = len(self.states) - 1
         known = best.lower_bound in (made, len(best.steps))
         least = f"{'' if known else 'at least '}{best.lower_bound}"
-        write([f"Solved in {plural(made)}; the shortest is {least}.\n"])
+        who = "The solver finished it" if command == "solve" else "Solved"
+        end = f"{who} in {plural(made)}; the shortest is {least}."
+        write([f"{end}\n" if command else f"{ALREADY_SOLVED}\n"])
 
     def show(self, message: str) -> None:
         if self.screen.keys:
@@ -4496,7 +4671,10 @@ usage: tile_game.py [options] PATH...
 
 Print each board of the shortest solution of a sliding-tile puzzle, or
 `No solution`. A PATH is a board file (tiles or Rush Hour), a folder of them,
-or - for standard input.
+or - for standard input. A board has `.` for an empty and `#` for a wall:
+
+  2..1
+  3.#4
 
 """
 EXAMPLES = """
@@ -4504,11 +4682,11 @@ exit status: 0 an answer, 1 a wrong or unreadable answer under --check,
 2 bad input, 3 out of work or memory
 
 examples:
-  python tile_game.py examples/sample.txt
-  python tile_game.py --explain examples/rush-hour.txt
-  python tile_game.py --moves --board 134/8.2/765 --goal snail
-  python tile_game.py --check examples/sample.txt_sol examples/sample.txt
-  python tile_game.py --board 4x4 --shuffle 7 --play
+  {0} --board 2..1/3.#4
+  {0} --explain --board ....../..B.../XXB.../....../....../......
+  {0} --moves --board 134/8.2/765 --goal snail
+  {0} --solvable --board 213/456/78.
+  {0} --board 4x4 --shuffle 7 --play
 """
 
 BAD_ANSWER = 1
@@ -4598,7 +4776,9 @@ def help_text() -> str:
         f"  {f'--{name} {it.value}':16} {it.help}\n"
         for name, it in OPTIONS.items()
     )
-    return USAGE + "".join(rows) + EXAMPLES
+    is_installed = "tile-game" in os.path.basename(sys.argv[0])
+    program = "tile-game" if is_installed else "python tile_game.py"
+    return USAGE + "".join(rows) + EXAMPLES.format(program)
 
 
 def read_options(argv: Sequence[str]) -> tuple[Options, list[str]]:
@@ -4700,7 +4880,10 @@ def reading() -> Iterator[None]:
     try:
         yield
     except OSError as fault:
-        raise PuzzleError(f"cannot read the input: {fault.strerror}") from None
+        is_board = re.fullmatch(r"[-\d\s.,#_x/]+", fault.filename or "")
+        hint = "; to type a board, use --board" if is_board else ""
+        cause = f"cannot read the input: {fault.strerror}{hint}"
+        raise PuzzleError(cause) from None
 
 
 def read_input(
@@ -4796,9 +4979,9 @@ def guarded(path: str, action: Callable[[str], int | None]) -> int:
     except PuzzleError as fault:
         status, cause = BAD_INPUT, str(fault)
     except WorkLimitError as fault:
-        status, cause = OUT_OF_WORK, f"{fault}; try a higher --limit"
+        status, cause = OUT_OF_WORK, str(fault)
     except MemoryError:
-        status, cause = OUT_OF_WORK, "out of memory; try a lower --limit"
+        status, cause = OUT_OF_WORK, "out of memory"
     warn(f"{path}: {cause}")
     return status
 

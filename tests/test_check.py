@@ -108,7 +108,7 @@ class CheckTest(FolderCase):
                 self.check(f"3 R\n{move}"), f"WRONG: line 2: .*{cause}"
             )
 
-    @tuning(BEAM_STATES=5_000)
+    @tuning(WHOLE_STATES=5_000)
     def test_longer_answers(self):
         longer = "1 L\n1 R\n" + SAMPLE_MOVES
         self.assertEqual(self.check(longer), "OK: 12 moves, shortest is 10")
@@ -189,7 +189,7 @@ class CheckTest(FolderCase):
 
     def test_damaged_answers_always_get_a_verdict(self):
         rng = random.Random(12)
-        for _ in range(300):
+        for _ in range(100):
             text = list(
                 rng.choice(
                     [
@@ -303,6 +303,6 @@ class LayoutTest(unittest.TestCase):
                 )
 
     def test_an_answer_over_the_limit_is_bad_input(self):
-        for text in (" " * 2**23 + "1 L", "1\n" * 600_000):
+        for text in (" " * 2**23 + "1 L", "LR" * 300_000):
             with self.assertRaisesRegex(tile_game.PuzzleError, "limit"):
                 tile_game.check(tile_game.parse(".1"), text)

@@ -13,6 +13,7 @@ from tests.support import (
     printed,
     reference,
     run,
+    state_of,
 )
 
 TITLES = [
@@ -44,13 +45,6 @@ NO_DAMAGE = [
     r"(^|[\r\n\ufeff]) *(ab|oops|None)[,; ]*([\r\n]|$)",  # A title, padded.
     r"\t\t|[\r\n/]\t|^\ufeff?\t|\t[\r\n/]|\t$",  # Uneven tabs are spacing.
 ]
-
-
-def state_of(board):
-    return tuple(
-        {".": 0, "#": -1}.get(c) if c in ".#" else int(c)
-        for c in reference.cells_of(board)
-    )
 
 
 def any_board(rng):
@@ -148,8 +142,7 @@ class FormsTest(unittest.TestCase):
             try:
                 self.assert_reads(text, board)
             except tile_game.PuzzleError as fault:
-                if re.search("a row with words|a table's rule", str(fault)):
-                    # Two squares wide, `Level 3` and `-|-` may each be a row.
+                if "a row with words" in str(fault):  # As `Level 3` may be.
                     self.assertEqual(len(board[0]), 2, repr(text))
                     continue
                 # Blank margins are refused, and so may a row of dashes be.
@@ -295,6 +288,7 @@ class FormsTest(unittest.TestCase):
     def test_errors_name_the_line_and_the_cause(self):
         for text, line, cause in [
             ("", 1, "no board"),
+            ("?", 1, "in place of"),
             ("just words", 1, "no board"),
             ("12.\n\n3.", 3, "3 squares, not 2"),
             ("12\n.?", 2, "in place of '?'"),
@@ -451,6 +445,7 @@ class FilesTest(FolderCase):
         self.assertEqual(
             run("--moves", "--board", "2x2", "--goal", "12/.3")[1], "3 R\n"
         )
+        self.assert_refused(run("123/4.5"), "use --board")
         self.assert_refused(run("--board", "12/3"), "--board: line 1")
         self.assert_refused(run("--board", "101x100"), "10,000")
         self.assert_refused(

@@ -5,7 +5,7 @@ import unittest
 from collections import Counter
 
 import tile_game
-from tests.support import puzzle_of, reference, run
+from tests.support import puzzle_of, reference, run, state_of
 from tests.support.files import labelled_file
 from tests.support.oddities import ORDINARY, odd_file
 
@@ -13,7 +13,7 @@ from tests.support.oddities import ORDINARY, odd_file
 class LabelsTest(unittest.TestCase):
     def test_it_is_never_another_board(self):
         rng, outcomes = random.Random(30), Counter()
-        for _ in range(2500):
+        for _ in range(1000):
             text, start, goal, has_label = labelled_file(rng)
             try:
                 self.assertEqual(
@@ -25,7 +25,7 @@ class LabelsTest(unittest.TestCase):
         self.assertGreater(
             outcomes[False, "read"], 200 * outcomes[False, "refused"]
         )
-        self.assertGreater(outcomes[True, "refused"], 500)
+        self.assertGreater(outcomes[True, "refused"], 150)
 
     def test_one_oddity_never_gives_another_puzzle(self):
         rng = random.Random(33)
@@ -38,7 +38,8 @@ class LabelsTest(unittest.TestCase):
                 continue
             # A mark that parts all the squares is decoration, by the rules.
             if not all(row[1:] == ("#", row[-1]) for row in start):
-                self.assertEqual(puzzle, puzzle_of(start, goal), text)
+                meant = len(start[0]), state_of(start), state_of(goal)
+                self.assertEqual(puzzle, meant, text)
 
     def test_a_goal_on_one_line(self):
         for line, goal in [

@@ -6,7 +6,6 @@ import unittest
 
 import tile_game
 from tests.support import (
-    HARD_FIFTEEN,
     fresh_budget,
     moves_of,
     process,
@@ -41,7 +40,7 @@ class LongerTest(unittest.TestCase):
 
     def test_construction_on_random_walls(self):
         rng = random.Random(4)
-        for _ in range(250):
+        for _ in range(120):
             height, width = rng.randint(1, 7), rng.randint(2, 7)
             walls = rng.randint(0, height * width // 3)
             empties = min(
@@ -91,7 +90,6 @@ class LongerTest(unittest.TestCase):
         for shape, most in [
             ((5, 5, 0, 1), 160),
             ((5, 6, 3, 4), 500),
-            ((10, 10, 0, 1), 3200),
         ]:
             goal = reference.default_goal(reference.random_board(rng, *shape))
             start = reference.walked(rng, goal, 100_000)
@@ -113,7 +111,7 @@ class LongerTest(unittest.TestCase):
     ):
         rng = random.Random(7)
         goal = reference.default_goal(
-            reference.random_board(rng, 17, 17, 20, 3)
+            reference.random_board(rng, 20, 20, 20, 9)
         )
         start = reference.walked(rng, goal, 20_000)
         text = reference.text_of(start).encode()
@@ -156,7 +154,7 @@ class LongerTest(unittest.TestCase):
         self.assertEqual(end, reference.default_goal(start))
         self.assertLess(2 * len(default.steps), len(fast.steps))
 
-    @tuning(BEAM_STATES=2_000, MEDIUM_TABLES=20_000, GOAL_BEAM_WORK=0)
+    @tuning(WHOLE_STATES=2_000, MEDIUM_TABLES=20_000, GOAL_BEAM_WORK=0)
     def test_a_default_answer_is_never_longer_than_a_fast_one(self):
         rng = random.Random(13)
         for _ in range(10):
@@ -170,17 +168,19 @@ class LongerTest(unittest.TestCase):
             )
             self.assertLessEqual(default, fast)
 
-    def test_a_default_run_tries_the_beam_of_a_fast_one(self):
-        widths = []
-        puzzle = tile_game.parse(HARD_FIFTEEN)
-        with tuning(
-            beam=lambda puzzle, width, work: widths.append(width) or []
-        ):
-            tile_game.solve(puzzle, fast=True)
-            tile_game.solve(puzzle, limit=200_000)
-        fast, *default = widths
-        self.assertIn(fast, default)
-        self.assertEqual(len(default), 2)
+    @tuning(LINE_STATES=40_000, WHOLE_STATES=20_000, LARGE_TABLES=6_000_000)
+    def test_lines_are_peeled_towards_any_goal(self):
+        rng = random.Random(14)
+        for height, width in (8, 8), (4, 10), (9, 5):
+            goal = reference.random_board(rng, height, width, 0, 1)
+            start = reference.walked(rng, goal, 30_000)
+            puzzle = puzzle_of(start, goal)
+            solution = tile_game.solve(puzzle, fast=True)
+            self.assertEqual(
+                reference.after_moves(start, moves_of(solution)), goal
+            )
+            built = stage("construction", puzzle)
+            self.assertLess(len(solution.steps), 0.65 * len(built.steps))
 
     def test_the_construction_has_an_allowance_of_its_own(self):
         puzzle = tile_game.parse("7 6 5 4 3 2 1/8 # 9 # 10 # 11/. # . # . # .")

@@ -35,6 +35,9 @@ class PipeTest(FolderCase):
         boards = "1.\n32\n\n.1\n32\n\n1.\n32\n\n12\n3.\n"
         self.assertEqual(out, boards + "Solved in 1 move; the shortest is 1.\n")
 
+    def test_a_solved_board_points_to_shuffle(self):
+        self.assertIn("--shuffle", run("--play", "--board", "3x3")[1])
+
     def test_what_the_player_is_told(self):
         for commands, told in [
             ("right", "Choose one: 2 R, 3 R"),
@@ -45,7 +48,10 @@ class PipeTest(FolderCase):
             ("dance", "Type left"),
             ("left\nquit\nleft", "Stopped after 1 move."),
             (SAMPLE_MOVES, "Solved in 10 moves; the shortest is 10."),
-            ("2 R\nsolve", "Solved in 12 moves; the shortest is 10."),
+            (
+                "2 R\nsolve",
+                "The solver finished it in 12 moves; the shortest is 10.",
+            ),
         ]:
             status, out, err = run("--play", SAMPLE, stdin=commands)
             self.assertEqual((status, err), (0, ""))
@@ -155,7 +161,9 @@ class TerminalTest(FolderCase):
         self.expect("3 moves.", LEFT)
         self.expect("2 moves.", "u")
         self.expect("Hint: 1 L (8 to go)", "h")
-        self.expect("Solved in 10 moves; the shortest is 10.", "s")
+        self.expect(
+            "The solver finished it in 10 moves; the shortest is 10.", "s"
+        )
         self.assert_ends(0)
         self.assertNotRegex(self.seen, "\x1b\\[[0-9;]*m")
 

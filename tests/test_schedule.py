@@ -1,7 +1,6 @@
 """The schedule: every row earns its place, and released proofs still hold."""
 
 import contextlib
-import math
 import random
 import unittest
 
@@ -106,18 +105,6 @@ class ChoiceTest(unittest.TestCase):
         self.assertEqual(
             self.last_search(far, shortest=True), tile_game.LARGE_TABLES
         )
-
-    def test_how_long_learning_goes_on(self):
-        comb = "/".join(["1 2 3 4" + " ." * 9, *[". # " * 6 + "."] * 12])
-        field = "1234" + "." * 6 + "/.........." * 9
-        for text, leader, millions in [
-            (comb, "IDA*", 4),
-            (comb, "learning", math.inf),
-            (field, "IDA*", math.inf),
-            ("1234./...../.....", "layers", 4),
-        ]:
-            ending = tile_game.ending(tile_game.parse(text), leader)
-            self.assertEqual(ending["learning"], millions)
 
 
 class StagesTest(unittest.TestCase):

@@ -10,6 +10,7 @@ import tile_game
 from tests.support import (
     EXAMPLES,
     HARD_FIFTEEN,
+    ROOT,
     forget_tables,
     fresh_budget,
     moves_of,
@@ -176,7 +177,7 @@ class PolicyTest(unittest.TestCase):
                 solution.steps, self.solve(text, heuristic="manhattan")[0].steps
             )
 
-    @tuning(BEAM_STATES=5_000)
+    @tuning(WHOLE_STATES=5_000)
     def test_a_solve_leaves_the_recursion_limit_alone(self):
         before = sys.getrecursionlimit()
         for limit in (None, 20_000):
@@ -184,7 +185,7 @@ class PolicyTest(unittest.TestCase):
             self.solve("5 2 8 4/13 1 3 10/11 7 . 6/9 14 15 12", limit=limit)
             self.assertEqual(sys.getrecursionlimit(), before)
 
-    @tuning(BEAM_STATES=5_000)
+    @tuning(WHOLE_STATES=5_000)
     def test_tables_left_by_an_earlier_board_change_nothing(self):
         for limit in (20_000, 100_000, 400_000):
             forget_tables()
@@ -194,7 +195,7 @@ class PolicyTest(unittest.TestCase):
             self.assertEqual((cold, first.expanded), (warm, second.expanded))
             self.assertFalse(cold.shortest)
 
-    @tuning(BEAM_STATES=2_000)
+    @tuning(WHOLE_STATES=2_000)
     def test_a_work_that_was_used_before_changes_nothing(self):
         boards = [
             ("10 14 3 2/13 9 12 ./1 11 4 6/15 7 5 8", None),
@@ -312,3 +313,27 @@ class PolicyTest(unittest.TestCase):
         ):
             with self.assertRaises(tile_game.PuzzleError):
                 self.solve("1.", **options)
+
+
+class FirstPageTest(unittest.TestCase):
+    def test_it_is_a_whole_solver_with_the_rest_cut_off(self):
+        page = (ROOT / "tile_game.py").read_text().split("# ==== 6.")[0]
+        self.assertLessEqual(page.count("\n"), 300)
+        names = {}
+        exec(page, names)
+        rng, outcomes = random.Random(21), set()
+        for shape in (2, 3, 0, 1), (2, 4, 1, 3), (1, 5, 0, 2), (3, 3, 2, 1):
+            goal = reference.default_goal(reference.random_board(rng, *shape))
+            distance = reference.distances(goal)
+            for _ in range(30):
+                start = reference.rearranged(rng, goal)
+                expected = "No solution\n"
+                if start in distance:
+                    path = next(reference.shortest_solutions(start, distance))
+                    boards = start, *(board for _, board in path)
+                    expected = "\n".join(map(reference.text_of, boards))
+                self.assertEqual(
+                    names["assignment"](reference.text_of(start)), expected
+                )
+                outcomes.add(start in distance)
+        self.assertEqual(outcomes, {True, False})

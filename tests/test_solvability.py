@@ -53,8 +53,8 @@ class VerdictTest(unittest.TestCase):
     def test_reasons_name_the_tiles(self):
         for board, reason in [
             ("12543./#.####", "tiles 3 and 5 can never pass each other"),
-            ("21/3.", "tiles 2 and 3 can never pass each other"),
-            ("123/456/87.", "tiles 7 and 8 end up swapped"),
+            ("213/456/78.", "it has the wrong parity: swapping any two tiles"),
+            ("123#/456#/87.#", "tiles 7 and 8 end up swapped"),
             (".#1", "walls cut tile 1 off from its goal"),
             ("21#.", "tiles 1 and 2 can never move"),
         ]:

@@ -3,6 +3,8 @@
     python -m tests.benchmark                  seeded boards of its own
     python -m tests.benchmark --bounds         boards at the limits
     python -m tests.benchmark --classroom      the cost of grading
+    python -m tests.benchmark --large          shuffled boards, 6x6 to 15x15
+    python -m tests.benchmark --rates          the time of a unit of work
     python -m tests.benchmark --shapes         strips, bands, mazes and more
     python -m tests.benchmark TABLE.tsv ...    tables of boards
 
@@ -27,6 +29,7 @@ from tests.benchmark import families
 from tests.benchmark.classroom_cost import run_classroom
 from tests.benchmark.comparison import compare
 from tests.benchmark.measuring import Case, is_proved, length, measure, solve
+from tests.benchmark.rates import run_rates
 from tests.support import COMMAND, EXAMPLES, printed, reference
 
 # Korf's first board, and the seconds that it takes plain IDA* in C++ on the
@@ -56,6 +59,16 @@ def shape_cases(seed, count):
     for family, start, goal in every:
         goal = goal and reference.text_of(goal)
         yield Case(family, reference.text_of(start), goal)
+
+
+def large_cases(seed, count):
+    for height, width in (6, 6), (7, 7), (8, 8), (10, 10), (8, 15), (15, 15):
+        goal = (*range(1, height * width), 0)
+        for number in range(seed, seed + count):
+            start = tile_game.shuffle(
+                tile_game.Puzzle(width, goal, goal), number
+            )
+            yield Case(f"shuffled {height}x{width}", printed(width, start))
 
 
 def bound_cases():
@@ -88,12 +101,22 @@ def table_cases(path):
             yield Case(family, text, goal, row.get("answer", unknown))
 
 
+def detour(case, run):
+    """The moves of an answer, for each that Manhattan distance counts."""
+    game = tile_game.read_game(case.text, case.goal)
+    is_tiles = isinstance(game, tile_game.TileGame)
+    return length(run) / max(
+        1, tile_game.add_up(game.puzzle)[0] if is_tiles else 1
+    )
+
+
 def report(family, cases, runs, scale):
     times = [run.seconds * scale for run in runs]
     seconds = statistics.median(times), statistics.mean(times), max(times)
     print(
         f"| {family} | {sum(map(is_proved, runs))} of {len(runs)}",
         f"{statistics.mean(map(length, runs)):.0f}",
+        f"{max(map(detour, cases, runs)):.2f}",
         *(f"{figure:.2f}" for figure in seconds),
         f"{max(run.megabytes for run in runs):.0f} |",
         sep=" | ",
@@ -126,6 +149,8 @@ def main():
     add("--jobs", type=int, default=1, help="boards at once, under --against")
     add("--fast", action="store_true", help="solve with --fast")
     add("--bounds", action="store_true")
+    add("--large", action="store_true")
+    add("--rates", action="store_true")
     add("--shapes", action="store_true")
     add("--classroom", action="store_true")
     add("--seed", type=int, default=1)
@@ -143,8 +168,11 @@ def main():
         print(
             f"the baseline took {seconds:.2f} s: times are scaled by {scale:.2f}"
         )
+    if args.rates:
+        return run_rates(scale)
     cases = [case for path in args.tables for case in table_cases(path)]
     cases += bound_cases() if args.bounds else []
+    cases += large_cases(args.seed, args.count) if args.large else []
     if args.shapes or (args.against and not cases):
         cases += shape_cases(args.seed, args.count)
     if args.against:
@@ -156,7 +184,7 @@ def main():
         grouped[case.family].append(case)
 
     print(
-        "| Boards | Proved | Mean moves | Median s | Mean s | Worst s | Peak MB |"
+        "| Boards | Proved | Mean moves | Most per Manhattan | Median s | Mean s | Worst s | Peak MB |"
     )
     for family, members in grouped.items():
         runs = [solve(COMMAND[1], it, ["--fast"] * args.fast) for it in members]

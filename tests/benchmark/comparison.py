@@ -1,5 +1,6 @@
 """Run earlier commits beside the working tree, and list what got worse."""
 
+import statistics
 import subprocess
 import tempfile
 from collections import Counter
@@ -80,6 +81,19 @@ def compare(cases, commits, jobs, scale):
                     found[what, name] += 1
                     print_finding(case, what, name, runs, scale)
     print_totals(results, scripts, found, scale)
+    print_lengths(cases, results, scripts)
+
+
+def print_lengths(cases, results, names):
+    print("| Mean moves |", " | ".join(names), "|")
+    for family in dict.fromkeys(case.family for case in cases):
+        own = [
+            runs for case, runs in zip(cases, results) if case.family == family
+        ]
+        means = (
+            statistics.mean(length(it[name]) for it in own) for name in names
+        )
+        print(f"| {family} |", " | ".join(f"{it:.1f}" for it in means), "|")
 
 
 def print_finding(case, what, name, runs, scale):

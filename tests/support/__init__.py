@@ -57,6 +57,13 @@ def puzzle_of(board, goal=None):
     )
 
 
+def state_of(board):
+    return tuple(
+        {".": 0, "#": -1}.get(c) if c in ".#" else int(c)
+        for c in reference.cells_of(board)
+    )
+
+
 def printed(width, state):
     return tile_game.format_solution(
         tile_game.Solution(width, state, (), True, 0)

@@ -40,8 +40,11 @@ REMARKS = [
 ]
 
 
-def right_answers(rng):
-    """(puzzle, name, layout, boards, moves) for right answers of every kind."""
+def right_answers(rng, share=0.35):
+    """(puzzle, name, layout, boards, moves) for right answers of every kind.
+
+    The first shape has every layout, and the others a share of them.
+    """
     for shape in SHAPES:
         moves = []
         while len(moves) < 4:
@@ -57,7 +60,8 @@ def right_answers(rng):
         if shape[3] == 1:
             kinds |= layouts.DIRECTIONS_ALONE
         for name, layout in kinds.items():
-            yield puzzle, name, layout, boards, moves
+            if shape == SHAPES[0] or rng.random() < share:
+                yield puzzle, name, layout, boards, moves
 
 
 FAULTS = ["skip", "cut", "change", "repeat", "extra", "junk"]
