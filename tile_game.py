@@ -325,7 +325,7 @@ from itertools import (
     product,
     repeat,
 )
-from operator import getitem, itemgetter, lt, sub
+from operator import getitem, itemgetter, lt
 from types import SimpleNamespace
 from typing import Any, NamedTuple, Union
 
@@ -1001,12 +1001,16 @@ def cut_size(lines: Lines) -> tuple[int, Rows]:
         height, width = map(int, size.groups(size[1]))
         rows = read_rows(lines[lines.index(top) + 1 :])
         lengths = [len(row) for _, row in rows]
+        shapes = (
+            [width] * height,
+            [height * width],
+            [1] * min(height * width, MAX_LINES),
+        )
         # What can be a row is no size: it is as wide, and its tiles are new.
-        first = split_cells(top.text)
-        is_row = len({*first} - {*cells_in(rows)}) == len(first) in lengths
-        shapes = [width] * height, [height * width]
-        is_column = len(rows) == sum(lengths) == height * width
-        if (lengths in shapes or is_column) and not is_row:
+        (_, first), *others = read_rows(lines)
+        tiles = list(filter(None, first))
+        is_new = len({*tiles} - {*cells_in(others)}) == len(tiles)
+        if lengths in shapes and not (is_new and len(first) in lengths):
             return width, rows
     return 0, read_rows(lines)
 
@@ -3701,7 +3705,10 @@ def find_path(game: Game, lines: list[str]) -> Replay:
         shown = replay_boards(game, boards)
         drawn = {number for board in boards for number in board.lines}
     if shown and shown.solved and shown.moves:
-        return shown
+        between = "".join(lines[shown.lines[0] : shown.lines[-1] + 1])
+        if shown.moves > 1 or not re.search("(?i)goal|target", between):
+            return shown
+        shown = None  # The start and the goal, by that name, are an echo.
     listed = replay_lists(game, lines, drawn)
     if shown and shown.solved:  # A solved start, which may be only an echo.
         return listed if listed.sure else shown
@@ -3794,15 +3801,16 @@ CAR_MOVE = rf"""(?xi) \b (?P<piece> NAMES
     (?(sign) | (?: [\s,:'"]{{0,99}} (?P<way>{WAY}) )? )
     (?(far) | (?: [\s,:'"]{{0,99}} (?P<further>\d) \b )? )"""
 
-# What adds nothing to a move: some words, `of 9` in a count, and a square.
+# What adds nothing to a move: some words, `of 9` in a count, a square, `g=5`.
 FILLER = r"""(?xi) \b (?:
     mov(?:e[sd]?|ing) | slid(?:es?|ing) | shift\w* | push\w* | swipe\w* | go
     | goes | tile | piece | blank | empty | space | hole | gap | square | turn
     | car | truck | vehicle | action | dir | direction | the | to | then | and
     | by | squares | spaces | cells? | steps? | one | is | was | press
-) \b | wards? \b | (?<=\d) \s? (?:/|of) \s? \d+ | \( \d+ , \s? \d+ \)"""
+) \b | wards? \b | (?<=\d) \s? (?:/|of) \s? \d+ | \( \d+ , \s? \d+ \)
+  | \b [a-z]+ \s? = \s? [\d.]+ (?! [\d.] | \W{0,4} (?:right|down|left|up|[rdlu]) \b )"""
 
-FIGURE = rf"(?<=[a-z)]) ?[:=] *[\d.]+(?![\d.]|\W{{0,4}}{WAY})"  # `cost=5`
+FIGURE = rf"(?<=[a-z)]) ?[:=] *[\d.]+(?![\d.]|\W{{0,4}}{WAY})"  # `cost: 5`
 LETTER_RUN = r"(?<![A-Za-z])[RDLU]+(?![A-Za-z]| *[:=])"
 EVERY_WAY = "DLRU"
 
@@ -3908,7 +3916,11 @@ def names_tiles(numbers: list[int]) -> bool:
 def replay_lists(game: Game, lines: list[str], drawn: set[int]) -> Replay:
     """Follow each list, and judge by the last one that reaches the goal."""
     right, faulty = [], [doubt(0, "no path or claim could be made out")]
+    followed = set()
     for wording, moves in find_lists(game, lines, drawn):
+        if (span := (moves[0].line, moves[-1].line, len(moves))) in followed:
+            continue
+        followed.add(span)
         each = (replay_moves(game, lines, it) for it in game.readings(moves))
         best = max(each, default=faulty[0])
         if best.solved:
@@ -3923,7 +3935,7 @@ def replay_lists(game: Game, lines: list[str], drawn: set[int]) -> Replay:
     end = max(it.lines[-1] for it in faulty)
     if end > last:
         return doubt(end, "other moves follow a right path")
-    return skipped_move(lines, moves) or path
+    return skipped_move(lines, moves, drawn) or path
 
 
 def find_lists(
@@ -3961,7 +3973,12 @@ def find_lists(
             blocks[wording] = block
             block += moves
             groups.setdefault(wording, []).extend(moves)
-            if wording.has_way and not is_sentence:
+            # `3 moves left` may be a count.
+            if (
+                wording.has_way
+                and not is_sentence
+                and wording.filler != {"moves"}
+            ):
                 plain[wording.has_piece] += moves
             if moves[1:]:
                 yield wording, moves
@@ -3986,7 +4003,9 @@ def is_list(wording: Wording, moves: Moves, legal: int) -> bool:
     return any(evidence) or (wording.has_piece and not wording.filler)
 
 
-def skipped_move(lines: list[str], moves: Moves) -> Replay | None:
+def skipped_move(
+    lines: list[str], moves: Moves, drawn: set[int]
+) -> Replay | None:
     """A line in the shape of a move, within a right path or next to it."""
     own = {move.line for move in moves}
     shapes = {shape(lines[number]) for number in own}
@@ -4001,7 +4020,7 @@ def skipped_move(lines: list[str], moves: Moves) -> Replay | None:
         is_move = shape(text) in shapes or re.fullmatch(
             rf"[\W\d]*{WAY}\W*", text
         )
-        if is_move and number not in own:
+        if is_move and number not in own and number not in drawn:
             return doubt(number, f"{quote(text)} has the shape of a move")
     return None
 
@@ -4047,6 +4066,7 @@ def replay_moves(
 
 # Words and labels end a run of squares. All else within it is layout.
 RUN_END = rf"#(?=\s*{LETTER}{{2}})|{LETTER}+|[:=]|->"
+SIGN = r"""_|[^][\w\s(){}|,;:=#/+'"]"""
 BRACKET = r"[][(){}/]"
 TOKEN = rf"-1|\d+|{LETTER}+|_+|\[ ?\]|' ?'|[^\w\s]"
 
@@ -4085,7 +4105,7 @@ def find_boards(game: TileGame, lines: list[str]) -> list[Board]:
             merits[spelling] = (
                 faults.count(""),
                 puzzle.start in states,
-                len(states),
+                sum(map(bool, states)),
             )
         # A wrong gap can show a part of a path. A wrong mark cannot.
         if max(merits.values())[0] > 1 and mark.strip():
@@ -4115,7 +4135,9 @@ def rows_of(
     values |= {"": EMPTY, mark: EMPTY, "\0": EMPTY, "#": WALL}
     cell = re.compile(rf"\0|{tile}" + "|#" * (WALL in puzzle.start))
     edge = "[a-wyzA-WYZ]" if mark.isalpha() else "$^"
-    empty = re.compile(rf"(?<!{edge})(?!\d){re.escape(mark)}(?!{edge})")
+    pattern = rf"(?<!{edge})(?!\d){re.escape(mark)}(?!{edge})"
+    # Where there is a sign, the gap is not further on.
+    empty = re.compile(pattern + f"|{SIGN}" * mark.isspace())
 
     def squares_in(run: str) -> list[int]:
         squares = [
@@ -4125,9 +4147,10 @@ def rows_of(
         if (
             mark.isspace()
             and marked.startswith(run)
+            and any(squares)
             and not any(squares[width:])
         ):
-            squares = (squares + [EMPTY] * width * any(squares))[:width]
+            squares = (squares + [EMPTY] * width)[:width]
         is_row = len(squares) == width and squares.count(EMPTY) <= puzzle.holes
         is_whole = len(squares) % len(puzzle.start) == 0 and any(squares)
         return squares if is_row or is_whole else []
@@ -4166,16 +4189,19 @@ def boards_in(
     shown: set[tuple[int, ...]] = set()
     strays: list[Strip] = []
     at = 0
+
+    def span(at: int) -> float:
+        """How many lines a board from this row would take, if it could be one."""
+        end = at + height
+        fits = end <= len(rows) and totals[end] - totals[at] == total
+        return rows[end - 1][0] - rows[at][0] if fits else math.inf
+
     while at < len(rows):
-        run = (
-            rows[at : at + height]
-            if totals[min(at + height, len(rows))] - totals[at] == total
-            else []
-        )
+        # A row that is left over can make a board with the next one's first.
+        run = rows[at : at + height] if span(at) < span(at + 1) + 1 else []
         state = tuple(square for _, row in run for square in row)
-        numbers = [number for number, _ in run]
-        is_even = len({*map(sub, numbers, numbers[1:])}) < 2
-        if sorted(state) == contents and is_even:
+        if sorted(state) == contents:
+            numbers = [number for number, _ in run]
             boards.append(Board(numbers, state))
             shapes.update(map(shape_at, numbers))
             shown.update(row for _, row in run)
@@ -4183,9 +4209,8 @@ def boards_in(
             at += height
             continue
         # A stray row is a count, unless it was in a board or ends a whole one.
-        number, _ = rows[at]
-        if shapes and shape_at(number) in shapes:
-            strays = [*strays, rows[at]][-height:]
+        strays = [*strays, rows[at]][-height:]
+        if shapes and shape_at(rows[at][0]) in shapes:
             own = {row for _, row in strays}
             if own - ends and (own & shown or len(strays) == height):
                 boards.append(Board([strays[0][0]], ()))

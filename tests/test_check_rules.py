@@ -72,6 +72,11 @@ class RulesTest(unittest.TestCase):
             "UNREADABLE", map("\n\n".join, (boards[2:], boards[::-1]))
         )
 
+    def test_a_mark_is_not_taken_for_a_gap_further_on(self):
+        # Read so, the start would be the very board that is left out.
+        texts = [f"123\n4{mark}5\n786\n\n123\n456\n78{mark}" for mark in "._*"]
+        self.assert_all("UNREADABLE", texts, tile_game.parse("123/4.5/786"))
+
     def test_a_log_is_no_path(self):
         self.assert_all("UNREADABLE", [TRACE, f"{TRACE}\n{GOAL}"])
 
@@ -89,6 +94,7 @@ class RulesTest(unittest.TestCase):
         for text in ("12/.3\n12/3.\n" * 2, "3 L\nagain\n3 L"):
             self.assertEqual(tile_game.check(puzzle, text).moves, 1)
         self.assert_all("WRONG", ["3 L\n3 L"], puzzle)
+        self.assert_all("UNREADABLE", ["12/.3\nGoal:\n12/3."], puzzle)
 
     def test_nothing_in_a_path_is_skipped(self):
         for result, added in [

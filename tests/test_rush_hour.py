@@ -254,7 +254,7 @@ class RushHourTest(FolderCase):
                 )
             return run(
                 "--check",
-                self.write("answer", text + "\n8 moves\nFor 7 cars"),
+                self.write("answer", text + "\n8 moves\nFor 7 cars\nred = 1"),
                 board,
             )[1]
 

@@ -98,6 +98,7 @@ class ProcessFaultsTest(FolderCase):
             preexec_fn=capped(80),
         )
         self.assert_refused(outcome(done), "memory", status=3)
+        self.assertNotIn(b"--limit", done.stderr)
 
     def test_a_full_disk(self):
         for argument in (EXAMPLES / "sample.txt", "--help"):
