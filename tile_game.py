@@ -366,7 +366,6 @@ Spots = tuple[int, ...]  # The squares of a few tiles.
 Counts = tuple[int, ...]
 Cells = list[str]  # Squares as text spells them, such as "12", "." or "#".
 Chunks = Iterable[str]  # Text in pieces.
-Places = dict[int, int]  # The square of each tile.
 BySquare = dict[int, int]  # A number for each square, such as its distance.
 Links = Sequence[Sequence[int]]  # The neighbours of each square.
 
@@ -3740,9 +3739,9 @@ def shape(text: str) -> str:
 # ---- Claims ----
 
 CLAIM = r"""(
-      no \s+ ( (possible|valid) \s+ )? ( solutions? | paths? (?!\s+given) )
-    | [ui]nsolvable | insoluble | unreachable | impossible
-    | ( not | n.t ) \s+ ( a \s+ )? ( solvable | reachable )
+      no [-_\s]* ( (possible|valid) \s+ )? ( solutions? | paths? (?!\s+given) )
+    | [ui]nsolve?able | insoluble | unreachable | impossible
+    | ( not | n.t ) \s+ ( a \s+ )? ( solve?able | reachable | possible \s to \s solve )
     | ( can \s? not | can.t | could \s? not ) \s+ be \s+ (solved|reached)
     | (does \s not|doesn.t) \s have \s a \s solution
     | solution \s (does \s not|doesn.t) \s exist
@@ -3813,6 +3812,7 @@ FILLER = r"""(?xi) \b (?:
 FIGURE = rf"(?<=[a-z)]) ?[:=] *[\d.]+(?![\d.]|\W{{0,4}}{WAY})"  # `cost: 5`
 LETTER_RUN = r"(?<![A-Za-z])[RDLU]+(?![A-Za-z]| *[:=])"
 EVERY_WAY = "DLRU"
+LEGEND = "D L R U"  # A line with each direction once may only list them.
 
 
 class Written(NamedTuple):
@@ -3856,9 +3856,9 @@ def read_moves(game: Game, line: int, text: str) -> tuple[Moves, Wording]:
     has_way = bool(moves)
     rest = re.sub(game.move, "\0", spelled).lower()
     # Words between some of the moves, and not all, are a broken one.
-    between = re.findall(
-        rf"\0[^\0]*?{LETTER}(?=[^\0]*\0)|,[\W\d]{{0,9}}\b[^\W\ds]\W*$", rest
-    )
+    within, _, tail = rest.rpartition("\0")
+    between = re.findall(rf"\0[^\0]*?{LETTER}", within)
+    between += re.findall(r",[\W\d]{0,9}\b[^\W\ds]\W*$", tail)
     if 0 < len(between) < len(moves) - 1:
         moves.append(Written(line, "", ""))
     if not moves:
@@ -3947,38 +3947,30 @@ def find_lists(
     """
     groups: dict[Wording, Moves] = {}
     blocks: dict[Wording, Moves] = {}
-    plain: dict[bool, Moves] = {
-        False: [],
-        True: [],
-    }  # In case a list is wrapped.
+    # A list may be wrapped, so try all that are plainly moves together too.
+    plain: dict[bool, Moves] = {False: [], True: []}
     previous, count = None, 0
     for number, text in enumerate(lines):
         if not text.strip():
             continue
         moves, wording = read_moves(game, number, text)
         is_sentence = wording.strange and not moves[1:]
-        if not wording.has_piece and sorted(it.letters for it in moves) == [
-            *EVERY_WAY
-        ]:
-            yield None, moves  # It may be a legend.
-        elif moves and (
-            wording.has_way or not (is_sentence or number in drawn)
-        ):
+        is_idle = not wording.has_way and (is_sentence or number in drawn)
+        ways = " ".join(sorted(it.letters for it in moves))
+        if ways == LEGEND and not wording.has_piece:
+            yield None, moves
+        elif moves and not is_idle:
             count += len(moves)
             if count > MAX_ANSWER_ITEMS:
                 raise error(1, TOO_MANY_ITEMS)
-            block: Moves = (
-                blocks.get(wording, []) if wording == previous else []
-            )
-            blocks[wording] = block
-            block += moves
+            if wording != previous:
+                blocks.pop(wording, None)
+            blocks.setdefault(wording, []).extend(moves)
             groups.setdefault(wording, []).extend(moves)
-            # `3 moves left` may be a count.
-            if (
-                wording.has_way
-                and not is_sentence
-                and wording.filler != {"moves"}
-            ):
+            is_count = is_sentence or wording.filler == {
+                "moves"
+            }  # `3 moves left`
+            if wording.has_way and not is_count:
                 plain[wording.has_piece] += moves
             if moves[1:]:
                 yield wording, moves
@@ -4172,10 +4164,8 @@ def boards_in(
     """Each run of rows with just this puzzle's squares, and what is between."""
     height, contents = puzzle.height, sorted(puzzle.start)
     rows = at_most(rows_of(puzzle, lines, spelling))
-    totals = [
-        0,
-        *accumulate(sum(row) for _, row in rows),
-    ]  # A quick first test.
+    # Sums give a quick first test of any run of rows.
+    totals = [0, *accumulate(sum(row) for _, row in rows)]
     total = sum(contents)
 
     @cache
@@ -4183,7 +4173,8 @@ def boards_in(
         layout = shape(lines[number].replace(spelling[0], ""))
         return frozenset(layout).difference("0#'\"")
 
-    ends = {*zip(*[iter(puzzle.start + puzzle.goal)] * puzzle.width)}
+    echo, width = puzzle.start + puzzle.goal, puzzle.width
+    ends = {echo[at : at + width] for at in range(0, len(echo), width)}
     boards = []
     shapes: set[frozenset[str]] = set()
     shown: set[tuple[int, ...]] = set()

@@ -145,10 +145,9 @@ class AccumulationTest(GradingCase):
         self.assertEqual(self.grade("--rejudge"), {**grades, "bob": (100, 0)})
         self.assertEqual(len(self.rows("marks")), 4)
 
-        self.assertEqual(
-            self.grade(source=self.write("late/cy.pdf", ""))["cy"], (100, 0)
-        )
-        self.assertIn("cy keeps the earlier marks", self.err)
+        broken = self.write("late/cy.pdf", "")
+        self.assertEqual(self.grade(source=broken)["cy"], (0, 1))
+        self.assertEqual(self.column("marks", "verdict")["cy"], "shortest")
 
     def test_a_changed_board_and_an_edited_sheet_are_refused(self):
         self.hand_in({"ann.py": RIGHT})

@@ -1,53 +1,119 @@
-"""Every example in the README and in --help runs, and does what it says."""
+"""Every example in the manual and in --help runs, and does what it says."""
 
-import os
 import re
 import shlex
 import shutil
 import subprocess
 import sys
-import unittest
 
+import tile_game
+from tests import test_courses
+from tests.benchmark.__main__ import make_parser
 from tests.support import EXAMPLES, ROOT, FolderCase, process, run
+from tests.support.classroom import RIGHT, zipped
 
-README = (ROOT / "README.md").read_text()
+FOLDERS = ".", "examples", "examples/classroom", "tests"
+PAGES = {it: (ROOT / it / "README.md").read_text("utf-8") for it in FOLDERS}
 HELP = run("--help")[1]
 
 
-class ReadmeTest(FolderCase):
-    @unittest.skipUnless(os.name == "posix", "the recipes are shell scripts")
-    def test_recipes(self):
+def blocks(page, kinds):
+    """(kind, text, the output shown after it or "") for each such block."""
+    pattern = rf"(?s)```({kinds})\n(.*?)```(?:\n```text\n(.*?)```)?"
+    return re.findall(pattern, PAGES[page])
+
+
+class ManualTest(FolderCase):
+    def python(self, *args):
+        done = subprocess.run(
+            [sys.executable, *args],
+            cwd=self.folder,
+            capture_output=True,
+            text=True,
+        )
+        self.assertEqual(done.returncode, 0, done.stderr)
+        return re.sub(" +\n", "\n", done.stdout)
+
+    def follow(self, page):
         shutil.copy(ROOT / "tile_game.py", self.folder)
         shutil.copytree(EXAMPLES, self.folder / "examples")
-        this_python = f'python() {{ {shlex.quote(sys.executable)} "$@"; }}\n'
-        pattern = r"```(sh|python)\n(.*?)```\n```text\n(.*?)```"
-        recipes = re.findall(pattern, README, re.DOTALL)
-        self.assertEqual(4 * len(recipes), README.count("```"))
-        for language, script, output in recipes:
-            command = ["sh", "-ec", this_python + script]
-            if language == "python":
-                command = [sys.executable, "-c", script]
-            done = subprocess.run(
-                command, cwd=self.folder, capture_output=True, text=True
-            )
-            trimmed = re.sub(" +\n", "\n", done.stdout)
-            self.assertEqual(
-                (done.returncode, trimmed), (0, output), done.stderr
-            )
+        recipes = blocks(page, "sh|python")
+        self.assertTrue(recipes)
+        for kind, script, shown in recipes:
+            commands = [["-c", script]]
+            if kind == "sh":
+                lines = re.findall(
+                    r"(?m)^python3? (.*)", script.replace("/autograder/", "")
+                )
+                commands = map(shlex.split, lines)
+            output = "".join(self.python(*it) for it in commands)
+            self.assertTrue(output)
+            self.assertEqual(output, shown or output)
+
+    def test_the_readme(self):
+        self.follow(".")
+
+    def test_the_page_on_files(self):
+        self.follow("examples")
+        meant = tile_game.parse("123/4.6/758")
+        self.assertEqual(
+            {tile_game.parse(it[1]) for it in blocks("examples", "board")},
+            {meant},
+        )
+        [(_, text, _)] = blocks("examples", "refused")
+        self.assertRaises(tile_game.PuzzleError, tile_game.parse, text)
+
+    def test_the_graders_manual(self):
+        self.write("canvas.zip", zipped({"a_11_1_a.py": RIGHT}))
+        self.write("gradebook.csv", test_courses.GRADEBOOK)
+        self.write(
+            "moodle.zip", zipped({"A_7_assignsubmission_file/a.py": RIGHT})
+        )
+        self.write(
+            "worksheet.csv",
+            test_courses.worksheet(test_courses.ENGLISH, {7: ("A", "")}),
+        )
+        self.write("submission/tile_game.py", RIGHT)
+        self.follow("examples/classroom")
+        for name in (
+            "canvas/upload.csv",
+            "moodle/upload.csv",
+            "results/results.json",
+        ):
+            self.assertTrue((self.folder / name).exists(), name)
+
+    def test_the_page_of_figures(self):
+        # The benchmarks take minutes, so only their options are tried.
+        commands = re.findall(
+            r"python -m tests.benchmark([^`\n]*)", PAGES["tests"]
+        )
+        self.assertGreater(len(commands), 3)
+        for command in commands:
+            make_parser().parse_args(command.split())
+        [command] = re.findall(r"(?m)^python (-m unittest .*)", PAGES["tests"])
+        done = subprocess.run(
+            [sys.executable, *command.split()], cwd=ROOT, capture_output=True
+        )
+        self.assertEqual(done.returncode, 0, done.stderr)
 
     def test_the_examples_in_the_help(self):
-        examples = re.findall(
-            r"^  python tile_game.py (.*)", HELP, re.MULTILINE
-        )
-        words = ["1234\n", "Slide RE", "2 L\n", "OK: 10 moves", "Stopped after"]
+        examples = re.findall(r"(?m)^  python tile_game.py (.*)", HELP)
+        words = ["1234\n", "Slide X", "2 L\n", "any two tiles", "Stopped after"]
         self.assertEqual(len(examples), len(words))
         for example, word in zip(examples, words):
-            done = process(*example.split(), cwd=ROOT)
+            done = process(*example.split(), cwd=self.folder)
             self.assertEqual((done.returncode, done.stderr), (0, b""))
             self.assertIn(word, done.stdout.decode())
-            self.assertNotIn(b"No solution", done.stdout)
 
-    def test_every_option_has_a_row(self):
-        options = re.findall(r"^  (--\w+)", HELP, re.MULTILINE)
-        cells = " ".join(re.findall(r"^\| (`--.*?) \|", README, re.MULTILINE))
+    def test_every_option_and_public_name_is_explained(self):
+        options = re.findall(r"(?m)^  (--\w+)", HELP)
+        cells = " ".join(re.findall(r"(?m)^\| (`--.*?) \|", PAGES["."]))
         self.assertEqual(re.findall(r"--\w+", cells), options)
+        for name in tile_game.__all__:
+            self.assertRegex(PAGES["examples"], rf"`{name}[`(]")
+
+    def test_links_lead_somewhere(self):
+        for folder, page in PAGES.items():
+            for path, heading in re.findall(r"\]\(([^)#]+)#?([^)]*)\)", page):
+                text = (ROOT / folder / path).read_text("utf-8")
+                self.assertIn("# " + heading.replace("-", " "), text.lower())

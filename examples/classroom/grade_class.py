@@ -146,7 +146,6 @@ def remember(options: Namespace, ledger: Ledger) -> None:
 
 def enrol(submissions: list[Submission], ledger: Ledger) -> None:
     folded = {key.casefold(): key for key in ledger.students}
-    marked = {student for student, _ in ledger.records}
     for student, _, _, problem in submissions:
         key = student.key
         # On Windows and macOS, their outputs would be in one folder.
@@ -158,8 +157,6 @@ def enrol(submissions: list[Submission], ledger: Ledger) -> None:
         ledger.problems.pop(key, None)
         if problem:
             ledger.problems[key] = problem
-        if problem and key in marked:
-            warn(f"warning: {key} keeps the earlier marks, since {problem}")
 
 
 def private_paths(options: Namespace) -> list[Path]:

@@ -82,8 +82,9 @@ def main() -> None:
         write_whole(path, text.encode())
     where = tile_game.printable(str(options.folder))
     old = len(files) - len(new)
+    boards = "board" if len(new) == 1 else "boards"
     print(
-        f"Wrote {len(new)} boards to {where}"
+        f"Wrote {len(new)} {boards} to {where}"
         + f"; it had the other {old}" * bool(old)
     )
     if has_own_goal(solved):

@@ -137,7 +137,7 @@ def run_basics(scale):
     print(f"the hardest 3x3: {best([*COMMAND, '-'], '867/254/3.1'):.3f} s")
 
 
-def main():
+def make_parser():
     parser = argparse.ArgumentParser(
         description=__doc__,
         formatter_class=argparse.RawDescriptionHelpFormatter,
@@ -155,7 +155,11 @@ def main():
     add("--classroom", action="store_true")
     add("--seed", type=int, default=1)
     add("--count", type=int, default=5, help="seeded boards in each family")
-    args = parser.parse_args()
+    return parser
+
+
+def main():
+    args = make_parser().parse_args()
     if args.classroom:
         return run_classroom()
 

@@ -15,10 +15,10 @@ MISSING = "not run"
 def outcome(ledger: Ledger, key: Key) -> tuple[str, str]:
     """The verdict on a run, and its cause in a student's terms."""
     student, _ = key
+    if student in ledger.problems:  # Any marks are for an earlier entry.
+        return MISSING, ledger.problems[student]
     if key not in ledger.records:
-        return MISSING, ledger.problems.get(
-            student, "it was not run on this board"
-        )
+        return MISSING, "it was not run on this board"
     mark = ledger.records[key].mark
     if mark.verdict == "longer":
         return mark.verdict, f"{mark.moves} moves, where fewer will do"
