@@ -2437,7 +2437,8 @@ def longer_answer(puzzle: Puzzle, budget: Budget, fast: bool) -> Path:
         steps = peel(puzzle, effort, most, budget)
         state = reduce(slide, steps, puzzle.start)
         budget.begin("construction", building)
-        return steps + construct(puzzle._replace(start=state), budget)
+        # With no steps, it would only build `best` again.
+        return steps and steps + construct(puzzle._replace(start=state), budget)
 
     beams = [
         partial(beam_from_goal, puzzle, it) for it in widths if puzzle.holes > 1

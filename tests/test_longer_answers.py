@@ -182,6 +182,14 @@ class LongerTest(unittest.TestCase):
             built = stage("construction", puzzle)
             self.assertLess(len(solution.steps), 0.65 * len(built.steps))
 
+    def test_a_board_too_large_for_a_beam_is_built_once(self):
+        goal = (*range(1, 1600), 0)
+        start = tile_game.shuffle(tile_game.Puzzle(40, goal, goal), 1)
+        calls = []
+        with tuning(construct=lambda *args: calls.append(args) or []):
+            tile_game.solve(tile_game.Puzzle(40, start, goal), limit=1)
+        self.assertEqual(len(calls), 1)
+
     def test_the_construction_has_an_allowance_of_its_own(self):
         puzzle = tile_game.parse("7 6 5 4 3 2 1/8 # 9 # 10 # 11/. # . # . # .")
         work = fresh_budget()
