@@ -1,5 +1,6 @@
 """--check: judging other programs' answers."""
 
+import os
 import random
 import unittest
 from collections import Counter
@@ -160,6 +161,7 @@ class CheckTest(FolderCase):
             self.check("1032\n1230", board="1./32"), "OK: 1 move, shortest"
         )
 
+    @unittest.skipIf(os.name == "nt", "a name cannot hold an escape there")
     def test_a_folder_of_untrusted_answers(self):
         for name, answer in [
             ("a-empty", ""),
