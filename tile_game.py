@@ -1448,7 +1448,8 @@ LARGE_TABLES = 60_000_000
 # With more free squares, a pattern would be too small to help.
 MAX_TABLE_SQUARES = 150
 
-MAX_REMEMBERED = 3_000_000  # States in a cache, to bound the memory.
+# States in a cache, to bound the memory. With a few more, a dict doubles.
+MAX_REMEMBERED = 2_790_000
 MAX_CACHED = 10_000  # Likewise, for caches with larger entries.
 MAX_DEPTH = 2_000  # Moves that a recursive search may go, to spare the stack.
 

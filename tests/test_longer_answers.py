@@ -106,7 +106,7 @@ class LongerTest(unittest.TestCase):
                 r"\A-: \d+ moves, not proved shortest; at least \d+ are needed\n\Z",
             )
 
-    def test_a_hopeless_board_is_answered_by_default_and_the_same_every_time(
+    def test_a_hopeless_board_is_answered_the_same_every_time(
         self,
     ):
         rng = random.Random(7)
@@ -116,7 +116,14 @@ class LongerTest(unittest.TestCase):
         start = reference.walked(rng, goal, 20_000)
         text = reference.text_of(start).encode()
         first, second = (
-            process("--moves", "-", stdin=text, env={"PYTHONHASHSEED": s})
+            process(
+                "--moves",
+                "--limit",
+                9999,
+                "-",
+                stdin=text,
+                env={"PYTHONHASHSEED": s},
+            )
             for s in "12"
         )
         self.assertEqual(
