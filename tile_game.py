@@ -815,9 +815,11 @@ def join_lists(lines: Lines) -> Lines:
 
 def cut_label(lines: Lines) -> Lines:
     """If only lines with a label could be the board, the longest one is."""
+    if has_one(lines):
+        return lines
     rests = (Line(number, re.sub(LABEL, "", text)) for number, text in lines)
     boards = [rest for rest in rests if has_one([rest])]
-    if has_one(lines) or not boards:
+    if not boards:
         return lines
     board = max(boards, key=lambda it: len(it.text))
     return [board if it.number == board.number else it for it in lines]
@@ -885,13 +887,14 @@ def undecorated_rows(lines: Lines) -> Rows:
     >>> undecorated_rows([Line(1, "1-2"), Line(2, "_-3")])
     [(1, ['1', '2']), (2, ['_', '3'])]
     """
+    framed = r"\s*\|[^|]+\|\s*"
+    parted = r"[\s|]?\s*(\d\d+|[^\s|])(\s*\|\s*(\d\d+|[^\s|]))+\s*(\|\s*)?"
+    texts = solid(lines)
     for mark in "._-*xX":
         bars = [Line(n, text.replace(mark, "|")) for n, text in lines]
-        framed = r"\s*\|[^|]+\|\s*"
-        parted = r"[\s|]?\s*(\d\d+|[^\s|])(\s*\|\s*(\d\d+|[^\s|]))+\s*(\|\s*)?"
         if all(
             mark in text and re.fullmatch(f"{framed}|{parted}", barred)
-            for text, barred in zip(solid(lines), solid(bars))
+            for text, barred in zip(texts, solid(bars))
         ) and marks_in(rows := split_rows(unframed(bars))):
             return rows
     lines = unframed(lines)
@@ -961,17 +964,15 @@ def read_grid(lines: Lines) -> Grid:
     titles = [line for line in lines if is_title(line.text)]
     bare = (line for line in lines if not is_title(line.text))
     written = [row for line in bare for row in rows_in(*line)]
-    if not solid(written):
+    texts = solid(written)
+    if not texts:
         cause = "no board found: write rows of tiles, '.' and '#'"
         raise error(lines[0].number if lines else 1, cause)
     # Even with decoration, this is far too many. Splitting them would be slow.
-    if (
-        len(re.findall(r"\d{1,5}|[.#,|]", "".join(solid(written))))
-        > 5 * MAX_SQUARES
-    ):
+    if len(re.findall(r"\d{1,5}|[.#,|]", "".join(texts))) > 5 * MAX_SQUARES:
         raise error(written[0].number, TOO_LARGE)
     width, rows = cut_size(written)
-    spaced = len(solid(written)[-1].strip()) > len(rows[-1][1])
+    spaced = len(texts[-1].strip()) > len(rows[-1][1])
     mark = empty_mark(rows, spaced)
     rows = trim_margins(rows, mark)
     check_shape(rows)
@@ -996,22 +997,21 @@ def read_grid(lines: Lines) -> Grid:
 def cut_size(lines: Lines) -> tuple[int, Rows]:
     """The width that a size line gives, or 0, and the rows of the board."""
     top = next(line for line in lines if solid([line]))
-    if size := re.fullmatch(SIZE, top.text):
-        height, width = map(int, size.groups(size[1]))
-        rows = read_rows(lines[lines.index(top) + 1 :])
-        lengths = [len(row) for _, row in rows]
-        shapes = (
-            [width] * height,
-            [height * width],
-            [1] * min(height * width, MAX_LINES),
-        )
-        # What can be a row is no size: it is as wide, and its tiles are new.
-        (_, first), *others = read_rows(lines)
-        tiles = list(filter(None, first))
-        is_new = len({*tiles} - {*cells_in(others)}) == len(tiles)
-        if lengths in shapes and not (is_new and len(first) in lengths):
-            return width, rows
-    return 0, read_rows(lines)
+    size = re.fullmatch(SIZE, top.text)
+    if not size:
+        return 0, read_rows(lines)
+    height, width = map(int, size.groups(size[1]))
+    below = read_rows(lines[lines.index(top) + 1 :])
+    lengths = [len(row) for _, row in below]
+    column = [1] * min(height * width, MAX_LINES)
+    fits = lengths in ([width] * height, [height * width], column)
+    # What can be a row is no size: it is as wide, and its tiles are new.
+    rows = read_rows(lines)
+    (_, first), *others = rows
+    tiles = list(filter(None, first))
+    is_new = len({*tiles} - {*cells_in(others)}) == len(tiles)
+    is_row = is_new and len(first) in lengths
+    return (width, below) if fits and not is_row else (0, rows)
 
 
 def empty_mark(rows: Rows, spaced: bool) -> str:
@@ -4540,7 +4540,7 @@ class Screen:
 
 # ---- Playing ----
 
-# The work limit of a hint: with the beam after it, about five seconds.
+# The work limit of a hint: after it, the beams give a longer plan.
 HINT_LIMIT = 1_200_000
 ALREADY_SOLVED = "It is solved already. For a game, add --shuffle and a number."
 SLOW_HINT = 5_000  # After this much work, the player is told of the search.
