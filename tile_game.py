@@ -676,7 +676,7 @@ WORD = r"([^\W\d_])(?!\1)[^\W\d_]"  # Two different letters, so `xxx` is none.
 WORD_FOR_EMPTY = r"\b(?i:none|null|nil|nan|blank|empty|space|gap|hole)\b"
 LABEL = r"^([^:=]*([:=]|->))?\s*([a-z.]+(?=\())?"  # `Start: ` or `b = array`
 SIZE = r'[\s,;"]*([1-9][0-9]{0,4})(?:[\s,;"xX]+([1-9][0-9]{0,4}))?[\s,;"]*'
-RULE = "-_*=~+|:`,;'\" \t\xa0"
+RULE = "-_*=~+|:`,;'\" \t\n\xa0"
 
 # Box drawing becomes `-` and `|`. Marks that editors hide are dropped.
 PLAIN = dict.fromkeys(range(0x2500, 0x2580), "-")
@@ -965,13 +965,13 @@ def read_grid(lines: Lines) -> Grid:
     bare = (line for line in lines if not is_title(line.text))
     written = [row for line in bare for row in rows_in(*line)]
     texts = solid(written)
-    if not texts:
-        cause = "no board found: write rows of tiles, '.' and '#'"
-        raise error(lines[0].number if lines else 1, cause)
     # Even with decoration, this is far too many. Splitting them would be slow.
     if len(re.findall(r"\d{1,5}|[.#,|]", "".join(texts))) > 5 * MAX_SQUARES:
         raise error(written[0].number, TOO_LARGE)
-    width, rows = cut_size(written)
+    width, rows = cut_size(written) if texts else (0, [])
+    if not any(any(row) for _, row in rows):
+        cause = "no board found: write rows of tiles, '.' and '#'"
+        raise error(lines[0].number if lines else 1, cause)
     spaced = len(texts[-1].strip()) > len(rows[-1][1])
     mark = empty_mark(rows, spaced)
     rows = trim_margins(rows, mark)

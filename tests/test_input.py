@@ -289,6 +289,9 @@ class FormsTest(unittest.TestCase):
         for text, line, cause in [
             ("", 1, "no board"),
             ("?", 1, "in place of"),
+            ("0_|", 1, "no board"),
+            ("[\n|]", 1, "no board"),
+            ("2 2\n[\n]", 1, "in place of"),
             ("just words", 1, "no board"),
             ("12.\n\n3.", 3, "3 squares, not 2"),
             ("12\n.?", 2, "in place of '?'"),
