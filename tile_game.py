@@ -3177,6 +3177,19 @@ def parse(text: str | bytes, goal: str | bytes | None = None) -> Puzzle:
     return game.puzzle
 
 
+# ---- Tiles ----
+
+WAY = r"(?:(?i:right|down|left|up)|[RDLU])(?![A-Za-z])"
+
+# `3 R`, `right 3`, `R2` or `R`.
+TILE_MOVE = rf"""(?x) (?: (?<!\d) 0* (?P<piece>\d{{1,5}}) \W* )?
+    (?<![A-Za-z]) (?P<way>{WAY}) (?= (?: [\s,']* (?P<far>\d{{1,5}}) )? )"""
+
+FIGURE = rf"(?<=[a-z)]) ?[:=] *[\d.]+(?![\d.]|\W{{0,4}}{WAY})"  # `cost: 5`
+LETTER_RUN = r"(?i)(?<![a-z])(?<![a-z]')[rdlu]+(?![a-z]| *[:=])"
+ANY_TILE = "*"
+
+
 class TileGame:
     """A board of tiles, with its rules."""
 
@@ -3192,7 +3205,6 @@ class TileGame:
         self.after = slide
         self.is_goal = goal.__eq__
         self.move = TILE_MOVE
-        self.readings = partial(tile_readings, self)
         # With one empty, a tile's name is enough for a move.
         self.lone_tiles = {str(it) for it in puzzle.homes if puzzle.holes == 1}
         if goal != default_goal(goal, puzzle.free):
@@ -3223,22 +3235,42 @@ class TileGame:
                     why += f"; it can reach --goal {goal}"
         return why
 
+    def spell_out(self, text: str) -> str:
+        """Part `RDLU` into moves, and drop figures that could pass for tiles."""
+        text = re.sub(LETTER_RUN, lambda it: " ".join(it[0].upper()), text)
+        return re.sub(FIGURE, " ", text)
+
+    def readings(self, moves: Moves) -> Iterator[Iterable[Written]]:
+        """By the tiles named, or else as directions: the tiles' or the empty's."""
+        yield moves
+        yield (it._replace(piece=str(it.far)) for it in moves)
+        if not self.lone_tiles or names_tiles(
+            [int(it.piece or 0) for it in moves]
+        ):
+            return
+        for meant in "RDLU", "LURD":
+            ways = dict(zip("RDLU", meant))
+            alone = [
+                it._replace(piece=ANY_TILE, letters=ways.get(it.letters, ""))
+                for it in moves
+            ]
+            if not names_tiles([it.far for it in moves]):
+                yield alone
+            yield (it for it in alone for _ in range(it.far or 1))
+
     def fits(self, state: State, step: Step, move: Written) -> bool:
         """Could a move mean this step, if their directions agree?"""
-        return move.piece in ("", str(state[step[0]]))
+        return move.piece in (ANY_TILE, str(state[step[0]]))
 
     def why_not(self, state: State, move: Written) -> str:
         """Why a move is not legal."""
-        letter = move.letters[0]
-        source = places(state).get(int(move.piece or 0))
+        if move.piece in ("", ANY_TILE):
+            return "no tile can go"
+        source = places(state).get(int(move.piece))
         if source is None:
-            return (
-                "no such piece is on the board"
-                if move.piece
-                else "no tile can go"
-            )
+            return "no such piece is on the board"
         for target in neighbours(self.width, (EMPTY,) * len(state))[source]:
-            if direction(self.width, (source, target)) == letter:
+            if direction(self.width, (source, target)) == move.letters:
                 return f"a {'wall' if state[target] == WALL else 'tile'} is in the way"
         return "a tile cannot leave the board or wrap round its edge"
 
@@ -3263,6 +3295,15 @@ class TileGame:
         return format_boards(solution)
 
 
+def names_tiles(numbers: list[int]) -> bool:
+    """Has every move a number, and do those do more than count the moves?"""
+    counts = (  # From 0 or 1, and again if the list is printed again.
+        number == last + 1 or number < min(2, last)
+        for last, number in zip([math.inf, *numbers], numbers)
+    )
+    return all(numbers[1:]) and not all(counts)
+
+
 # ---- Rush Hour ----
 
 SIDE = 6
@@ -3280,6 +3321,15 @@ LETTER = r"[^\W\d_]"
 
 # A grid on one line. In M. Fogleman's database it stands between two numbers.
 ONE_LINE_GRID = r"^(?:\d+\s+)?([-.#A-Za-z]{36})\s.*"
+
+
+# `A 2 R`, `AR2`, `A R`, `A+2` or `A,-1`. NAMES stands for the vehicles' own.
+# Another name counts only in what is plainly a move.
+CAR_MOVE = rf"""(?xi) \b (?P<piece> NAMES
+        | [a-z]{{1,2}} (?= [\s,:'"]{{0,9}} ([-+]\d | \d\ ?{WAY} | {WAY}\ ?\d) ) )
+    [\s,:'"]{{0,99}} (?= [-+]?0*[1-9] | {WAY} )
+    (?= (?: (?: [-+] | {WAY} [\s,:'"]{{0,99}} )? (?P<far>\d{{1,5}}) )? )
+    (?: \d{{0,5}} [\s,:'"]{{0,99}} (?P<way> [-+](?=\d) | {WAY} ) )? (\d\s{WAY}$)?"""
 
 
 class Car(NamedTuple):
@@ -3301,6 +3351,7 @@ class RushHour:
 
     width = SIDE
     goal_note = ""
+    spell_out = str  # Its moves are read as they stand.
 
     def __init__(self, cars: Cars, red: int, walls: Squares) -> None:
         self.cars = cars
@@ -3608,10 +3659,10 @@ def read_letters(squares: Lines) -> RushHour:
 # again at each character of a run, it has a bound or looks behind.
 
 MAX_ANSWER_BYTES = 8 * MAX_BYTES
-MAX_ANSWER_ITEMS = MAX_ANSWER_BYTES // 16
-TOO_MANY_ITEMS = "the input is over the limit of 524,288 moves or rows"
+MAX_ANSWER_ITEMS = 524_288
 
 COLOUR_CODE = r"\x1b\[[0-9;]*m"
+STOPS_EARLY = "it stops early: the board is not solved"
 
 
 class Verdict(NamedTuple):
@@ -3631,13 +3682,18 @@ class Replay(NamedTuple):
 
     solved: bool
     moves: int  # The legal ones.
-    lines: list[int]  # Of the start, of each move, and of a fault.
-    fault: str = ""  # Why it cannot go on, if it was not just over.
+    line: int  # Where it ends.
+    fault: str = STOPS_EARLY  # Why it is not solved.
     sure: bool = True  # Is it evidence?
 
 
 def doubt(line: int, cause: str) -> Replay:
-    return Replay(False, 0, [line], cause, sure=False)
+    return Replay(False, 0, line, cause, sure=False)
+
+
+def failure(line: int, cause: str, sure: object = True) -> Verdict:
+    where = f"line {line}: " if line else ""
+    return Verdict("WRONG" if sure else "UNREADABLE", where + cause)
 
 
 def check(puzzle: Puzzle, text: str | bytes) -> Verdict:
@@ -3660,87 +3716,76 @@ def judge(
     """`check`, for either kind of game. `strict` makes a longer one wrong."""
     text = re.sub(COLOUR_CODE, "", decode(text, MAX_ANSWER_BYTES))
     lines = ["", *text.splitlines()]  # So a line's index is its number.
-    path = find_path(game, lines)
-    if not text.strip():
-        path = Replay(game.is_goal(game.start), 0, [1], "it prints nothing")
+    solved, moves, line, fault, sure = find_path(game, lines)
 
-    def wrong(line: int, cause: str) -> Verdict:
-        return Verdict("WRONG", f"line {line}: {cause}")
+    claim = max(compress(range(len(lines)), map(is_claim, lines)), default=0)
+    # Before a whole path, a claim is another method's failure. After one, it
+    # may be so if it has a label.
+    if claim > (line if solved else 0) and not re.search(GAVE_UP, text):
+        if not game.reason(answer):
+            cause = "it says No solution, but the board has one"
+            return failure(claim, cause, not (solved and ":" in lines[claim]))
+        if re.search(SUCCESS, text):
+            return failure(claim, "it says both solved and No solution")
+        if fault == STOPS_EARLY or not sure:
+            return Verdict("OK", "no solution")
+    if not solved:
+        if sure and game.reason(answer):
+            fault += "; the answer is No solution"
+        return failure(line, fault, sure)
 
-    # Before a whole path, a claim is another method's failure.
-    claim = last_claim(lines, path.lines[-1] if path.solved else 0)
-    if claim and not game.reason(answer):
-        if not path.solved or re.fullmatch(PLAIN_CLAIM, lines[claim]):
-            return wrong(claim, "it says No solution, but the board has one")
-        path = doubt(claim, "No solution follows a right path")
-    elif claim and re.search(SUCCESS, text):
-        return wrong(claim, "it says both solved and No solution")
-    elif claim and not (path.fault and path.sure):
-        return Verdict("OK", "no solution")
-
-    if not path.sure:
-        where = f"line {path.lines[-1]}: " if path.lines[-1] else ""
-        return Verdict("UNREADABLE", where + path.fault)
-    moves = plural(path.moves)
-    if not path.solved:
-        early = f"it stops early: the board is not solved after {moves}"
-        right = "; the answer is No solution" if game.reason(answer) else ""
-        return wrong(path.lines[-1], (path.fault or early) + right)
     solution = answer()
     assert solution, "the answer has just been replayed to the goal"
-    least = solution.lower_bound
-    if path.moves == least:
-        return Verdict("OK", f"{moves}, shortest", least, least)
+    least, length = solution.lower_bound, plural(moves)
+    if moves == least:
+        return Verdict("OK", f"{length}, shortest", least, least)
     if len(solution.steps) > least:
-        return Verdict("OK", f"{moves}, shortest not known", path.moves)
-    if strict:
-        return wrong(path.lines[least + 1], f"{moves}, shortest is {least}")
-    return Verdict("OK", f"{moves}, shortest is {least}", path.moves, least)
+        return Verdict("OK", f"{length}, shortest not known", moves)
+    detail = f"{length}, shortest is {least}"
+    return (
+        failure(line, detail) if strict else Verdict("OK", detail, moves, least)
+    )
 
 
 def find_path(game: Game, lines: list[str]) -> Replay:
     """A path of boards speaks for itself. Without one, the moves may."""
-    shown, drawn = None, set()
-    if isinstance(game, TileGame):
-        boards = find_boards(game, lines)
-        shown = replay_boards(game, boards)
-        drawn = {number for board in boards for number in board.lines}
-    if shown and shown.solved and shown.moves:
-        between = "".join(lines[shown.lines[0] : shown.lines[-1] + 1])
-        if shown.moves > 1 or not re.search("(?i)goal|target", between):
+    text, rest = "\n".join(lines), lines[:]
+    boards = shown = None
+    if isinstance(game, TileGame) and (
+        boards := find_boards(game.puzzle, text)
+    ):
+        shown = replay_boards(game.puzzle, boards)
+        for at in {at for board in boards for at in board.lines}:
+            if not re.search(WAY, rest[at]):
+                rest[at] = ""  # The tiles of a board are no list of tiles.
+    if shown and shown.solved:
+        label = "".join(lines[: shown.line + 1][-3:])
+        if shown.moves > 1 or not re.search("(?i)goal|target", label):
             return shown
         shown = None  # The start and the goal, by that name, are an echo.
-    listed = replay_lists(game, lines, drawn)
-    if shown and shown.solved:  # A solved start, which may be only an echo.
-        return listed if listed.sure else shown
-    if not (shown and listed.solved):
-        return shown or listed
-    if shown.sure:
-        return doubt(shown.lines[-1], "the moves are right, but not the boards")
-    return listed
+
+    listed = replay_lists(game, rest)
+    if shown and listed and listed.solved:
+        cause = "the moves are right, but not the boards"
+        return doubt(shown.line, cause) if shown.sure else listed
+    is_solved = game.is_goal(game.start)
+    nothing = Replay(is_solved, 0, 1, "it prints nothing")
+    if text.strip() and not (is_solved and boards):
+        nothing = doubt(0, "no path or claim could be made out")
+    return shown or listed or nothing
 
 
 def at_most(items: Iterable[Any]) -> list[Any]:
     """The moves or rows of an answer, if they will fit in memory."""
     kept = list(islice(items, MAX_ANSWER_ITEMS + 1))
     if len(kept) > MAX_ANSWER_ITEMS:
-        raise error(1, TOO_MANY_ITEMS)
+        raise error(1, "the input is over the limit of 524,288 moves or rows")
     return kept
-
-
-def shape(text: str) -> str:
-    """What lines of one kind have in common. A count has a noun, which stays.
-
-    >>> shape("4 D"), shape("12 None"), shape("5 moves")
-    ('0a', '0a', '0moves')
-    """
-    word = rf"(?i)(?<!{LETTER})(?!move\b|{LETTER}*s\b){LETTER}+|\?"
-    return re.sub(r"[-+\s]", "", re.sub(word, "a", re.sub(r"\d+", "0", text)))
 
 
 # ---- Claims ----
 
-CLAIM = r"""(
+CLAIM = r"""(?xi) (
       no [-_\s]* ( (possible|valid) \s+ )? ( solutions? | paths? (?!\s+given) )
     | [ui]nsolve?able | insoluble | unreachable | impossible
     | ( not | n.t ) \s+ ( a \s+ )? ( solve?able | reachable | possible \s to \s solve )
@@ -3749,7 +3794,6 @@ CLAIM = r"""(
     | solution \s (does \s not|doesn.t) \s exist
     | solvable [\s:=?]+ ( no | false )
 )"""
-PLAIN_CLAIM = rf"(?xi) [\W_]* (there \s is \s)? {CLAIM} [\W_]*"
 
 # A claim is plain: its clause has no other words than these.
 PLAIN_WORDS = """a an the this that it s there is was are has be to for from of
@@ -3757,7 +3801,7 @@ PLAIN_WORDS = """a an the this that it s there is was are has be to for from of
     target puzzle board state configuration problem game grid instance position
     tile tiles sliding found exist exists possible available solve reach
     sorry unfortunately therefore hence so"""
-CLAUSE_END = r"(?i)[.,:;!?([|]\s|\(| - |\b(?:because|since|as|due|and)\b"
+CLAUSE_END = r"[.,:;!?([|]\s|\(| - |\b(?:because|since|as|due|and)\b"
 
 # With one of these, a line gives up, asks, denies or counts.
 HEDGE = r"""(?xi) \? \s*$ | \b (
@@ -3772,35 +3816,24 @@ GAVE_UP = r"(?i)timed out|limit (exceeded|reached)|memoryerror|out of memory"
 SUCCESS = r"(?im)^[^\w\n]*(solved|solvable|solution found)\b(?![^\w\n]+(false|no)|.*\d)"
 
 
-def last_claim(lines: list[str], after: int) -> int:
-    """The last line that says plainly that there is no solution, or 0."""
-    claim = re.compile(rf"(?xi) {CLAIM}")
-    plain = set(PLAIN_WORDS.split())
-    found = 0
-    for number, text in enumerate(lines):
-        if number > after and claim.search(text) and not re.search(HEDGE, text):
-            for clause in re.split(CLAUSE_END, claim.sub("\0", text.lower())):
-                words = re.findall(f"{LETTER}+", clause)
-                if "\0" in clause and plain.issuperset(words):
-                    found = number
-    return 0 if found and re.search(GAVE_UP, "\n".join(lines)) else found
+def is_claim(line: str) -> bool:
+    """Does it say plainly that there is no solution?"""
+    marked, found = re.subn(CLAIM, "\0", line.lower())
+    return (
+        bool(found)
+        and not re.search(HEDGE, line)
+        and any(
+            "\0" in clause
+            and {*re.findall(WORDS, clause)} <= {*PLAIN_WORDS.split()}
+            for clause in re.split(CLAUSE_END, marked)
+        )
+    )
 
 
 # ---- Moves ----
 
-WAY = r"(?:(?i:right|down|left|up)|[RDLU])(?![A-Za-z])"
-
-# `3 R`, `right 3`, `R2` or `R`.
-TILE_MOVE = rf"""(?x) (?: (?<!\d) 0* (?P<piece>\d{{1,5}}) \W* )?
-    (?<![A-Za-z]) (?P<way>{WAY}) (?= (?: [\s,']* (?P<far>\d{{1,5}}) )? )"""
-
-# `A 2 R`, `AR2`, `A R`, `A+2` or `A,-1`. NAMES stands for the vehicles' own.
-# Another name counts only in what is plainly a move.
-CAR_MOVE = rf"""(?xi) \b (?P<piece> NAMES
-        | [a-z]{{1,2}} (?= [\s,:'"]{{0,9}} ([-+]\d | \d\ ?{WAY} | {WAY}\ ?\d) ) )
-    [\s,:'"]{{0,99}} (?= [-+]?0*[1-9] | {WAY} ) (?P<sign>[-+])? (?P<far>\d{{1,5}})?
-    (?(sign) | (?: [\s,:'"]{{0,99}} (?P<way>{WAY}) )? )
-    (?(far) | (?: [\s,:'"]{{0,99}} (?P<further>\d) \b )? )"""
+WORDS = r"[^\W\d_]+"
+SIGNS = {"": "RD", "+": "RD", "-": "LU", "?": "RDLU"}  # And their directions.
 
 # What adds nothing to a move: some words, `of 9` in a count, a square, `g=5`.
 FILLER = r"""(?xi) \b (?:
@@ -3811,210 +3844,160 @@ FILLER = r"""(?xi) \b (?:
 ) \b | wards? \b | (?<=\d) \s? (?:/|of) \s? \d+ | \( \d+ , \s? \d+ \)
   | \b [a-z]+ \s? = \s? [\d.]+ (?! [\d.] | \W{0,4} (?:right|down|left|up|[rdlu]) \b )"""
 
-FIGURE = rf"(?<=[a-z)]) ?[:=] *[\d.]+(?![\d.]|\W{{0,4}}{WAY})"  # `cost: 5`
-LETTER_RUN = r"(?<![A-Za-z])[RDLU]+(?![A-Za-z]| *[:=])"
-EVERY_WAY = "DLRU"
-LEGEND = "D L R U"  # A line with each direction once may only list them.
+WORD_BETWEEN = r"\0[^\0]*?[^\W\d](?=[^\0]*\0)|,[\W\d]{0,9}\b[^\W\ds][^\w\0]*$"
+LABEL_END = r"[^\W\d]|:|^\s*\d+[.)]\s"
+PARTS = itemgetter("piece", "way", "far")
+
+
+class Wording(NamedTuple):
+    """What the moves of one list have in common."""
+
+    strange: str  # The words that are no FILLER.
+    filler: str
+    has_piece: bool
+    has_way: bool
+    line: int  # If they share one, or else 0.
 
 
 class Written(NamedTuple):
     """A move as an answer has it."""
 
     line: int
-    piece: str  # Such as `3` or `RE`, or "" for any piece.
-    letters: str  # The directions that it may mean, or "" if it is broken.
-    far: int = 0  # A distance, a count, or a tile after its direction.
+    wording: Wording
+    piece: str  # Such as `3` or `RE`.
+    letters: str  # The directions that it may mean.
+    far: int  # A distance, a count, or a tile after its direction.
 
 
-Moves = list[Written]
+Moves = Sequence[Written]
 
 
-class Wording(NamedTuple):
-    """What the lines of one list have in common."""
-
-    strange: frozenset[str]  # The words that are no FILLER.
-    filler: frozenset[str]
-    has_piece: bool
-    has_way: bool
-
-
-def read_moves(game: Game, line: int, text: str) -> tuple[Moves, Wording]:
+def read_moves(game: Game, line: int, text: str) -> Moves:
     """The moves in a line, for either kind of game.
 
-    >>> read_moves(TileGame(parse("1.")), 7, "path: move 3 right")[0]
-    [Written(line=7, piece='3', letters='R', far=0)]
+    >>> read_moves(TileGame(parse("1.")), 7, "path: move 3 right")[0][2:]
+    ('3', 'R', 0)
     """
     text = text.replace("_", " ")
-    filler = frozenset(filter(str.isalpha, re.findall(FILLER, text.lower())))
+    filler = "".join(filter(str.isalpha, re.findall(FILLER, text)))
     text = re.sub(FILLER, " ", text)
-    spelled = spell_out(text) if isinstance(game, TileGame) else text
-    moves = []
-    for found in at_most(re.finditer(game.move, spelled)):
-        part = found.groupdict("")
-        by_sign = "LU" if part.get("sign") == "-" else "RD"
-        letters = part["way"][:1].upper() or by_sign
-        far = int(part["far"] or part.get("further") or 0)
-        moves.append(Written(line, part["piece"].upper(), letters, far))
-    has_way = bool(moves)
-    rest = re.sub(game.move, "\0", spelled).lower()
-    # Words between some of the moves, and not all, are a broken one.
-    within, _, tail = rest.rpartition("\0")
-    between = re.findall(rf"\0[^\0]*?{LETTER}", within)
-    between += re.findall(r",[\W\d]{0,9}\b[^\W\ds]\W*$", tail)
-    if 0 < len(between) < len(moves) - 1:
-        moves.append(Written(line, "", ""))
-    if not moves:
-        numbers = re.split(rf"{LETTER}|:|^\s*\d+[.)]\s", text)[-1]
-        tiles = re.findall(r"\d+", numbers)
-        if game.lone_tiles.issuperset(tiles):
-            moves = at_most(Written(line, tile, EVERY_WAY) for tile in tiles)
-    strange = frozenset(re.findall(f"{LETTER}+", rest))
-    return moves, Wording(
-        strange, filler, all(it.piece for it in moves), has_way
+    spelled = game.spell_out(text)
+    found = at_most(re.finditer(game.move, spelled))
+    moves = [PARTS(it.groupdict("")) for it in found]
+    rest = re.sub(game.move, "\0", spelled)
+    strange = re.sub(r"[\W\d]", "", rest)
+    # Words after some of the moves, and not after the others, are a broken one.
+    if 0 < len(re.findall(WORD_BETWEEN, rest)) < len(moves) - 1:
+        return []
+    tiles = re.findall(r"\d+", re.split(LABEL_END, text)[-1])
+    if game.lone_tiles.issuperset(tiles) and (tiles[1:] or not strange):
+        moves = moves or at_most((tile, "?", "") for tile in tiles)
+    has_piece = all(piece for piece, _, _ in moves)
+    wording = Wording(
+        strange, filler, has_piece, bool(found), line if moves[1:] else 0
     )
+    return [
+        Written(
+            line,
+            wording,
+            piece.upper(),
+            SIGNS.get(way) or way[0].upper(),
+            int(far or 0),
+        )
+        for piece, way, far in moves
+    ]
 
 
-def spell_out(text: str) -> str:
-    """Part `RDLU` into moves. Small letters are moves only among no words."""
-    has_words = re.search(r"(?i)[^\W\d_rdlu]", re.split("[:=]", text)[-1])
-    run = LETTER_RUN if has_words else f"(?i){LETTER_RUN}"
-    text = re.sub(run, lambda it: " ".join(it[0].upper()), text)
-    return re.sub(FIGURE, " ", text)
-
-
-def tile_readings(game: TileGame, moves: Moves) -> Iterator[Iterable[Written]]:
-    """By the tiles named, or else as directions: the tiles' or the empty's."""
-    before = [int(it.piece or 0) for it in moves]
-    after = [it.far for it in moves]
-    if all(it.piece or not it.letters for it in moves):
-        yield moves
-    if all(after):
-        yield (it._replace(piece=str(it.far)) for it in moves)
-    if (
-        game.puzzle.holes > 1
-        or names_tiles(before)
-        or moves[0].letters == EVERY_WAY
-    ):
-        return
-    for turn in {}, str.maketrans("RDLU", "LURD"):
-        alone = [
-            Written(it.line, "", it.letters.translate(turn)) for it in moves
-        ]
-        if not names_tiles(after):
-            yield alone
-        if any(after):
-            yield (it for it, far in zip(alone, after) for _ in range(far or 1))
-
-
-def names_tiles(numbers: list[int]) -> bool:
-    """Has every move a number, and do those do more than count the moves?"""
-    counts = (  # From 0 or 1, and again if the list is printed again.
-        number == last + 1 or number < min(2, last)
-        for last, number in zip([math.inf, *numbers], numbers)
-    )
-    return any(numbers) and all(numbers[1:]) and not all(counts)
-
-
-def replay_lists(game: Game, lines: list[str], drawn: set[int]) -> Replay:
+def replay_lists(game: Game, lines: list[str]) -> Replay | None:
     """Follow each list, and judge by the last one that reaches the goal."""
-    right, faulty = [], [doubt(0, "no path or claim could be made out")]
-    followed = set()
-    for wording, moves in find_lists(game, lines, drawn):
-        if (span := (moves[0].line, moves[-1].line, len(moves))) in followed:
-            continue
-        followed.add(span)
+
+    @cache
+    def follow(*moves: Written) -> Replay:
         each = (replay_moves(game, lines, it) for it in game.readings(moves))
-        best = max(each, default=faulty[0])
-        if best.solved:
-            right.append(
-                (best.lines[-1], bool(wording), len(moves), best, moves)
-            )
-        elif wording and is_list(wording, moves, best.moves):
-            faulty.append(best)
+        return max(each, key=lambda it: (it.solved, it.moves))
+
+    right, faulty = [], []
+    for key, moves in find_lists(game, lines).items():
+        is_alike = key == moves[0].wording  # Or else it is only a guess.
+        path = follow(*moves)
+        if path.solved and (moves[1:] or (is_alike and is_move(lines, *moves))):
+            right.append((is_alike, path.line, path, moves))
+        elif is_alike and is_path(moves, path.moves):
+            faulty.append(path)
     if not right:
-        return max(faulty, key=lambda it: (it.sure, it.moves))
-    last, _, _, path, moves = max(right)
-    end = max(it.lines[-1] for it in faulty)
-    if end > last:
-        return doubt(end, "other moves follow a right path")
-    return skipped_move(lines, moves, drawn) or path
+        return max(faulty, default=None)
+    _, last, path, moves = max(right)
+    for other in faulty:
+        if other.line > last:
+            return doubt(other.line, "other moves follow a right path")
+    return skipped_move(lines, moves) or path
 
 
-def find_lists(
-    game: Game, lines: list[str], drawn: set[int]
-) -> Iterator[tuple[Wording | None, Moves]]:
-    """Each line of moves, the lines that are worded alike, and their last block.
+def find_lists(game: Game, lines: list[str]) -> dict[object, Moves]:
+    """The moves that are worded alike, by their Wording, and two guesses.
 
-    A list without its Wording is only a guess, so a fault in it proves nothing.
+    After a log in the same words, the list is a block of lines. And a list that
+    is wrapped, or varies its filler, is all the lines that are plainly moves.
     """
-    groups: dict[Wording, Moves] = {}
-    blocks: dict[Wording, Moves] = {}
-    # A list may be wrapped, so try all that are plainly moves together too.
-    plain: dict[bool, Moves] = {False: [], True: []}
-    previous, count = None, 0
-    for number, text in enumerate(lines):
-        if not text.strip():
-            continue
-        moves, wording = read_moves(game, number, text)
-        is_sentence = wording.strange and not moves[1:]
-        is_idle = not wording.has_way and (is_sentence or number in drawn)
-        ways = " ".join(sorted(it.letters for it in moves))
-        if ways == LEGEND and not wording.has_piece:
-            yield None, moves
-        elif moves and not is_idle:
-            count += len(moves)
-            if count > MAX_ANSWER_ITEMS:
-                raise error(1, TOO_MANY_ITEMS)
-            if wording != previous:
-                blocks.pop(wording, None)
-            blocks.setdefault(wording, []).extend(moves)
-            groups.setdefault(wording, []).extend(moves)
-            is_count = is_sentence or wording.filler == {
-                "moves"
-            }  # `3 moves left`
-            if wording.has_way and not is_count:
-                plain[wording.has_piece] += moves
-            if moves[1:]:
-                yield wording, moves
-        previous = wording
-    for wording, moves in groups.items():
-        # One `up` in a sentence, or one number, is a path only after a label.
-        is_move = wording.has_way and (wording.has_piece or not wording.strange)
-        if is_move or moves[1:] or re.search(r"[:[]", lines[moves[0].line]):
-            yield wording, moves
-        if 1 < len(blocks[wording]) < len(moves):
-            yield None, blocks[wording]
-    yield from ((None, moves) for moves in plain.values() if moves)
+    each = (read_moves(game, *line) for line in enumerate(lines) if line[1])
+    lists: dict[object, Any] = {}
+    for at, move in enumerate(at_most(chain.from_iterable(each))):
+        strange, filler, has_piece, has_way, line = wording = move.wording
+        is_remark = not line and (
+            strange or filler == "moves"
+        )  # `3 moves left`
+        block = wording, line or move.line - at
+        for key in {
+            wording,
+            block,
+            wording if is_remark else (has_piece, has_way),
+        }:
+            lists.setdefault(key, []).append(move)
+    return lists
 
 
-def is_list(wording: Wording, moves: Moves, legal: int) -> bool:
+def is_move(lines: list[str], move: Written) -> object:
+    """One `up` in a sentence, or one number, is a path only after a label."""
+    strange, _, has_piece, has_way, _ = move.wording
+    is_plain = has_way and (has_piece or not strange)
+    return is_plain or re.search(rf":.{{0,40}}{WAY}|\[", lines[move.line])
+
+
+def is_path(moves: Moves, legal: int) -> bool:
     """Are these meant as a path? If they may be chatter, a fault is no proof."""
-    evidence = legal > 1, len({it.letters for it in moves}) > 1
-    if not wording.has_way:
-        return False
-    if wording.strange:
-        return all(evidence)
-    return any(evidence) or (wording.has_piece and not wording.filler)
+    strange, filler, has_piece, has_way, _ = moves[0].wording
+    ways = len({move.letters for move in moves})
+    is_legend = len(moves) == ways == 4 and not has_piece
+    is_bare = has_piece and not (strange or filler)
+    signs = legal > 1, ways > 1, not strange, is_bare
+    return sum(signs) > 1 and has_way and not is_legend
 
 
-def skipped_move(
-    lines: list[str], moves: Moves, drawn: set[int]
-) -> Replay | None:
+def shape(text: str) -> str:
+    """What lines of one kind have in common. A count has a noun, which stays.
+
+    >>> shape("4 D"), shape("12 None"), shape("5 moves")
+    ('0a', '0a', '0moves')
+    """
+    word = r"(?i)(?<![a-z])(?!move\b|[a-z]*s\b)[a-z]+|\?"
+    return re.sub(r"[-+\s]", "", re.sub(word, "a", re.sub(r"\d+", "0", text)))
+
+
+# Next to a path, a heading or `Done` may have the shape of a move by chance.
+BEFORE_A_PATH = r"[A-Za-z]{3}|^\W*([A-Za-z]+|\d+)\W*$"
+AFTER_A_PATH = r"^\W*([A-Za-z]{3,}|\d+)\W*$"
+
+
+def skipped_move(lines: list[str], moves: Moves) -> Replay | None:
     """A line in the shape of a move, within a right path or next to it."""
     own = {move.line for move in moves}
     shapes = {shape(lines[number]) for number in own}
     first, last = min(own), max(own)
+    remarks = {first - 1: BEFORE_A_PATH, last + 1: AFTER_A_PATH}
     for number, text in enumerate(lines[first - 1 : last + 2], first - 1):
-        # A heading may have that shape by chance, and so may `Done` or a count.
-        is_word = re.search(f"{LETTER}{{3}}", text)
-        if number < first and (is_word or len(shape(text)) < 2):
+        if number in own or re.search(remarks.get(number, "^$"), text):
             continue
-        if number > last and re.fullmatch(rf"\W*({LETTER}{{3,}}|\d+)\W*", text):
-            continue
-        is_move = shape(text) in shapes or re.fullmatch(
-            rf"[\W\d]*{WAY}\W*", text
-        )
-        if is_move and number not in own and number not in drawn:
+        if shape(text) in shapes or re.fullmatch(rf"[\W\d]*{WAY}\W*", text):
             return doubt(number, f"{quote(text)} has the shape of a move")
     return None
 
@@ -4030,267 +4013,213 @@ def steps_meant(game: Game, state: State, move: Written) -> Path:
 
 
 def replay_moves(
-    game: Game, text: list[str], moves: Iterable[Written]
+    game: Game, lines: list[str], moves: Iterable[Written]
 ) -> Replay:
-    """A later line after the goal begins the path again, as if by a method."""
-    states = {game.start}
-    lines: list[int] = []
+    """After the goal, a later line may begin again, as for another method."""
+    made = {game.start: 0}  # Where the moves may have led, and in how many.
+    line = 0
     for move in islice(moves, MAX_ANSWER_ITEMS):
+        done = {state: made[state] for state in filter(game.is_goal, made)}
         # After a path of one move, the very next line is that move repeated.
-        is_apart = lines and move.line > lines[-1] + (len(lines) == 2)
-        if not lines or (is_apart and any(map(game.is_goal, states))):
-            states, lines = {game.start}, [move.line]
-        lines.append(move.line)
-        if not move.letters:
-            return doubt(move.line, "one of these moves is broken")
-        before = min(states)
-        states = {
-            game.after(state, step)
-            for state in states
+        if done and move.line > line + (1 in done.values()):
+            made = {game.start: 0} | done
+        before, line = made, move.line
+        made = {
+            game.after(state, step): count + 1
+            for state, count in before.items()
             for step in steps_meant(game, state, move)
         }
-        if not states:
-            why = game.why_not(before, move)
-            fault = f"{quote(text[move.line])} is not legal: {why}"
-            return Replay(False, len(lines) - 2, lines, fault)
-    return Replay(any(map(game.is_goal, states)), len(lines) - 1, lines)
+        if not made:
+            state, count = before.popitem()
+            why = game.why_not(state, move)
+            return Replay(
+                False, count, line, f"{quote(lines[line])} is not legal: {why}"
+            )
+    return max(Replay(game.is_goal(state), made[state], line) for state in made)
 
 
 # ---- Boards ----
 
-# Words and labels end a run of squares. All else within it is layout.
-RUN_END = rf"#(?=\s*{LETTER}{{2}})|{LETTER}+|[:=]|->"
-SIGN = r"""_|[^][\w\s(){}|,;:=#/+'"]"""
+# Words, labels such as `Step 3:`, and arrows end a run of squares. All else
+# within it is layout.
+RUN_END = r"#(?=\s*[^\W\d_]{2})|[^\W\d_]+(?: \d\d?(?=:|$))?|[:=>]"
 BRACKET = r"[][(){}/]"
-TOKEN = rf"-1|\d+|{LETTER}+|_+|\[ ?\]|' ?'|[^\w\s]"
+SIGN = r"""|_|[^][\w\s(){}|,;:=#/+'"]"""
+MARK = rf"""(?x) ( -1 | _{{1,5}} | \[\ ?\] | '\ ?' | [^\w\s] | \b[A-Za-z]\b | (?i:xx?)
+    | {WORD_FOR_EMPTY} ) (?= [][\s,|'"]{{0,9}} \d )"""
 
-LIKELY_MARKS = 12  # How many of the commonest tokens to try as the empty.
-SAMPLE_LINES = 100  # At each end, enough to tell the spelling by.
-WIDEST_GAP = 7
-NO_SQUARE = -2
+LIKELY_MARKS = 12  # How many of the commonest to try as the empty.
+GAPS = " ", "  ", "   ", "    ", "     ", "      "
+SAMPLE = 4_000  # Characters at each end, besides a few boards, to try them on.
 
-# The mark, which for a gap is as many spaces as a square takes; the indent; and
-# the pattern of a tile, which is one digit where the squares are packed.
-Spelling = tuple[str, str, str]
 
-Strip = tuple[int, tuple[int, ...]]  # A line's number, and a row's squares.
+Strip = tuple[int, str, list[int]]  # A row's line, its layout, and its squares.
 
 
 class Board(NamedTuple):
-    lines: list[int]  # Of its rows.
+    lines: range
     state: State  # () if it is corrupt.
 
 
-def find_boards(game: TileGame, lines: list[str]) -> list[Board]:
-    """The boards in an answer, in the spelling that shows most of a path."""
-    puzzle = game.puzzle
-    size = SAMPLE_LINES + 2 * puzzle.height
-    likely = list(
-        filter(re.compile(r"[-\d#.|_*]|(\b\w{1,5})\W{1,4}\1").search, lines)
-    )
-    del likely[size:-size]
-    sample = [text[: size * len(puzzle.start)] for text in likely]
-    merits: dict[Spelling, tuple[int, bool, int]] = {}
-    for mark, indent in likely_marks(puzzle, sample):
-        for tile in r"\d+", r"\d":
-            spelling = mark, indent, tile
-            states = [it.state for it in boards_in(puzzle, sample, spelling)]
-            faults = list(map(partial(bad_step, game), states, states[1:]))
-            merits[spelling] = (
-                faults.count(""),
-                puzzle.start in states,
-                sum(map(bool, states)),
-            )
+def find_boards(puzzle: Puzzle, text: str) -> list[Board]:
+    """The boards in an answer, in the first spelling that shows most of a path.
+
+    The empty may be any common mark, or a gap of any width after any indent.
+    """
+    size = SAMPLE + 30 * len(puzzle.start)
+    sample = text[:size] + text[size:][-size:]
+    common = Counter(re.findall(MARK, sample)).most_common(LIKELY_MARKS)
+    marks = ".", str(len(puzzle.start)), *dict(common)
+    indents = sorted({*re.findall(r"(?m)^ *(?=[\d|])", sample)})[:3]
+    merits = {}
+    for mark, indent in chain(product(marks, [""]), product(GAPS, indents)):
+        for tile in r"\d", r"\d{1,5}":  # Packed, or set apart.
+            rows = rows_of(puzzle, sample, mark, indent, tile)
+            states = [board.state for board in boards_in(puzzle, rows)]
+            pairs = zip([puzzle.start, *states], states)
+            legal = {b for a, b in pairs if not bad_step(puzzle, a, b)}
+            # Too wide a gap can make the start look like the board after it.
+            merits[mark, indent, tile] = len(legal) + (puzzle.start in states)
         # A wrong gap can show a part of a path. A wrong mark cannot.
-        if max(merits.values())[0] > 1 and mark.strip():
+        if max(merits.values()) > 4 and mark not in GAPS:
             break
-    return boards_in(puzzle, lines, max(merits, key=merits.__getitem__))
-
-
-def likely_marks(puzzle: Puzzle, sample: list[str]) -> list[tuple[str, str]]:
-    """The commonest tokens, and then each width of gap after each indent."""
-    tokens = Counter(re.findall(TOKEN, "\n".join(sample)))
-    for tile in puzzle.homes:
-        del tokens[str(tile)]
-    marks = [(mark, "") for mark, _ in tokens.most_common(LIKELY_MARKS)]
-    indents = (re.split(r"\S", it)[0] for it in sample if not is_title(it))
-    least = min(filter(None, indents), default="")  # It may pad a tile too.
-    gaps = (" " * width for width in range(1, WIDEST_GAP))
-    return [(".", ""), *marks, *product(gaps, sorted({"", least[1:], least}))]
+    best = max(merits, key=merits.__getitem__)
+    return list(boards_in(puzzle, rows_of(puzzle, text, *best)))
 
 
 def rows_of(
-    puzzle: Puzzle, lines: list[str], spelling: Spelling
+    puzzle: Puzzle, text: str, mark: str, indent: str, tile: str
 ) -> Iterator[Strip]:
     """Each run of squares that is as long as a row, or as whole boards."""
-    mark, indent, tile = spelling
-    width = puzzle.width
-    values = {str(it): it for it in puzzle.homes}
-    values |= {"": EMPTY, mark: EMPTY, "\0": EMPTY, "#": WALL}
-    cell = re.compile(rf"\0|{tile}" + "|#" * (WALL in puzzle.start))
-    edge = "[a-wyzA-WYZ]" if mark.isalpha() else "$^"
-    pattern = rf"(?<!{edge})(?!\d){re.escape(mark)}(?!{edge})"
-    # Where there is a sign, the gap is not further on.
-    empty = re.compile(pattern + f"|{SIGN}" * mark.isspace())
+    width, is_gap = puzzle.width, mark.isspace()
+    cell = re.compile(tile + "|#" * (WALL in puzzle.start))
+    empty = f"(?<![a-wyzA-WYZ]){re.escape(mark)}(?![a-wyzA-WYZ])"
+    if is_gap:  # Spaces among words are none, and a sign is where it stands.
+        text = re.sub(rf"(?m)^.*[^\W\d_].*|^{indent}", "", text)
+        empty += SIGN
 
     def squares_in(run: str) -> list[int]:
-        squares = [
-            values.get(it.lstrip("0"), NO_SQUARE) for it in cell.findall(run)
-        ]
-        # A gap at the end of a line may be unseen, or mere spaces.
-        if (
-            mark.isspace()
-            and marked.startswith(run)
-            and any(squares)
-            and not any(squares[width:])
-        ):
+        squares = [WALL if it == "#" else int(it) for it in cell.findall(run)]
+        # At the end of a line, a gap may be unseen, or mere spaces.
+        if is_gap and any(squares) and not any(squares[width:]):
             squares = (squares + [EMPTY] * width)[:width]
         is_row = len(squares) == width and squares.count(EMPTY) <= puzzle.holes
         is_whole = len(squares) % len(puzzle.start) == 0 and any(squares)
         return squares if is_row or is_whole else []
 
-    for number, text in enumerate(lines):
-        if mark.isspace() and re.search(f"(?<![A-Za-z]){WAY}", text):
-            continue  # The spaces in a line of moves are no gaps.
-        marked = empty.sub("\0", text.removeprefix(indent))
-        for run in filter(cell.search, re.split(RUN_END, marked)):
+    for number, line in enumerate(re.sub(empty, " 0 ", text).split("\n")):
+        layout = re.sub(r"""[\d\s#'"]""", "", line)
+        for run in filter(cell.search, re.split(RUN_END, line)):
             parts = map(squares_in, re.split(BRACKET, run))
-            squares = squares_in(run) or [*chain.from_iterable(parts)]
+            squares = squares_in(run) or [*chain(*parts)]
             for at in range(0, len(squares), width):
-                yield number, tuple(squares[at : at + width])
+                yield number, layout, squares[at : at + width]
 
 
-def boards_in(
-    puzzle: Puzzle, lines: list[str], spelling: Spelling
-) -> list[Board]:
-    """Each run of rows with just this puzzle's squares, and what is between."""
-    height, contents = puzzle.height, sorted(puzzle.start)
-    rows = at_most(rows_of(puzzle, lines, spelling))
-    # Sums give a quick first test of any run of rows.
-    totals = [0, *accumulate(sum(row) for _, row in rows)]
-    total = sum(contents)
-
-    @cache
-    def shape_at(number: int) -> frozenset[str]:
-        layout = shape(lines[number].replace(spelling[0], ""))
-        return frozenset(layout).difference("0#'\"")
-
-    echo, width = puzzle.start + puzzle.goal, puzzle.width
-    ends = {echo[at : at + width] for at in range(0, len(echo), width)}
-    boards = []
-    shapes: set[frozenset[str]] = set()
-    shown: set[tuple[int, ...]] = set()
-    strays: list[Strip] = []
-    at = 0
-
-    def span(at: int) -> float:
-        """How many lines a board from this row would take, if it could be one."""
-        end = at + height
-        fits = end <= len(rows) and totals[end] - totals[at] == total
-        return rows[end - 1][0] - rows[at][0] if fits else math.inf
-
-    while at < len(rows):
-        # A row that is left over can make a board with the next one's first.
-        run = rows[at : at + height] if span(at) < span(at + 1) + 1 else []
-        state = tuple(square for _, row in run for square in row)
-        if sorted(state) == contents:
-            numbers = [number for number, _ in run]
-            boards.append(Board(numbers, state))
-            shapes.update(map(shape_at, numbers))
-            shown.update(row for _, row in run)
-            strays = []
-            at += height
-            continue
-        # A stray row is a count, unless it was in a board or ends a whole one.
-        strays = [*strays, rows[at]][-height:]
-        if shapes and shape_at(rows[at][0]) in shapes:
-            own = {row for _, row in strays}
-            if own - ends and (own & shown or len(strays) == height):
-                boards.append(Board([strays[0][0]], ()))
-                strays = []
-        at += 1
-    return boards
+def checksum(squares: Iterable[int]) -> int:
+    """The same for the same squares in any order, and else all but never."""
+    return sum(hash(str(square)) for square in squares)
 
 
-def paths_in(game: TileGame, states: list[State]) -> list[list[int]]:
-    """Each chain of legal moves from the start, as places among the boards."""
-    start, goal = game.start, game.puzzle.goal
-    paths: list[list[int]] = []
-    before = goal
-    for at, state in enumerate(states):
-        goes_on = before != goal and paths and paths[-1][-1] == at - 1
-        if goes_on and not bad_step(game, before, state):
-            paths[-1].append(at)
-        elif state == start:
-            paths.append([at])
-        elif before == goal != state and not bad_step(game, start, state):
-            paths.append([at, at])  # The start is left out.
-        before = state
-    return [path for path in paths if path[1:]] or paths or [[]]
+def boards_in(puzzle: Puzzle, strips: Iterable[Strip]) -> Iterator[Board]:
+    """Each run of rows with just this puzzle's squares, or in the same form."""
+    lines, layouts, rows = zip((0, "", []), *at_most(strips))
+    height, total = puzzle.height, checksum(puzzle.start)
+    totals = list(accumulate(map(checksum, rows)))
+    # For the run after each row: the lines that it takes, and is it corrupt?
+    runs = [
+        (lines[at + height] - lines[at + 1], after - totals[at] != total)
+        for at, after in enumerate(totals[height:])
+    ]
+    forms = set()
+    free = 0  # The first row that no board has taken.
+    for at, (span, is_corrupt) in enumerate(runs, 1):
+        form = span, layouts[at]
+        # A stray row can make a run with a board's first, but not a better one.
+        is_best = at >= free and runs[at - 1] == min(runs[at - 1 : at + 1])
+        if is_best and (form in forms or not is_corrupt):
+            forms.add(form)
+            free = at + height
+            state = () if is_corrupt else tuple(chain(*rows[at:free]))
+            yield Board(range(lines[at], lines[at] + span + 1), state)
 
 
-def replay_boards(game: TileGame, boards: list[Board]) -> Replay | None:
+def paths_in(
+    puzzle: Puzzle, states: Sequence[State]
+) -> Iterator[tuple[int, int]]:
+    """Each place that a path from the start comes to, and in how many moves.
+
+    At first, and after the goal, a path may set out without showing its start.
+    """
+    _, start, goal = puzzle
+    moves = -1
+    for at, (before, state) in enumerate(zip([goal, *states], states)):
+        if before == goal != state and not bad_step(puzzle, start, state):
+            moves = int(state != start)
+        elif moves >= 0 and not bad_step(puzzle, before, state):
+            moves += 1
+        else:
+            moves = 0 if state == start else -1
+        if moves >= 0:
+            yield at, moves
+
+
+def replay_boards(puzzle: Puzzle, boards: list[Board]) -> Replay | None:
     """Judge by the last path. An echo of the start and the goal is none."""
-    goal, echo = game.puzzle.goal, {game.start, game.puzzle.goal}
-    boards = [next(same) for _, same in groupby(boards, lambda it: it.state)]
-    states = [board.state for board in boards]
-    paths = paths_in(game, states)
-    path = paths[-1]
-    lines = [boards[at].lines[0] for at in path]
-    end = max(path, default=-1) + 1
-    if path and states[end - 1] == goal and echo.issuperset(states[end:]):
-        return Replay(True, len(path) - 1, lines)
-    if len({*paths_in(game, states[::-1])[-1]}) > len({*path}):
-        return doubt(boards[0].lines[0], "the path is printed backwards")
-    if echo.issuperset(states[end:]) and not path[1:]:
+    _, start, goal = puzzle
+    spans, states = zip(
+        *(next(same) for _, same in groupby(boards, itemgetter(1)))
+    )
+    depths = dict(paths_in(puzzle, states))
+    passed = {states[at] for at in depths if depths[at]}
+    end = max(filter(depths.get, depths), default=max(depths, default=0))
+    line, is_over = spans[end][0], {*states[end:]} <= {start, goal}
+    if is_over and passed and states[end] == goal:
+        return Replay(True, depths[end], line)
+    for at, moves in paths_in(puzzle, states[::-1]):
+        if moves and states[~at] == goal:
+            return doubt(spans[~at][0], "the path is printed backwards")
+    if is_over and not passed:
         return None
-    line = boards[min(end, len(boards) - 1)].lines[0]
-    if not path:
+    if not depths:
         return doubt(line, "no path sets out from the start")
-    if any(states[it[-1]] == goal for it in paths):
+    if goal in passed:
         return doubt(line, "other boards follow a right path")
-    if not states[end:]:
-        return Replay(False, len(path) - 1, lines)
+    if end + 1 == len(states):
+        return Replay(False, depths[end], line)
+
     # A search goes on from an earlier board, and jumps more than a slip does.
-    between = [state for state in states if state not in echo]
-    faults = map(partial(bad_step, game), between, between[1:])
-    jumps = sum("at once" in fault for fault in faults)
-    if jumps > 3 or any(
-        not bad_step(game, states[at], states[end]) for at in path
+    line, state = spans[end + 1][0], states[end + 1]
+    fault = partial(bad_step, puzzle)
+    faults = list(map(fault, states, states[1:]))
+    if faults.count(SEVERAL) > MOST_JUMPS or not all(
+        fault(it, state) for it in {start, *passed}
     ):
         return doubt(line, "the boards jump about, as in the log of a search")
-    fault = bad_step(game, states[end - 1], states[end])
-    return Replay(False, len(path) - 1, [*lines, line], fault)
+    return Replay(False, depths[end], line, faults[end])
 
 
-def bad_step(game: Game, before: State, after: State) -> str:
+MOST_JUMPS = 5  # To and from an echo, and a slip in each of two methods.
+SEVERAL = "two tiles moved at once, or more, as if a board were left out"
+
+
+def bad_step(puzzle: Puzzle, before: State, after: State) -> str:
     """Why one board cannot follow another, or "" if it can."""
     if not (before and after):
-        fault = "a tile is missing, repeated or unknown, or a line is not a row"
-        return f"{fault} of {game.width} squares, or it stops early"
+        return "a tile is missing, repeated or unknown"
     changed = [at for at, tile in enumerate(before) if tile != after[at]]
-    moved = sorted(after[at] for at in changed if after[at] != EMPTY)
-    if not moved:
-        return "no tile moved"
-    tile, *others = moved
-    if tile == WALL:
+    moved = [after[at] for at in changed if after[at] != EMPTY]
+    if WALL in moved:
         return "a wall moved"
-    if others:
-        number = len(moved) if others[1:] else "two"
-        return (
-            f"{number} tiles moved at once, {tile} and {others[0]} among them"
-        )
-    if (before.index(tile), after.index(tile)) in game.successors(before):
+    if moved[1:]:
+        return SEVERAL
+    if not moved or changed[1] in puzzle.links[changed[0]]:
         return ""
     low, high = changed
-    width = game.width
-    line = before[low : high : 1 if low // width == high // width else width]
-    if (
-        WALL in line
-        and (high - low) % width * (high // width - low // width) == 0
-    ):
-        return f"tile {tile} jumps over a wall"
-    return f"tile {tile} jumps, or wraps round the edge"
+    stride = 1 if high - low < puzzle.width else puzzle.width
+    if WALL in before[low:high:stride]:
+        return f"tile {moved[0]} jumps over a wall"
+    return f"tile {moved[0]} jumps, or wraps round the edge"
 
 
 # ==== 13. Shuffling, explaining, playing and animating =======================
@@ -4629,14 +4558,12 @@ class Player:
         elif command in DIRECTIONS.values():
             return self.push(state, command)
         else:
-            moves, wording = read_moves(game, 0, command)
-            if (
-                len(moves) != 1
-                or not wording.has_way
-                or not (moves[0].piece or moves[0].far)
+            moves = read_moves(game, 0, command)
+            if len(moves) != 1 or not (
+                moves[0].piece and moves[0].wording.has_way
             ):
                 return KEY_HELP if self.screen.keys else LINE_HELP
-            [move] = next(game.readings(moves))
+            [move] = moves
             steps = steps_meant(game, state, move)
             if not steps:
                 return f"That is not legal: {game.why_not(state, move)}."

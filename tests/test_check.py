@@ -115,7 +115,7 @@ class CheckTest(FolderCase):
         self.assertEqual(self.check(longer), "OK: 12 moves, shortest is 10")
         self.assertEqual(
             self.check(longer, "--shortest"),
-            "WRONG: line 11: 12 moves, shortest is 10",
+            "WRONG: line 12: 12 moves, shortest is 10",
         )
         moves = run("--moves", "--fast", "-", stdin=HARD_FIFTEEN)[1]
         self.assertRegex(

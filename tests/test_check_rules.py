@@ -3,6 +3,7 @@
 import random
 import unittest
 from collections import Counter
+from itertools import product
 
 import tile_game
 from tests.support import run, tuning
@@ -77,6 +78,18 @@ class RulesTest(unittest.TestCase):
         texts = [f"123\n4{mark}5\n786\n\n123\n456\n78{mark}" for mark in "._*"]
         self.assert_all("UNREADABLE", texts, tile_game.parse("123/4.5/786"))
 
+    def test_a_gap_is_not_taken_for_one_further_on(self):
+        puzzle = tile_game.parse("123/4.5/786")
+        for gap, indent in product(("", " ", "  "), ("", "    ")):
+            rows = "123", "4 5", "786", "", "123", "456", "78 "
+            text = "\n".join(indent + gap.join(row) for row in rows)
+            self.assert_all("UNREADABLE", [text], puzzle)
+
+    def test_a_path_may_pass_through_the_goal(self):
+        boards = f"{PATH}\n123\n456\n7.8\n\n{GOAL}"
+        for text in (boards, f"{MOVES}8 R\n8 L"):
+            self.assertEqual(tile_game.check(PUZZLE, text).moves, 7)
+
     def test_a_log_is_no_path(self):
         self.assert_all("UNREADABLE", [TRACE, f"{TRACE}\n{GOAL}"])
 
@@ -121,11 +134,16 @@ class RulesTest(unittest.TestCase):
         self.assert_all(
             "OK", [spaced + "0.25 1000 1400\n" * 3, f"{PATH}\n181\n440"]
         )
+        # These have as many characters as one board, and as two.
+        times = "0.0001692", "0.4838430881500244"
+        self.assert_all("OK", [PATH + it for it in times])
 
     def test_a_count_is_no_move(self):
         counts = "3 left in the queue\n", "3 moves left\n", "Open: 3 left\n"
         self.assert_all("OK", [it + MOVES + it for it in counts])
         self.assert_all("UNREADABLE", counts)
+        short = "moves = [4 D, 1 L, 2 U, 5 U]\n8 moves left"
+        self.assertNotEqual(tile_game.check(PUZZLE, short).result, "OK")
         self.assert_all("OK", ["Nudge 3 left"], tile_game.parse("12/.3"))
 
     def test_a_long_list_may_be_numbered_without_full_stops(self):
