@@ -3685,6 +3685,7 @@ class Replay(NamedTuple):
     line: int  # Where it ends.
     fault: str = STOPS_EARLY  # Why it is not solved.
     sure: bool = True  # Is it evidence?
+    trail: Sequence[int] = ()  # The lines up to there that hold a move each.
 
 
 def doubt(line: int, cause: str) -> Replay:
@@ -3716,7 +3717,7 @@ def judge(
     """`check`, for either kind of game. `strict` makes a longer one wrong."""
     text = re.sub(COLOUR_CODE, "", decode(text, MAX_ANSWER_BYTES))
     lines = ["", *text.splitlines()]  # So a line's index is its number.
-    solved, moves, line, fault, sure = find_path(game, lines)
+    solved, moves, line, fault, sure, trail = find_path(game, lines)
 
     claim = max(compress(range(len(lines)), map(is_claim, lines)), default=0)
     # Before a whole path, a claim is another method's failure. After one, it
@@ -3742,9 +3743,9 @@ def judge(
     if len(solution.steps) > least:
         return Verdict("OK", f"{length}, shortest not known", moves)
     detail = f"{length}, shortest is {least}"
-    return (
-        failure(line, detail) if strict else Verdict("OK", detail, moves, least)
-    )
+    if strict:
+        return failure(trail[least - moves], detail)
+    return Verdict("OK", detail, moves, least)
 
 
 def find_path(game: Game, lines: list[str]) -> Replay:
@@ -4017,13 +4018,14 @@ def replay_moves(
 ) -> Replay:
     """After the goal, a later line may begin again, as for another method."""
     made = {game.start: 0}  # Where the moves may have led, and in how many.
-    line = 0
+    trail = [0]
     for move in islice(moves, MAX_ANSWER_ITEMS):
         done = {state: made[state] for state in filter(game.is_goal, made)}
         # After a path of one move, the very next line is that move repeated.
-        if done and move.line > line + (1 in done.values()):
+        if done and move.line > trail[-1] + (1 in done.values()):
             made = {game.start: 0} | done
         before, line = made, move.line
+        trail.append(line)
         made = {
             game.after(state, step): count + 1
             for state, count in before.items()
@@ -4035,7 +4037,10 @@ def replay_moves(
             return Replay(
                 False, count, line, f"{quote(lines[line])} is not legal: {why}"
             )
-    return max(Replay(game.is_goal(state), made[state], line) for state in made)
+    return max(
+        Replay(game.is_goal(state), made[state], line, trail=trail)
+        for state in made
+    )
 
 
 # ---- Boards ----
@@ -4044,8 +4049,8 @@ def replay_moves(
 # within it is layout.
 RUN_END = r"#(?=\s*[^\W\d_]{2})|[^\W\d_]+(?: \d\d?(?=:|$))?|[:=>]"
 BRACKET = r"[][(){}/]"
-SIGN = r"""|_|[^][\w\s(){}|,;:=#/+'"]"""
-MARK = rf"""(?x) ( -1 | _{{1,5}} | \[\ ?\] | '\ ?' | [^\w\s] | \b[A-Za-z]\b | (?i:xx?)
+SIGN = r"""_|[^][\w\s(){}|,;:=#/+'"]"""
+MARK = rf"""(?x) ( -1 | _{{1,5}} | \[\ ?\] | '\ ?' | {SIGN} | [#] | \b[A-Za-z]\b | (?i:xx?)
     | {WORD_FOR_EMPTY} ) (?= [][\s,|'"]{{0,9}} \d )"""
 
 LIKELY_MARKS = 12  # How many of the commonest to try as the empty.
@@ -4096,7 +4101,7 @@ def rows_of(
     empty = f"(?<![a-wyzA-WYZ]){re.escape(mark)}(?![a-wyzA-WYZ])"
     if is_gap:  # Spaces among words are none, and a sign is where it stands.
         text = re.sub(rf"(?m)^.*[^\W\d_].*|^{indent}", "", text)
-        empty += SIGN
+        empty += "|" + SIGN
 
     def squares_in(run: str) -> list[int]:
         squares = [WALL if it == "#" else int(it) for it in cell.findall(run)]
@@ -4170,15 +4175,15 @@ def replay_boards(puzzle: Puzzle, boards: list[Board]) -> Replay | None:
     spans, states = zip(
         *(next(same) for _, same in groupby(boards, itemgetter(1)))
     )
-    depths = dict(paths_in(puzzle, states))
+    lines, depths = [span[0] for span in spans], dict(paths_in(puzzle, states))
     passed = {states[at] for at in depths if depths[at]}
     end = max(filter(depths.get, depths), default=max(depths, default=0))
-    line, is_over = spans[end][0], {*states[end:]} <= {start, goal}
+    line, is_over = lines[end], {*states[end:]} <= {start, goal}
     if is_over and passed and states[end] == goal:
-        return Replay(True, depths[end], line)
+        return Replay(True, depths[end], line, trail=lines[: end + 1])
     for at, moves in paths_in(puzzle, states[::-1]):
         if moves and states[~at] == goal:
-            return doubt(spans[~at][0], "the path is printed backwards")
+            return doubt(lines[~at], "the path is printed backwards")
     if is_over and not passed:
         return None
     if not depths:
@@ -4189,7 +4194,7 @@ def replay_boards(puzzle: Puzzle, boards: list[Board]) -> Replay | None:
         return Replay(False, depths[end], line)
 
     # A search goes on from an earlier board, and jumps more than a slip does.
-    line, state = spans[end + 1][0], states[end + 1]
+    line, state = lines[end + 1], states[end + 1]
     fault = partial(bad_step, puzzle)
     faults = list(map(fault, states, states[1:]))
     if faults.count(SEVERAL) > MOST_JUMPS or not all(
@@ -4357,8 +4362,10 @@ class Screen:
 
     def __enter__(self) -> Screen:
         if self.keys:
+            import select
             import termios
 
+            self.select = select.select
             set_mode = partial(termios.tcsetattr, 0, termios.TCSAFLUSH)
             self.restore = partial(set_mode, termios.tcgetattr(0))
             mode = termios.tcgetattr(0)
@@ -4422,10 +4429,8 @@ class Screen:
                     return line.decode(errors="replace").strip().lower()
             return "quit"
 
-        from select import select
-
         escape = ""
-        while select([0], [], [], patience)[0]:
+        while self.select([0], [], [], patience)[0]:
             with reading():
                 key = os.read(0, 1).decode("latin-1") or "q"
             if command := KEYS.get(escape + key) or KEYS.get(key):

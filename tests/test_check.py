@@ -10,6 +10,7 @@ from tests.support import (
     HARD_FIFTEEN,
     SAMPLE,
     SAMPLE_MOVES,
+    THOROUGH,
     FolderCase,
     layouts,
     reference,
@@ -51,7 +52,7 @@ class CheckTest(FolderCase):
 
     def test_corruptions_are_caught_at_their_line(self):
         rng, results = random.Random(11), Counter()
-        for solution in SOLUTIONS * 3:
+        for solution in SOLUTIONS * THOROUGH:
             boards, at = (
                 [START, *(board for _, board in solution)],
                 rng.randrange(2, 11),
@@ -115,7 +116,11 @@ class CheckTest(FolderCase):
         self.assertEqual(self.check(longer), "OK: 12 moves, shortest is 10")
         self.assertEqual(
             self.check(longer, "--shortest"),
-            "WRONG: line 12: 12 moves, shortest is 10",
+            "WRONG: line 11: 12 moves, shortest is 10",
+        )
+        self.assertEqual(
+            self.check(".1.\n..1\n.1.\n1..", "--shortest", board="..1"),
+            "WRONG: line 3: 4 moves, shortest is 2",
         )
         moves = run("--moves", "--fast", "-", stdin=HARD_FIFTEEN)[1]
         self.assertRegex(
@@ -191,7 +196,7 @@ class CheckTest(FolderCase):
 
     def test_damaged_answers_always_get_a_verdict(self):
         rng = random.Random(12)
-        for _ in range(100):
+        for _ in range(40 * THOROUGH):
             text = list(
                 rng.choice(
                     [
@@ -305,6 +310,6 @@ class LayoutTest(unittest.TestCase):
                 )
 
     def test_an_answer_over_the_limit_is_bad_input(self):
-        for text in (" " * 2**23 + "1 L", "LR" * 300_000):
+        for text in (" " * 2**23 + "1 L", "LR" * 263_000):
             with self.assertRaisesRegex(tile_game.PuzzleError, "limit"):
                 tile_game.check(tile_game.parse(".1"), text)
