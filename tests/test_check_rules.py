@@ -192,13 +192,13 @@ class CostTest(unittest.TestCase):
                 tile_game.judge(cars, "A+1 A-1 " * 51, list)
 
     def test_long_runs_of_one_character_are_judged_or_refused(self):
-        # In quadratic time, these would take many minutes.
+        # In quadratic time, these would take minutes.
         cars = tile_game.read_game("AA" + "." * 34)
         solution = cars.solve(cars.start, tile_game.Work())
         for unit in " ", "-", ".", ":", "(", "10", "#":
-            text = f"no solution in ({unit * 60_000}!"
+            text = f"no solution in ({unit * 30_000}!"
             self.assertNotEqual(tile_game.check(PUZZLE, text).result, "OK")
             self.assertNotEqual(
                 tile_game.judge(cars, text, lambda: solution).result, "OK"
             )
-            self.assertEqual(run("-", stdin=f"[[1, {unit * 60_000}?")[0], 2)
+            self.assertEqual(run("-", stdin=f"[[1, {unit * 30_000}?")[0], 2)

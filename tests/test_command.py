@@ -86,7 +86,7 @@ class OptionsTest(FolderCase):
                 name,
                 "--stats",
                 "--goal=empty-first",
-                EXAMPLES / "eight.txt",
+                "--board=2.5/136/748",
             )
             for name in ("manhattan", "misplaced", "none")
         ]
@@ -98,7 +98,7 @@ class OptionsTest(FolderCase):
         )
         self.assertEqual(
             {(s["moves"], s["shortest"], s["method"]) for s in stats},
-            {("26", "yes", "A*")},
+            {("13", "yes", "A*")},
         )
         expanded = [int(s["expanded"]) for s in stats]
         self.assertTrue(expanded[0] < expanded[1] < expanded[2], expanded)

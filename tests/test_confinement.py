@@ -15,11 +15,13 @@ import unittest
 import venv
 from pathlib import Path
 
-from tests.support import CLASSROOM
+from tests.support import BARE_PYTHON, CLASSROOM, ENVIRONMENT
 from tests.support.classroom import NO_LANDLOCK, PYTHON, RIGHT, GradingCase
 
 ASK = "from common import launcher; exit(not launcher.landlock_version())"
-HAS_LANDLOCK = not subprocess.call([sys.executable, "-c", ASK], cwd=CLASSROOM)
+HAS_LANDLOCK = not subprocess.call(
+    [BARE_PYTHON, "-c", ASK], cwd=CLASSROOM, env=ENVIRONMENT
+)
 LINUX = unittest.skipUnless(sys.platform == "linux", "needs Linux")
 
 
@@ -27,6 +29,7 @@ class HookTest(GradingCase):
     """As on a system without Landlock."""
 
     patch = NO_LANDLOCK
+    as_process = True
 
     def setUp(self):
         super().setUp()
@@ -197,12 +200,12 @@ class LimitsTest(GradingCase):
     def test_time_is_the_processors_and_waiting_has_three_times_as_much(self):
         self.hand_in(
             {
-                "naps.py": "import time; time.sleep(1.2)\n" + RIGHT,
+                "naps.py": "import time; time.sleep(0.45)\n" + RIGHT,
                 "sleeps.py": "import time; time.sleep(99)",
                 "spins.py": "while True: pass",
             }
         )
-        self.grade("--timeout", 0.9)
+        self.grade("--timeout", 0.4)
         verdicts = {"naps": "shortest", "sleeps": "timeout", "spins": "timeout"}
         self.assertEqual(self.column("marks", "verdict"), verdicts)
 
@@ -238,13 +241,14 @@ class SignalsTest(GradingCase):
 
         grader = subprocess.Popen(
             [
-                sys.executable,
+                BARE_PYTHON,
                 CLASSROOM / "grade_class.py",
                 "boards",
                 "class",
                 *options,
             ],
             cwd=self.folder,
+            env=ENVIRONMENT,
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
             preexec_fn=default_signals,
@@ -278,10 +282,10 @@ class SignalsTest(GradingCase):
             self.wait_until(lambda: not self.children())
 
     def test_a_pause_stops_the_runs_and_their_clock(self):
-        grader, child = self.start("--timeout", "0.6")
+        grader, child = self.start("--timeout", "0.3")
         grader.send_signal(signal.SIGTSTP)
         self.wait_until(lambda: (child / "stat").read_text().split()[2] == "T")
-        time.sleep(2)
+        time.sleep(1)
         os.kill(int(child.name), signal.SIGUSR1)
         grader.send_signal(signal.SIGCONT)
         self.assertEqual(grader.wait(30), 0)

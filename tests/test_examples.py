@@ -4,7 +4,14 @@ import doctest
 import unittest
 
 import tile_game
-from tests.support import EXAMPLES, process, reference
+from tests.support import (
+    BARE_PYTHON,
+    COMMAND,
+    EXAMPLES,
+    SCRIPT,
+    process,
+    reference,
+)
 
 
 class ExamplesTest(unittest.TestCase):
@@ -12,8 +19,11 @@ class ExamplesTest(unittest.TestCase):
         boards = sorted(EXAMPLES.glob("*.txt"))
         self.assertGreaterEqual(len(boards), 8)
         for seed, board in enumerate(boards):
+            command = COMMAND if seed else [BARE_PYTHON, SCRIPT]
             with self.subTest(board.name):
-                done = process(board, env={"PYTHONHASHSEED": str(seed)})
+                done = process(
+                    board, command=command, env={"PYTHONHASHSEED": str(seed)}
+                )
                 expected = board.with_name(board.name + "_sol").read_bytes()
                 self.assertEqual(
                     (done.returncode, done.stdout, done.stderr),

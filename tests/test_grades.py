@@ -10,6 +10,7 @@ from tests.support.classroom import LONGER, PYTHON, RIGHT, VAGUE, GradingCase
 
 class GradesTest(GradingCase):
     def test_each_verdict(self):
+        self.as_process = True  # With a standard input that is not for them.
         expected = {
             "right": (RIGHT, "shortest"),
             "long": (LONGER, "longer"),

@@ -9,6 +9,7 @@ from tests.support import (
     EXAMPLES,
     SAMPLE,
     SAMPLE_MOVES,
+    THOROUGH,
     FolderCase,
     printed,
     reference,
@@ -126,7 +127,7 @@ class FormsTest(unittest.TestCase):
 
     def test_print_then_parse_is_the_identity(self):
         rng = random.Random(8)
-        for _ in range(800):
+        for _ in range(200 * THOROUGH):
             board = any_board(rng)
             text = printed(len(board[0]), state_of(board))
             self.assertEqual(text, reference.text_of(board))
@@ -136,7 +137,7 @@ class FormsTest(unittest.TestCase):
 
     def test_any_ordinary_form_parses_to_itself(self):
         rng = random.Random(9)
-        for _ in range(2000):
+        for _ in range(500 * THOROUGH):
             board = any_grid(rng)
             text = in_any_form(rng, board)
             try:
@@ -151,7 +152,7 @@ class FormsTest(unittest.TestCase):
 
     def test_damage_never_gives_a_smaller_board(self):
         rng, outcomes = random.Random(16), set()
-        for _ in range(3000):
+        for _ in range(750 * THOROUGH):
             board = any_grid(rng, least_width=3)
             rows = [list(row) for row in board]
             row = rng.choice([rows[0], rows[-1], rng.choice(rows)])
@@ -371,7 +372,7 @@ class FormsTest(unittest.TestCase):
     def test_any_damage_gives_a_board_or_one_line_of_error(self):
         rng, outcomes = random.Random(10), set()
         cars = [path.read_text() for path in sorted(EXAMPLES.glob("rush*.txt"))]
-        for _ in range(1200):
+        for _ in range(300 * THOROUGH):
             text = list(
                 rng.choice([in_any_form(rng, any_board(rng))] * 30 + cars)
             )
@@ -391,10 +392,8 @@ class FormsTest(unittest.TestCase):
 class FilesTest(FolderCase):
     def test_examples_as_editors_and_windows_save_them(self):
         for board in EXAMPLES.glob("*.txt"):
-            text, expected = (
-                board.read_text(),
-                board.with_name(board.name + "_sol").read_text(),
-            )
+            text = board.read_text()
+            meant = tile_game.read_game(text)
             for saved in [
                 text.rstrip().encode(),
                 text.replace("\n", "\r\n").encode("utf-8-sig"),
@@ -402,9 +401,14 @@ class FilesTest(FolderCase):
                 ("\ufeff" + text.replace("\n", "\r")).encode("utf-16-be"),
                 ("# caf\xe9 puzzle\n\n" + text).encode("cp1252"),
             ]:
+                game = tile_game.read_game(saved)
                 self.assertEqual(
-                    run(self.write("board", saved)), (0, expected, ""), saved
+                    game.picture(game.start), meant.picture(meant.start), saved
                 )
+                if board.name == "sample.txt":
+                    self.assertEqual(
+                        run(self.write("board", saved)), run(board)
+                    )
 
     def test_goals_are_read_in_the_same_forms(self):
         goal = self.write("goal", "Goal:\r\n1,2,3,4\r\n,,#,".encode("utf-16"))

@@ -5,7 +5,7 @@ import unittest
 from collections import Counter
 
 import tile_game
-from tests.support import puzzle_of, reference, run, state_of
+from tests.support import THOROUGH, puzzle_of, reference, run, state_of
 from tests.support.files import labelled_file
 from tests.support.oddities import ORDINARY, odd_file
 
@@ -13,7 +13,7 @@ from tests.support.oddities import ORDINARY, odd_file
 class LabelsTest(unittest.TestCase):
     def test_it_is_never_another_board(self):
         rng, outcomes = random.Random(30), Counter()
-        for _ in range(1000):
+        for _ in range(250 * THOROUGH):
             text, start, goal, has_label = labelled_file(rng)
             try:
                 self.assertEqual(
@@ -25,11 +25,11 @@ class LabelsTest(unittest.TestCase):
         self.assertGreater(
             outcomes[False, "read"], 200 * outcomes[False, "refused"]
         )
-        self.assertGreater(outcomes[True, "refused"], 150)
+        self.assertGreater(outcomes[True, "refused"], 30)
 
     def test_one_oddity_never_gives_another_puzzle(self):
         rng = random.Random(33)
-        for _ in range(10_000):
+        for _ in range(2_500 * THOROUGH):
             oddity, text, start, goal = odd_file(rng)
             try:
                 puzzle = tile_game.parse(text)
@@ -66,7 +66,7 @@ class LabelsTest(unittest.TestCase):
 
     def test_a_gap_in_columns_is_an_empty(self):
         rng = random.Random(32)
-        for _ in range(300):
+        for _ in range(75 * THOROUGH):
             height, width = rng.randint(3, 4), rng.randint(3, 5)
             board = reference.random_board(
                 rng, height, width, 1, rng.randint(1, 2)

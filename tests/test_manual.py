@@ -4,12 +4,19 @@ import re
 import shlex
 import shutil
 import subprocess
-import sys
 
 import tile_game
 from tests import test_courses
 from tests.benchmark.__main__ import make_parser
-from tests.support import EXAMPLES, ROOT, FolderCase, process, run
+from tests.support import (
+    BARE_PYTHON,
+    ENVIRONMENT,
+    EXAMPLES,
+    ROOT,
+    FolderCase,
+    process,
+    run,
+)
 from tests.support.classroom import RIGHT, zipped
 
 FOLDERS = ".", "examples", "examples/classroom", "tests"
@@ -26,7 +33,8 @@ def blocks(page, kinds):
 class ManualTest(FolderCase):
     def python(self, *args):
         done = subprocess.run(
-            [sys.executable, *args],
+            [BARE_PYTHON, *args],
+            env=ENVIRONMENT,
             cwd=self.folder,
             capture_output=True,
             text=True,
@@ -92,7 +100,10 @@ class ManualTest(FolderCase):
             make_parser().parse_args(command.split())
         [command] = re.findall(r"(?m)^python (-m unittest .*)", PAGES["tests"])
         done = subprocess.run(
-            [sys.executable, *command.split()], cwd=ROOT, capture_output=True
+            [BARE_PYTHON, *command.split()],
+            cwd=ROOT,
+            env=ENVIRONMENT,
+            capture_output=True,
         )
         self.assertEqual(done.returncode, 0, done.stderr)
 

@@ -11,9 +11,9 @@ import unittest
 
 from tests.support import (
     COMMAND,
-    ENVIRONMENT,
     EXAMPLES,
     SAMPLE_MOVES,
+    SOLVER_ENVIRONMENT,
     FolderCase,
     reference,
     run,
@@ -124,7 +124,7 @@ class TerminalTest(FolderCase):
             stdin=self.slave,
             stdout=self.slave,
             stderr=self.slave,
-            env={**ENVIRONMENT, "TERM": "xterm", **env},
+            env={**SOLVER_ENVIRONMENT, "TERM": "xterm", **env},
             start_new_session=True,
             preexec_fn=own_the_terminal,
         )
@@ -161,9 +161,9 @@ class TerminalTest(FolderCase):
         self.expect("3 moves.", LEFT)
         self.expect("2 moves.", "u")
         self.expect("Hint: 1 L (8 to go)", "h")
-        self.expect(
-            "The solver finished it in 10 moves; the shortest is 10.", "s"
-        )
+        self.expect("(paused)", "s ")
+        end = "The solver finished it in 10 moves; the shortest is 10."
+        self.expect(end, RIGHT * 8 + " ")
         self.assert_ends(0)
         self.assertNotRegex(self.seen, "\x1b\\[[0-9;]*m")
 
@@ -179,6 +179,9 @@ class TerminalTest(FolderCase):
                 self.start(option, EXAMPLES / "fifteen.txt")
                 self.expect("\x1b[?7h")
                 self.assertNotEqual(termios.tcgetattr(self.slave), self.modes)
+                time.sleep(
+                    0.02
+                )  # Python can miss a signal on its way into a wait.
                 if ending:
                     os.write(self.master, ending.encode())
                 else:

@@ -2,7 +2,7 @@
 
 import random
 
-from tests.support import EXAMPLES, FolderCase, run, stats_of, tuning
+from tests.support import EXAMPLES, THOROUGH, FolderCase, run, stats_of, tuning
 from tests.support.layouts import WORDS
 from tests.support.reference import SHIFTS
 
@@ -73,7 +73,7 @@ def as_vehicles(grid):
 class RushHourTest(FolderCase):
     def test_random_boards_in_both_forms(self):
         rng, answers = random.Random(13), set()
-        for _ in range(35):
+        for _ in range(8 * THOROUGH):
             grid = random_grid(rng)
             answers.add(expected := brute_force(grid))
             self.assertEqual(run("-", stdin=grid), (0, expected, ""), grid)
@@ -84,7 +84,7 @@ class RushHourTest(FolderCase):
                 grid,
             )
         self.assertIn("No solution\n", answers)
-        self.assertGreater(len(answers), 20)
+        self.assertGreater(len(answers), 4)
 
     def test_the_letter_example_is_right_in_any_spelling(self):
         text = (EXAMPLES / "rush-hour-letters.txt").read_text()

@@ -5,7 +5,7 @@ import random
 import unittest
 
 import tile_game
-from tests.support import moves_of, reference, tuning
+from tests.support import SLOW, THOROUGH, moves_of, reference, tuning
 from tests.support.schedule import TABLES, work_to_prove
 
 
@@ -71,7 +71,9 @@ class RowsTest(unittest.TestCase):
     def test_without_its_row_a_board_is_not_proved_in_half_as_much_work_again(
         self,
     ):
-        for table, search, shrink, text, moves in ROWS:
+        for table, search, shrink, text, moves in ROWS[
+            :: 4 if THOROUGH == 1 else 1
+        ]:
             with self.subTest(table=table, search=search):
                 puzzle = tile_game.parse(text)
                 work = work_to_prove(puzzle, shrink, 300_000)
@@ -135,6 +137,7 @@ class StagesTest(unittest.TestCase):
             "10 14 3 2/13 9 12 ./1 11 4 6/15 7 5 8", 48, "IDA*", 250_000
         )
 
+    @SLOW
     def test_large_tables(self):
         self.assert_proved("1 8 13 9/12 15 2 6/. 3 14 7/11 4 10 5", 62, "IDA*")
 
@@ -152,6 +155,7 @@ class StagesTest(unittest.TestCase):
         )
         self.assert_proved(text, 89, "learning")
 
+    @SLOW
     def test_learning_on_a_field_with_an_open_goal(self):
         text = ".#..7./2..9.6/..##../38..../5..#1./.....4"
         self.assert_proved(text, 52, "learning")
@@ -159,8 +163,10 @@ class StagesTest(unittest.TestCase):
     def test_layers(self):
         self.assert_proved("..7/3../#69/.1#/#.2/845/...", 41, "layers")
 
+    @SLOW
     def test_a_lying_strip_is_searched_from_the_start(self):
         self.assert_proved("4192.3586/....###.7", 49, "IDA*", 1_500_000)
 
+    @SLOW
     def test_ida_goes_on_where_it_leads(self):
         self.assert_proved("98./#5./.4#/1#6/.../3../.27", 71, "IDA*", 7_000_000)

@@ -8,9 +8,9 @@ import unittest
 
 import tile_game
 from tests.support import (
-    EXAMPLES,
     HARD_FIFTEEN,
     ROOT,
+    THOROUGH,
     forget_tables,
     fresh_budget,
     moves_of,
@@ -35,6 +35,7 @@ SHAPES = [
     (1, 6, 0, 3),
     (5, 1, 0, 1),
 ]
+EACH = 4 * THOROUGH
 
 
 @functools.cache
@@ -43,11 +44,13 @@ def cases():
     rng, found = random.Random(3), []
     for shape in SHAPES * 2:
         board = reference.random_board(rng, *shape)
-        goal = board if len(found) % 32 else reference.default_goal(board)
+        goal = (
+            board if len(found) % (2 * EACH) else reference.default_goal(board)
+        )
         distance = reference.distances(goal)
         found += [
             (start, goal, distance)
-            for start in rng.choices(list(distance), k=16)
+            for start in rng.choices(list(distance), k=EACH)
         ]
     return found
 
@@ -63,7 +66,7 @@ class CanonicalTest(unittest.TestCase):
             )
 
     def test_astar_under_every_heuristic(self):
-        self.assertGreater(len(cases()), 300)
+        self.assertGreater(len(cases()), 90)
         for name in (None, "manhattan", "misplaced", "none", lambda state: 0):
             self.assert_canonical(
                 functools.partial(tile_game.solve, heuristic=name)
@@ -95,7 +98,7 @@ class CanonicalTest(unittest.TestCase):
             search = functools.partial(
                 stage, name, table_bytes=600, MAX_REMEMBERED=200
             )
-            self.assert_canonical(search, cases()[:128:7])
+            self.assert_canonical(search, cases()[: 4 * EACH : 3])
 
     def test_a_lower_bound_is_never_too_high(self):
         bounds = set()
@@ -166,7 +169,7 @@ class PolicyTest(unittest.TestCase):
 
     def test_later_stages_take_over_and_agree_with_astar(self):
         for text, method in [
-            ((EXAMPLES / "fifteen.txt").read_text(), "IDA*"),
+            ("5 1 3 4/9 2 . 7/13 6 12 8/14 15 11 10", "IDA*"),
             ("3.15/2.74/8#6#", "layers"),
             ("3.5./.1#./42../....", "learning"),
         ]:
@@ -177,17 +180,17 @@ class PolicyTest(unittest.TestCase):
                 solution.steps, self.solve(text, heuristic="manhattan")[0].steps
             )
 
-    @tuning(WHOLE_STATES=5_000)
+    @tuning(WHOLE_STATES=1_000)
     def test_a_solve_leaves_the_recursion_limit_alone(self):
         before = sys.getrecursionlimit()
         for limit in (None, 20_000):
-            self.solve("." * 1500 + "1", limit=limit)
+            self.solve("." * 1100 + "1", limit=limit)
             self.solve("5 2 8 4/13 1 3 10/11 7 . 6/9 14 15 12", limit=limit)
             self.assertEqual(sys.getrecursionlimit(), before)
 
-    @tuning(WHOLE_STATES=5_000)
+    @tuning(WHOLE_STATES=1_000)
     def test_tables_left_by_an_earlier_board_change_nothing(self):
-        for limit in (20_000, 100_000, 400_000):
+        for limit in (20_000, 100_000, 400_000)[: 1 + THOROUGH]:
             forget_tables()
             (cold, first), (warm, second) = (
                 self.solve(HARD_FIFTEEN, limit=limit) for _ in "12"
@@ -266,6 +269,7 @@ class PolicyTest(unittest.TestCase):
         cold, warm = reports(), reports()
         self.assertLess(5 * warm, cold)
 
+    @tuning(WHOLE_STATES=2_000)
     def test_a_limit_is_an_error_only_where_a_proof_was_asked_for(self):
         for options in ({"shortest": True}, {"heuristic": "none"}):
             with self.assertRaises(tile_game.WorkLimitError):

@@ -5,14 +5,16 @@ import random
 import unittest
 
 import tile_game
-from tests.support import puzzle_of, reference, run
+from tests.support import THOROUGH, reference, run, state_of
+
+MOST_FREE = 5 if THOROUGH == 1 else 7
 
 
 def layouts(height, width):
-    """Every pattern of walls with up to seven free squares, with each number of empties."""
+    """Every pattern of walls with few free squares, with each number of empties."""
     for pattern in itertools.product("#o", repeat=height * width):
         free = pattern.count("o")
-        for tiles in range(1, free if free <= 7 else 0):
+        for tiles in range(1, free if free <= MOST_FREE else 0):
             numbers = map(str, range(1, tiles + 1))
             cells = [
                 "#" if mark == "#" else next(numbers, ".") for mark in pattern
@@ -32,7 +34,10 @@ class VerdictTest(unittest.TestCase):
             cells[a], cells[b] = cells[b], cells[a]
             near_miss = reference.reshape(cells, len(goal[0]))
             for start in (board, near_miss, reference.rearranged(rng, goal)):
-                verdict = tile_game.is_solvable(puzzle_of(start, goal))
+                puzzle = tile_game.Puzzle(
+                    len(goal[0]), state_of(start), state_of(goal)
+                )
+                verdict = tile_game.is_solvable(puzzle)
                 self.assertEqual(verdict, start in reachable, (start, goal))
 
     def test_every_wall_pattern_of_small_grids(self):
@@ -45,7 +50,7 @@ class VerdictTest(unittest.TestCase):
         rng = random.Random(2)
         for goal in [
             "123/4#5/67.", "123/4#5/6..", "12#/34./#56", "12#/3../#45",
-            "12##3/45.../####6", "1#2/3.4/5#.", "1##2/3..4/.##5", "1#2#3/4..../#5#6#",
+            "12##3/45.../####6", "1#2/3.4/5#.", "1##2/3..4/.##5", "1#2#3/4..../#5###",
             "#1###/23.4./#.#5#", "123/4#5/678/##.",
         ]:  # fmt: skip
             self.compare(rng, reference.board_of(goal), 60)
@@ -66,12 +71,9 @@ class VerdictTest(unittest.TestCase):
         )
 
     def test_the_largest_boards_need_no_search_and_no_deep_stack(self):
-        cells = [*map(str, range(1, 10_000)), "."]
+        goal = (*range(1, 10_000), 0)
         for width in (1, 2, 100):
-            self.assertTrue(
-                tile_game.is_solvable(
-                    puzzle_of(reference.reshape(cells, width))
-                )
-            )
-            swapped = reference.reshape(["2", "1", *cells[2:]], width)
-            self.assertIsNone(tile_game.solve(puzzle_of(swapped)))
+            solved = tile_game.Puzzle(width, goal, goal)
+            self.assertTrue(tile_game.is_solvable(solved))
+            swapped = solved._replace(start=(2, 1, *goal[2:]))
+            self.assertIsNone(tile_game.solve(swapped))

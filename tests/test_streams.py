@@ -11,9 +11,9 @@ from unittest import mock
 
 from tests.support import (
     COMMAND,
-    ENVIRONMENT,
     EXAMPLES,
     HARD_FIFTEEN,
+    SOLVER_ENVIRONMENT,
     FolderCase,
     process,
     reference,
@@ -69,7 +69,7 @@ class FaultsTest(FolderCase):
 class ProcessFaultsTest(FolderCase):
     def big_board(self):
         goal = reference.default_goal(
-            reference.random_board(random.Random(14), 30, 30, 0, 1)
+            reference.random_board(random.Random(14), 24, 24, 0, 1)
         )
         return self.write(
             "big",
@@ -95,7 +95,7 @@ class ProcessFaultsTest(FolderCase):
             "none",
             "-",
             stdin=HARD_FIFTEEN.encode(),
-            preexec_fn=capped(80),
+            preexec_fn=capped(50),
         )
         self.assert_refused(outcome(done), "memory", status=3)
         self.assertNotIn(b"--limit", done.stderr)
@@ -138,7 +138,7 @@ class ProcessFaultsTest(FolderCase):
         for number in (signal.SIGTERM, signal.SIGHUP):
             child = subprocess.Popen(
                 command,
-                env=ENVIRONMENT,
+                env=SOLVER_ENVIRONMENT,
                 stderr=subprocess.PIPE,
                 preexec_fn=lambda: signal.signal(signal.SIGHUP, signal.SIG_DFL),
             )

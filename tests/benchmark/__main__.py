@@ -30,7 +30,7 @@ from tests.benchmark.classroom_cost import run_classroom
 from tests.benchmark.comparison import compare
 from tests.benchmark.measuring import Case, is_proved, length, measure, solve
 from tests.benchmark.rates import run_rates
-from tests.support import COMMAND, EXAMPLES, printed, reference
+from tests.support import EXAMPLES, SCRIPT, printed, reference
 
 # Korf's first board, and the seconds that it takes plain IDA* in C++ on the
 # yardstick.
@@ -133,8 +133,12 @@ def run_basics(scale):
         return min(measure(command, stdin) for _ in range(9)).seconds * scale
 
     print(f"`python -c pass`: {best([sys.executable, '-c', 'pass']):.3f} s")
-    print(f"the sample: {best([*COMMAND, EXAMPLES / 'sample.txt']):.3f} s")
-    print(f"the hardest 3x3: {best([*COMMAND, '-'], '867/254/3.1'):.3f} s")
+    print(
+        f"the sample: {best([sys.executable, SCRIPT, EXAMPLES / 'sample.txt']):.3f} s"
+    )
+    print(
+        f"the hardest 3x3: {best([sys.executable, SCRIPT, '-'], '867/254/3.1'):.3f} s"
+    )
 
 
 def make_parser():
@@ -191,7 +195,7 @@ def main():
         "| Boards | Proved | Mean moves | Most per Manhattan | Median s | Mean s | Worst s | Peak MB |"
     )
     for family, members in grouped.items():
-        runs = [solve(COMMAND[1], it, ["--fast"] * args.fast) for it in members]
+        runs = [solve(SCRIPT, it, ["--fast"] * args.fast) for it in members]
         report(family, members, runs, scale)
         sys.stdout.flush()
 

@@ -1,12 +1,15 @@
 """Ways for the tests to run the program."""
 
+import atexit
 import contextlib
+import gc
 import io
 import os
 import subprocess
 import sys
 import tempfile
 import unittest
+import venv
 from pathlib import Path
 from unittest import mock
 
@@ -16,27 +19,45 @@ from tests.support import reference
 ROOT = Path(__file__).resolve().parents[2]
 EXAMPLES = ROOT / "examples"
 CLASSROOM = EXAMPLES / "classroom"
-COMMAND = [sys.executable, str(ROOT / "tile_game.py")]
 SAMPLE = "2..1\n3.#4\n"
 SAMPLE_MOVES = "3 R\n2 D\n1 L\n1 L\n1 L\n3 U\n2 R\n3 R\n2 U\n4 U\n"
 HARD_FIFTEEN = "15 14 8 12/10 11 9 13/2 6 5 1/7 3 4 ."
+
+# The seeded tests try so many times their usual number of cases.
+THOROUGH = int(os.getenv("THOROUGH", "1"))
+SLOW = unittest.skipIf(THOROUGH == 1, "takes seconds: set THOROUGH=2 or more")
+
+# As in the command, searches are spared most of the collector's rounds.
+if sys.implementation.name == "cpython":
+    gc.set_threshold(200_000)
+
+# Most of a short process is start-up. So processes keep their bytecode, and run
+# in a Python that has no packages to load.
+SCRATCH = tempfile.TemporaryDirectory()
+atexit.register(SCRATCH.cleanup)
+BARE_PYTHON = sys.executable
+if os.name == "posix":
+    venv.create(SCRATCH.name, symlinks=True)
+    BARE_PYTHON = f"{SCRATCH.name}/bin/python"
+SCRIPT = str(ROOT / "tile_game.py")
+COMMAND = [BARE_PYTHON, "-m", "tile_game"]
+
 # PYTHONUNBUFFERED would hide faults that only show when the output is flushed.
-ENVIRONMENT = {
-    k: v
-    for k, v in os.environ.items()
-    if k not in ("PYTHONUNBUFFERED", "NO_COLOR")
-}
+UNWANTED = "PYTHONUNBUFFERED", "PYTHONDONTWRITEBYTECODE", "NO_COLOR"
+ENVIRONMENT = {k: v for k, v in os.environ.items() if k not in UNWANTED}
+ENVIRONMENT["PYTHONPYCACHEPREFIX"] = f"{SCRATCH.name}/bytecode"
+SOLVER_ENVIRONMENT = {**ENVIRONMENT, "PYTHONPATH": str(ROOT)}
 
 
-def process(*args, stdin=b"", env=(), **options):
+def process(*args, stdin=b"", env=(), command=COMMAND, **options):
     """Run the real command, and return the finished process with its output as bytes."""
     options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **options}
     options.update(
         {"input": stdin} if isinstance(stdin, bytes) else {"stdin": stdin}
     )
-    env = {**ENVIRONMENT, **dict(env)}
+    env = {**SOLVER_ENVIRONMENT, **dict(env)}
     return subprocess.run(
-        [*COMMAND, *map(str, args)], env=env, timeout=120, **options
+        [*command, *map(str, args)], env=env, timeout=120, **options
     )
 
 

@@ -3,7 +3,7 @@
 import re
 
 import tile_game
-from tests.support import layouts, moves_of, puzzle_of, reference
+from tests.support import THOROUGH, layouts, moves_of, puzzle_of, reference
 
 # Height, width, walls, empties.
 SHAPES = [
@@ -40,7 +40,7 @@ REMARKS = [
 ]
 
 
-def right_answers(rng, share=0.35):
+def right_answers(rng, share=0.15 * THOROUGH):
     """(puzzle, name, layout, boards, moves) for right answers of every kind.
 
     The first shape has every layout, and the others a share of them.

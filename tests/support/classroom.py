@@ -1,19 +1,23 @@
 """Ways for the tests to run the classroom's programs."""
 
+import contextlib
 import csv
 import io
+import os
+import runpy
 import shlex
 import subprocess
 import sys
 import zipfile
+from unittest import mock
 
-from tests.support import CLASSROOM, ENVIRONMENT, FolderCase
+from tests.support import BARE_PYTHON, CLASSROOM, ENVIRONMENT, FolderCase
 
 RIGHT = "print('1 L 1 L')\n"
 LONGER = "print('1 L 1 R 1 L 1 L')\n"
 VAGUE = "print('done')\n"
 
-PYTHON = shlex.quote(sys.executable.replace("\\", "/"))
+PYTHON = shlex.quote(BARE_PYTHON.replace("\\", "/"))
 SECRET = {"GRADERS_TOKEN": "not-for-students"}
 
 # Runs the grader after a line that mocks a part of it.
@@ -37,10 +41,31 @@ def zipped(files):
 
 
 class ClassroomCase(FolderCase):
-    interpreter = sys.executable
+    interpreter = BARE_PYTHON
+    as_process = False  # Calling a program is several times quicker.
 
     def program(self, name, *args):
-        return self.python(CLASSROOM / f"{name}.py", *args)
+        """Run one of the programs. Return (status, stdout, stderr)."""
+        script = str(CLASSROOM / f"{name}.py")
+        if self.as_process:
+            return self.python(script, *args)
+        out, err = io.StringIO(), io.StringIO()
+        with contextlib.ExitStack() as stack:
+            stack.callback(os.chdir, os.getcwd())
+            os.chdir(self.folder)
+            stack.enter_context(
+                mock.patch.multiple(
+                    sys,
+                    argv=[script, *map(str, args)],
+                    path=[str(CLASSROOM), *sys.path],
+                    executable=self.interpreter,
+                    stdout=out,
+                    stderr=err,
+                )
+            )
+            end = stack.enter_context(self.assertRaises(SystemExit))
+            runpy.run_path(script, run_name="__main__")
+        return end.exception.code, out.getvalue(), err.getvalue()
 
     def python(self, *args):
         done = subprocess.run(
@@ -73,10 +98,11 @@ class GradingCase(ClassroomCase):
             self.write(f"class/{name}", code)
 
     def attempt(self, *options, source="class", patch=None):
-        script = [CLASSROOM / "grade_class.py"]
+        args = "boards", source, *options
         if patch := patch or self.patch:
-            script = ["-c", PATCHED.format(folder=str(CLASSROOM), patch=patch)]
-        return self.python(*script, "boards", source, *options)
+            code = PATCHED.format(folder=str(CLASSROOM), patch=patch)
+            return self.python("-c", code, *args)
+        return self.program("grade_class", *args)
 
     def grade(self, *options, source="class"):
         """Each student's score, and how many runs are to review."""

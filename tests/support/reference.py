@@ -3,8 +3,6 @@
 A board is a tuple of rows, and a row is a tuple of strings: ".", "#" or a tile's number.
 """
 
-import itertools
-
 SHIFTS = {"R": (0, 1), "D": (1, 0), "L": (0, -1), "U": (-1, 0)}
 
 
@@ -47,22 +45,21 @@ def default_goal(board):
 
 def children(board):
     """Each legal move, as "3 R", with the board after it, in canonical order."""
-    tiles = sorted(
-        (int(cell), y, x)
-        for y, row in enumerate(board)
-        for x, cell in enumerate(row)
-        if cell.isdigit()
-    )
-    for (letter, (dy, dx)), (tile, y, x) in itertools.product(
-        SHIFTS.items(), tiles
-    ):
-        if (
-            0 <= y + dy < len(board)
-            and 0 <= x + dx < len(board[0])
-            and board[y + dy][x + dx] == "."
-        ):
-            rows = [list(row) for row in board]
-            rows[y][x], rows[y + dy][x + dx] = ".", str(tile)
+    height, width = len(board), len(board[0])
+    empties = [
+        divmod(at, width) for at, it in enumerate(cells_of(board)) if it == "."
+    ]
+    for letter, (dy, dx) in SHIFTS.items():
+        tiles = [
+            (int(board[y - dy][x - dx]), y, x)
+            for y, x in empties
+            if 0 <= y - dy < height
+            and 0 <= x - dx < width
+            and board[y - dy][x - dx].isdigit()
+        ]
+        for tile, y, x in sorted(tiles):
+            rows = list(map(list, board))
+            rows[y - dy][x - dx], rows[y][x] = ".", str(tile)
             yield f"{tile} {letter}", tuple(map(tuple, rows))
 
 

@@ -1,6 +1,4 @@
 """A stand-in submission: it never ends."""
 
-import time
-
 while True:
-    time.sleep(1)
+    pass
