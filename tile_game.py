@@ -429,16 +429,15 @@ class Budget:
     def __init__(self, work: Work, limit: float = math.inf) -> None:
         self.work = work
         self.limit = limit  # For all the stages together.
-        self.spent = self.bound = 0
+        self.spent = self.bound = work.spent = work.bound = 0
         self.lacks_memory = False
         self.paid: set[object] = set()  # The tables that `spent` includes.
         self.begin("verdict")
 
     def begin(self, method: str, allowance: float = math.inf) -> None:
         """Start a stage, which ends when it has spent its allowance."""
-        self.method = method
+        self.work.method = method
         self.stop = min(self.limit, self.spent + allowance)
-        self.report()
 
     def spend(self, cost: int, expanded: int = 0, generated: int = 0) -> None:
         self.spent += cost
@@ -448,8 +447,8 @@ class Budget:
         work = self.work
         work.expanded += expanded
         work.generated += generated
+        work.spent, work.bound = self.spent, self.bound
         if work.progress:
-            self.report()
             work.progress(work)
 
     def exhausted(self) -> WorkLimitError:
@@ -457,20 +456,6 @@ class Budget:
         if self.lacks_memory or self.stop == math.inf:
             return WorkLimitError(f"memory {cause}")
         return WorkLimitError(f"work {cause}; try a higher --limit")
-
-    def report(self) -> None:
-        work = self.work
-        work.method, work.spent, work.bound = (
-            self.method,
-            self.spent,
-            self.bound,
-        )
-
-    def __enter__(self) -> Budget:
-        return self
-
-    def __exit__(self, *fault: object) -> None:
-        self.report()
 
 
 # For all the exact stages together: about half a minute. The assignment's own
@@ -526,25 +511,25 @@ def solve(
 
     usual = WORK_LIMIT if len(puzzle.homes) > FEW_TILES else FEW_TILES_LIMIT
     most = ASTAR_LIMIT if heuristic else math.inf if shortest else usual
-    with Budget(work or Work(), most if limit is None else limit) as budget:
-        if not is_solvable(puzzle):
-            return None
-        # A* always goes first. Several empties make its states twice as dear.
-        alone = heuristic or len(puzzle.free) <= ASTAR_SQUARES
-        brief = ASTAR_FIRST // min(2, puzzle.holes)
-        budget.begin("A*", math.inf if alone else brief)
-        estimate = make_estimate(puzzle, heuristic)
-        steps = try_to(partial(metered_astar, puzzle, estimate), budget)
-        if steps is None and not (heuristic or fast):
-            steps = search_harder(puzzle, budget, shortest)
+    budget = Budget(work or Work(), most if limit is None else limit)
+    if not is_solvable(puzzle):
+        return None
+    # A* always goes first. Several empties make its states twice as dear.
+    alone = heuristic or len(puzzle.free) <= ASTAR_SQUARES
+    brief = ASTAR_FIRST // min(2, puzzle.holes)
+    budget.begin("A*", math.inf if alone else brief)
+    estimate = make_estimate(puzzle, heuristic)
+    steps = try_to(partial(metered_astar, puzzle, estimate), budget)
+    if steps is None and not (heuristic or fast):
+        steps = search_harder(puzzle, budget, shortest)
 
-        proved = steps is not None and not own
-        if steps is None:
-            if heuristic or shortest:
-                raise budget.exhausted()
-            steps = longer_answer(puzzle, budget, fast)
-        if own:
-            budget.bound, _ = add_up(puzzle)
+    proved = steps is not None and not own
+    if steps is None:
+        if heuristic or shortest:
+            raise budget.exhausted()
+        steps = longer_answer(puzzle, budget, fast)
+    if own:
+        budget.bound, _ = add_up(puzzle)
     bound = len(steps) if proved else budget.bound
     return Solution(puzzle.width, puzzle.start, tuple(steps), proved, bound)
 
@@ -608,11 +593,9 @@ def make_estimate(
     """Add up a named heuristic over the tiles, or wrap the caller's own."""
     if not callable(heuristic):
         return add_up(puzzle, HEURISTICS[heuristic or "manhattan"])
-
-    def after(state: State, step: Step, h: int) -> Any:
-        return heuristic(slide(state, step))
-
-    return heuristic(puzzle.start), after
+    return heuristic(puzzle.start), lambda state, step, _: heuristic(
+        slide(state, step)
+    )
 
 
 def name_moves(solution: Solution) -> Iterator[Move]:
@@ -1134,16 +1117,14 @@ def cut_goal(lines: Lines) -> tuple[Lines, Lines]:
 
 def remarked_goals(lines: Lines, puzzle: Puzzle) -> dict[Puzzle, int]:
     """`# Goal:` is more than a remark only if what follows fits the board."""
-    written = {}
+    goals, fit = {}, cache(partial(with_goal, puzzle))
     for number, text in lines:
         label = re.match(GOAL, text)
         if label and label["colon"] and not without_remark(text):
             with suppress(PuzzleError):
-                written[read_goal([Line(number, text[label.end() :])])] = number
-    goals = {}
-    for goal, number in written.items():
-        with suppress(PuzzleError):
-            goals[with_goal(puzzle, goal)] = number
+                goals[fit(read_goal([Line(number, text[label.end() :])]))] = (
+                    number
+                )
     return goals
 
 
@@ -1544,12 +1525,13 @@ def search_harder(puzzle: Puzzle, budget: Budget, insist: bool) -> Path | None:
             yield from LAST_RESORT.items()
 
     for name, millions in stages():
-        budget.begin(name.split()[0], millions * 1e6)
+        method = name.split()[0]
+        budget.begin(method, millions * 1e6)
         bound = budget.bound
         if steps := try_to(searches[name], budget):
             return steps
         if budget.bound > bound:
-            leader = budget.method
+            leader = method
     return None
 
 
@@ -1781,7 +1763,7 @@ def make_pattern(
     return Pattern(tables, offsets, puzzle.start)
 
 
-Recipe = tuple[Links, State, int]  # What `build_tables` is given.
+Recipe = tuple[Links, Spots, int]  # What `build_tables` is given.
 
 # The latest tables, with the work that each took. A later stage may want the
 # same ones, and so may the next board.
@@ -1976,13 +1958,9 @@ REPORT_EVERY = 256  # Reporting each state would take longer than expanding it.
 
 
 def table_search(puzzle: Puzzle, size: int, budget: Budget) -> Path:
-    if puzzle.holes == 1:
-        return one_empty_search(
-            puzzle, make_views(puzzle, size, 2, budget), budget
-        )
-    return many_empties_search(
-        puzzle, make_views(puzzle, size, 4, budget), budget
-    )
+    views = make_views(puzzle, size, 2 if puzzle.holes == 1 else 4, budget)
+    search = one_empty_search if puzzle.holes == 1 else many_empties_search
+    return search(puzzle, views, budget)
 
 
 def effects_of(views: Views, step: Step) -> dict[int, list[Effect]]:
@@ -2082,7 +2060,7 @@ def many_empties_search(puzzle: Puzzle, views: Views, budget: Budget) -> Path:
             own = bit[step] = 1 << len(bit)
             leave[source] |= own
             enter[target] |= own
-            rank = list(DIRECTIONS).index(direction(puzzle.width, step))
+            rank = "RDLU".index(direction(puzzle.width, step))
             facts[own] = step, rank, effects_of(views, step)
     totals = estimates(views)
     seen: dict[bytes, int] = {}
@@ -2452,12 +2430,12 @@ def longer_answer(puzzle: Puzzle, budget: Budget, fast: bool) -> Path:
     )
     plans = product(EFFORTS[:1] if fast else EFFORTS, sorted(sizes))
     beams += [partial(beam_and_finish, *plan) for plan in plans]
-    winner = budget.method
+    winner = "construction"
     for search in beams:
         steps = try_to(search, budget)
         if steps and len(steps) < len(best):
             best, winner = steps, "beam"
-    budget.method = winner
+    budget.work.method = winner
     return best
 
 
@@ -2477,8 +2455,10 @@ class Node(NamedTuple):
     parent: Node | None
 
 
-# The first node, and a function for a node's first three fields after a step.
-Scoring = tuple[Node, Callable[[Node, Step], tuple[int, int, int]]]
+Score = tuple[int, int, int]  # A node's first three fields.
+Scoring = tuple[
+    Score, Callable[[Node, Step], Score]
+]  # At first, and after a step.
 
 
 WHOLE_SQUARES = 25  # On more, a beam for all the tiles soon loses its way.
@@ -2534,16 +2514,11 @@ def peel(puzzle: Puzzle, effort: float, most: int, budget: Budget) -> Path:
 
 def outer_line(puzzle: Puzzle) -> Squares:
     """The shortest side, among those on which the goal has no empty."""
-    lines: list[Squares] = []
-    for place in (
-        (lambda at: at // puzzle.width),
-        (lambda at: at % puzzle.width),
-    ):
-        every = [
-            list(line)
-            for _, line in groupby(sorted(puzzle.free, key=place), place)
-        ]
-        lines += every[0], every[-1]
+    lines = []
+    for axis, end in product((0, 1), (min, max)):
+        place = {at: divmod(at, puzzle.width)[axis] for at in puzzle.free}
+        edge = end(place.values())
+        lines.append([at for at in place if place[at] == edge])
     full = [line for line in lines if all(puzzle.goal[at] for at in line)]
     return min(full, key=len, default=[])
 
@@ -2556,7 +2531,8 @@ def beam(
 ) -> Node:
     """The node with the least left to do that the beam finds, often with none."""
     legal_steps = successors(puzzle)
-    best, rescore = scoring
+    first, rescore = scoring
+    best = Node(*first, puzzle.start, (0, 0), None)
     layer = [best]
     seen: dict[int, tuple[int, ...]] = {}  # The scores that each code has had.
     stalled = 0
@@ -2636,7 +2612,7 @@ def line_scoring(puzzle: Puzzle, line: Squares, stalls: int) -> Scoring:
         fetch = (FETCH_WEIGHT - stalls) * min(far) + stalls * max(far)
         return (own + fetch) << stalls
 
-    def rescore(node: Node, step: Step) -> tuple[int, int, int]:
+    def rescore(node: Node, step: Step) -> Score:
         source, target = step
         tile = node.state[source]
         code = node.code & ~SQUARE_MASK | source
@@ -2650,7 +2626,7 @@ def line_scoring(puzzle: Puzzle, line: Squares, stalls: int) -> Scoring:
     code = start.index(EMPTY) + sum(
         start.index(it) << shifts[it] for it in shifts
     )
-    return Node(0, left_of(code), code, start, (0, 0), None), rescore
+    return (0, left_of(code), code), rescore
 
 
 PATTERN_WEIGHT = 10  # Against the squared distances.
@@ -2677,7 +2653,7 @@ def whole_scoring(puzzle: Puzzle, budget: Budget) -> Scoring:
         pull[tile] = {square: far * (2 * far - 1) for square, far in away}
         patterns[tile] = [it for it in chain(*views) if tile in it.offsets]
 
-    def rescore(node: Node, step: Step) -> tuple[int, int, int]:
+    def rescore(node: Node, step: Step) -> Score:
         source, target = step
         tile = node.state[source]
         code = node.code + codes[tile][target] - codes[tile][source]
@@ -2692,9 +2668,7 @@ def whole_scoring(puzzle: Puzzle, budget: Budget) -> Scoring:
 
     start = puzzle.start
     score = PATTERN_WEIGHT * sum(estimates(views)) + encode(pull, start)
-    return Node(
-        score, score, encode(codes, start), start, (0, 0), None
-    ), rescore
+    return (score, score, encode(codes, start)), rescore
 
 
 def lineage(node: Any) -> list[Any]:
@@ -3162,11 +3136,13 @@ def read_game(
 ) -> Game:
     """Read a board of either kind. `source` goes before the goal's faults."""
     lines = text_lines(text)
-    if not is_rush_hour(lines):
+    said = car_lines(lines)
+    has_axes = any(text.lower() in ("h", "v") for _, text in said)
+    if not (has_axes or has_letter_grid(said)):
         return TileGame(read_puzzle(lines, goal, source))
     if goal is not None:
         raise PuzzleError(NOT_FOR_RUSH_HOUR)
-    return read_rush_hour(lines)
+    return read_vehicles(said) if has_axes else read_letter_grid(said)
 
 
 def parse(text: str | bytes, goal: str | bytes | None = None) -> Puzzle:
@@ -3177,13 +3153,23 @@ def parse(text: str | bytes, goal: str | bytes | None = None) -> Puzzle:
     return game.puzzle
 
 
+def steps_meant(game: Game, state: State, move: Written) -> Path:
+    """The legal steps that a move may mean: several, if names are shared."""
+    return [
+        step
+        for step in game.successors(state)
+        if direction(game.width, step) in move.letters
+        and game.fits(state, step, move)
+    ]
+
+
 # ---- Tiles ----
 
 WAY = r"(?:(?i:right|down|left|up)|[RDLU])(?![A-Za-z])"
 
 # `3 R`, `right 3`, `R2` or `R`.
 TILE_MOVE = rf"""(?x) (?: (?<!\d) 0* (?P<piece>\d{{1,5}}) \W* )?
-    (?<![A-Za-z]) (?P<way>{WAY}) (?= (?: [\s,']* (?P<far>\d{{1,5}}) )? )"""
+    (?<![A-Za-z]) (?= {WAY} (?: [\s,']* (?P<far>\d{{1,5}}) )? ) (?P<way>{WAY})"""
 
 FIGURE = rf"(?<=[a-z)]) ?[:=] *[\d.]+(?![\d.]|\W{{0,4}}{WAY})"  # `cost: 5`
 LETTER_RUN = r"(?i)(?<![a-z])(?<![a-z]')[rdlu]+(?![a-z]| *[:=])"
@@ -3291,8 +3277,7 @@ class TileGame:
         # Quicker than replaying every state of a large board.
         return (f"{tile} {letter}\n" for tile, letter in name_moves(solution))
 
-    def boards(self, solution: Solution) -> Chunks:
-        return format_boards(solution)
+    boards = staticmethod(format_boards)
 
 
 def names_tiles(numbers: list[int]) -> bool:
@@ -3326,10 +3311,10 @@ ONE_LINE_GRID = r"^(?:\d+\s+)?([-.#A-Za-z]{36})\s.*"
 # `A 2 R`, `AR2`, `A R`, `A+2` or `A,-1`. NAMES stands for the vehicles' own.
 # Another name counts only in what is plainly a move.
 CAR_MOVE = rf"""(?xi) \b (?P<piece> NAMES
-        | [a-z]{{1,2}} (?= [\s,:'"]{{0,9}} ([-+]\d | \d\ ?{WAY} | {WAY}\ ?\d) ) )
+        | [a-z]{{1,2}} (?= [\s,:'"]{{0,9}} (?:[-+]\d | \d\ ?{WAY} | {WAY}\ ?\d) ) )
     [\s,:'"]{{0,99}} (?= [-+]?0*[1-9] | {WAY} )
     (?= (?: (?: [-+] | {WAY} [\s,:'"]{{0,99}} )? (?P<far>\d{{1,5}}) )? )
-    (?: \d{{0,5}} [\s,:'"]{{0,99}} (?P<way> [-+](?=\d) | {WAY} ) )? (\d\s{WAY}$)?"""
+    (?: \d{{0,5}} [\s,:'"]{{0,99}} (?P<way> [-+](?=\d) | {WAY} ) )? (?:\d\s{WAY}$)?"""
 
 
 class Car(NamedTuple):
@@ -3391,9 +3376,9 @@ class RushHour:
     def solve(self, state: State, work: Work, **how: Any) -> Solution | None:
         limit = how.get("limit")
         room = math.inf if limit else RUSH_HOUR_LIMIT
-        with Budget(work, limit or math.inf) as budget:
-            budget.begin("breadth-first")
-            steps = breadth_first(self, state, room, budget)
+        budget = Budget(work, limit or RUSH_HOUR_LIMIT)
+        budget.begin("breadth-first")
+        steps = breadth_first(self, state, room, budget)
         if steps is None:
             return None
         return Solution(SIDE, state, tuple(steps), True, len(steps))
@@ -3488,9 +3473,7 @@ def breadth_first(
             return retrace(state, came_by, game.after)
         known = len(queue)
         if known > room:
-            raise WorkLimitError(
-                f"work ran out after {known:,} states; try a higher --limit"
-            )
+            raise budget.exhausted()
         for step in game.successors(state):
             child = game.after(state, step)
             if child not in came_by:
@@ -3500,11 +3483,8 @@ def breadth_first(
     return None
 
 
-def is_rush_hour(lines: Lines) -> bool:
-    """Is there a vehicle's `h` or `v`, or a grid of letters and none of tiles?"""
-    lines = car_lines(lines)
-    if any(text.lower() in ("h", "v") for _, text in lines):
-        return True
+def has_letter_grid(lines: Lines) -> bool:
+    """Is there a grid of letters, and none of tiles?"""
     for _, text in lines:
         is_size = re.fullmatch(r"\d([ x]\d)?", text)
         if re.search("[1-9]", text) and not (is_size or is_title(text)):
@@ -3545,11 +3525,8 @@ def letter_rows(lines: Lines) -> Lines:
     ]
 
 
-def read_rush_hour(lines: Lines) -> RushHour:
-    """Read a Rush Hour board in either form."""
-    lines = car_lines(lines)
-    if any(text.lower() in ("h", "v") for _, text in lines):
-        return read_vehicles([it for it in lines if it.text[:2] != "# "])
+def read_letter_grid(lines: Lines) -> RushHour:
+    """Find the 36 squares among titles and rules."""
     rows = letter_rows(lines)
     whole = rf"({LETTER}|[-.#]){{6}}(({LETTER}|[-.#]){{30}})?"
     grid = [row for row in rows if re.fullmatch(whole, row.text)]
@@ -3574,6 +3551,7 @@ def read_rush_hour(lines: Lines) -> RushHour:
 
 
 def read_vehicles(lines: Lines) -> RushHour:
+    lines = [line for line in lines if not line.text.startswith("# ")]
     cars = [read_car(lines[at : at + 4]) for at in range(0, len(lines), 4)]
     owners: dict[int, Car] = {}
     for car in cars:
@@ -3661,6 +3639,8 @@ def read_letters(squares: Lines) -> RushHour:
 MAX_ANSWER_BYTES = 8 * MAX_BYTES
 MAX_ANSWER_ITEMS = 524_288
 
+Printout = list[str]  # The lines of an answer, each at its number.
+
 COLOUR_CODE = r"\x1b\[[0-9;]*m"
 STOPS_EARLY = "it stops early: the board is not solved"
 
@@ -3716,7 +3696,7 @@ def judge(
 ) -> Verdict:
     """`check`, for either kind of game. `strict` makes a longer one wrong."""
     text = re.sub(COLOUR_CODE, "", decode(text, MAX_ANSWER_BYTES))
-    lines = ["", *text.splitlines()]  # So a line's index is its number.
+    lines = ["", *text.splitlines()]
     solved, moves, line, fault, sure, trail = find_path(game, lines)
 
     claim = max(compress(range(len(lines)), map(is_claim, lines)), default=0)
@@ -3748,7 +3728,7 @@ def judge(
     return Verdict("OK", detail, moves, least)
 
 
-def find_path(game: Game, lines: list[str]) -> Replay:
+def find_path(game: Game, lines: Printout) -> Replay:
     """A path of boards speaks for itself. Without one, the moves may."""
     text, rest = "\n".join(lines), lines[:]
     boards = shown = None
@@ -3779,7 +3759,7 @@ def find_path(game: Game, lines: list[str]) -> Replay:
 def at_most(items: Iterable[Any]) -> list[Any]:
     """The moves or rows of an answer, if they will fit in memory."""
     kept = list(islice(items, MAX_ANSWER_ITEMS + 1))
-    if len(kept) > MAX_ANSWER_ITEMS:
+    if kept[MAX_ANSWER_ITEMS:]:
         raise error(1, "the input is over the limit of 524,288 moves or rows")
     return kept
 
@@ -3847,7 +3827,6 @@ FILLER = r"""(?xi) \b (?:
 
 WORD_BETWEEN = r"\0[^\0]*?[^\W\d](?=[^\0]*\0)|,[\W\d]{0,9}\b[^\W\ds][^\w\0]*$"
 LABEL_END = r"[^\W\d]|:|^\s*\d+[.)]\s"
-PARTS = itemgetter("piece", "way", "far")
 
 
 class Wording(NamedTuple):
@@ -3884,7 +3863,7 @@ def read_moves(game: Game, line: int, text: str) -> Moves:
     text = re.sub(FILLER, " ", text)
     spelled = game.spell_out(text)
     found = at_most(re.finditer(game.move, spelled))
-    moves = [PARTS(it.groupdict("")) for it in found]
+    moves = [it.groups("") for it in found]
     rest = re.sub(game.move, "\0", spelled)
     strange = re.sub(r"[\W\d]", "", rest)
     # Words after some of the moves, and not after the others, are a broken one.
@@ -3892,7 +3871,7 @@ def read_moves(game: Game, line: int, text: str) -> Moves:
         return []
     tiles = re.findall(r"\d+", re.split(LABEL_END, text)[-1])
     if game.lone_tiles.issuperset(tiles) and (tiles[1:] or not strange):
-        moves = moves or at_most((tile, "?", "") for tile in tiles)
+        moves = moves or at_most((tile, "", "?") for tile in tiles)
     has_piece = all(piece for piece, _, _ in moves)
     wording = Wording(
         strange, filler, has_piece, bool(found), line if moves[1:] else 0
@@ -3905,11 +3884,11 @@ def read_moves(game: Game, line: int, text: str) -> Moves:
             SIGNS.get(way) or way[0].upper(),
             int(far or 0),
         )
-        for piece, way, far in moves
+        for piece, far, way in moves
     ]
 
 
-def replay_lists(game: Game, lines: list[str]) -> Replay | None:
+def replay_lists(game: Game, lines: Printout) -> Replay | None:
     """Follow each list, and judge by the last one that reaches the goal."""
 
     @cache
@@ -3934,7 +3913,7 @@ def replay_lists(game: Game, lines: list[str]) -> Replay | None:
     return skipped_move(lines, moves) or path
 
 
-def find_lists(game: Game, lines: list[str]) -> dict[object, Moves]:
+def find_lists(game: Game, lines: Printout) -> dict[object, Moves]:
     """The moves that are worded alike, by their Wording, and two guesses.
 
     After a log in the same words, the list is a block of lines. And a list that
@@ -3957,7 +3936,7 @@ def find_lists(game: Game, lines: list[str]) -> dict[object, Moves]:
     return lists
 
 
-def is_move(lines: list[str], move: Written) -> object:
+def is_move(lines: Printout, move: Written) -> object:
     """One `up` in a sentence, or one number, is a path only after a label."""
     strange, _, has_piece, has_way, _ = move.wording
     is_plain = has_way and (has_piece or not strange)
@@ -3989,7 +3968,7 @@ BEFORE_A_PATH = r"[A-Za-z]{3}|^\W*([A-Za-z]+|\d+)\W*$"
 AFTER_A_PATH = r"^\W*([A-Za-z]{3,}|\d+)\W*$"
 
 
-def skipped_move(lines: list[str], moves: Moves) -> Replay | None:
+def skipped_move(lines: Printout, moves: Moves) -> Replay | None:
     """A line in the shape of a move, within a right path or next to it."""
     own = {move.line for move in moves}
     shapes = {shape(lines[number]) for number in own}
@@ -4003,18 +3982,8 @@ def skipped_move(lines: list[str], moves: Moves) -> Replay | None:
     return None
 
 
-def steps_meant(game: Game, state: State, move: Written) -> Path:
-    """The legal steps that a move may mean: several, if names are shared."""
-    return [
-        step
-        for step in game.successors(state)
-        if direction(game.width, step) in move.letters
-        and game.fits(state, step, move)
-    ]
-
-
 def replay_moves(
-    game: Game, lines: list[str], moves: Iterable[Written]
+    game: Game, lines: Printout, moves: Iterable[Written]
 ) -> Replay:
     """After the goal, a later line may begin again, as for another method."""
     made = {game.start: 0}  # Where the moves may have led, and in how many.
@@ -4128,20 +4097,21 @@ def checksum(squares: Iterable[int]) -> int:
 
 def boards_in(puzzle: Puzzle, strips: Iterable[Strip]) -> Iterator[Board]:
     """Each run of rows with just this puzzle's squares, or in the same form."""
-    lines, layouts, rows = zip((0, "", []), *at_most(strips))
+    lines, layouts, rows = zip(*at_most(strips), (0, "", []))
     height, total = puzzle.height, checksum(puzzle.start)
-    totals = list(accumulate(map(checksum, rows)))
-    # For the run after each row: the lines that it takes, and is it corrupt?
+    totals = [0, *accumulate(map(checksum, rows))]
+    # For the run that each row begins: the lines it takes, and is it corrupt?
     runs = [
-        (lines[at + height] - lines[at + 1], after - totals[at] != total)
-        for at, after in enumerate(totals[height:])
+        (last - lines[at], totals[at + height] - totals[at] != total)
+        for at, last in enumerate(lines[height - 1 : -1])
     ]
     forms = set()
     free = 0  # The first row that no board has taken.
-    for at, (span, is_corrupt) in enumerate(runs, 1):
+    for at, run in enumerate(runs):
+        span, is_corrupt = run
         form = span, layouts[at]
         # A stray row can make a run with a board's first, but not a better one.
-        is_best = at >= free and runs[at - 1] == min(runs[at - 1 : at + 1])
+        is_best = at >= free and run == min(runs[at : at + 2])
         if is_best and (form in forms or not is_corrupt):
             forms.add(form)
             free = at + height
@@ -4644,8 +4614,8 @@ BAD_INPUT = 2
 OUT_OF_WORK = 3
 CLOSED_PIPE = 141  # As if by SIGPIPE, like other commands before `| head`.
 
-# Hidden files, and those that Windows leaves in folders.
-CLUTTER = r"(?i)\.|desktop\.ini$|thumbs\.db$"
+# Hidden files, a folder's README, and the files that Windows leaves.
+CLUTTER = r"(?i)\.|readme\.md$|desktop\.ini$|thumbs\.db$"
 
 # In seconds.
 PROGRESS_AFTER = 1.0

@@ -16,7 +16,7 @@ RELEASED = json.loads(
 
 class CommandTest(FolderCase):
     def test_every_option_prints_what_it_did(self):
-        newer = shutil.ignore_patterns("small.txt*", "README.md")
+        newer = shutil.ignore_patterns("small.txt*")
         shutil.copytree(EXAMPLES, self.folder / "examples", ignore=newer)
         for name, text in RELEASED["files"].items():
             self.write(name, text)
