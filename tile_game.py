@@ -3153,6 +3153,29 @@ def parse(text: str | bytes, goal: str | bytes | None = None) -> Puzzle:
     return game.puzzle
 
 
+class Wording(NamedTuple):
+    """What the moves of one list have in common."""
+
+    strange: str  # The words that are no FILLER.
+    filler: str
+    has_piece: bool
+    has_way: bool
+    line: int  # If they share one, or else 0.
+
+
+class Written(NamedTuple):
+    """A move as an answer has it."""
+
+    line: int
+    wording: Wording
+    piece: str  # Such as `3` or `RE`.
+    letters: str  # The directions that it may mean.
+    far: int  # A distance, a count, or a tile after its direction.
+
+
+Moves = Sequence[Written]
+
+
 def steps_meant(game: Game, state: State, move: Written) -> Path:
     """The legal steps that a move may mean: several, if names are shared."""
     return [
@@ -3827,29 +3850,6 @@ FILLER = r"""(?xi) \b (?:
 
 WORD_BETWEEN = r"\0[^\0]*?[^\W\d](?=[^\0]*\0)|,[\W\d]{0,9}\b[^\W\ds][^\w\0]*$"
 LABEL_END = r"[^\W\d]|:|^\s*\d+[.)]\s"
-
-
-class Wording(NamedTuple):
-    """What the moves of one list have in common."""
-
-    strange: str  # The words that are no FILLER.
-    filler: str
-    has_piece: bool
-    has_way: bool
-    line: int  # If they share one, or else 0.
-
-
-class Written(NamedTuple):
-    """A move as an answer has it."""
-
-    line: int
-    wording: Wording
-    piece: str  # Such as `3` or `RE`.
-    letters: str  # The directions that it may mean.
-    far: int  # A distance, a count, or a tile after its direction.
-
-
-Moves = Sequence[Written]
 
 
 def read_moves(game: Game, line: int, text: str) -> Moves:
