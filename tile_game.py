@@ -3258,14 +3258,11 @@ class TileGame:
         ):
             return
         for meant in "RDLU", "LURD":
-            ways = dict(zip("RDLU", meant))
-            alone = [
-                it._replace(piece=ANY_TILE, letters=ways.get(it.letters, ""))
-                for it in moves
-            ]
+            alone = partial(without_tile, dict(zip("RDLU", meant)))
             if not names_tiles([it.far for it in moves]):
-                yield alone
-            yield (it for it in alone for _ in range(it.far or 1))
+                yield map(alone, moves)
+            counted = (it for it in moves for _ in range(it.far or 1))
+            yield map(alone, counted)
 
     def fits(self, state: State, step: Step, move: Written) -> bool:
         """Could a move mean this step, if their directions agree?"""
@@ -3303,13 +3300,17 @@ class TileGame:
     boards = staticmethod(format_boards)
 
 
+def without_tile(ways: dict[str, str], move: Written) -> Written:
+    return move._replace(piece=ANY_TILE, letters=ways.get(move.letters, ""))
+
+
 def names_tiles(numbers: list[int]) -> bool:
     """Has every move a number, and do those do more than count the moves?"""
     counts = (  # From 0 or 1, and again if the list is printed again.
         number == last + 1 or number < min(2, last)
         for last, number in zip([math.inf, *numbers], numbers)
     )
-    return all(numbers[1:]) and not all(counts)
+    return all(numbers) and not all(counts)
 
 
 # ---- Rush Hour ----
@@ -3665,6 +3666,7 @@ MAX_ANSWER_ITEMS = 524_288
 Printout = list[str]  # The lines of an answer, each at its number.
 
 COLOUR_CODE = r"\x1b\[[0-9;]*m"
+BACKWARDS = "the path is printed backwards"
 STOPS_EARLY = "it stops early: the board is not solved"
 
 
@@ -3718,7 +3720,7 @@ def judge(
     game: Game, text: str | bytes, answer: Answer, strict: bool = False
 ) -> Verdict:
     """`check`, for either kind of game. `strict` makes a longer one wrong."""
-    text = re.sub(COLOUR_CODE, "", decode(text, MAX_ANSWER_BYTES))
+    text = re.sub(COLOUR_CODE, "", decode(text, MAX_ANSWER_BYTES)).expandtabs(4)
     lines = ["", *text.splitlines()]
     solved, moves, line, fault, sure, trail = find_path(game, lines)
 
@@ -3734,13 +3736,14 @@ def judge(
         if fault == STOPS_EARLY or not sure:
             return Verdict("OK", "no solution")
     if not solved:
-        if sure and game.reason(answer):
+        if game.reason(answer):
             fault += "; the answer is No solution"
         return failure(line, fault, sure)
 
     solution = answer()
     assert solution, "the answer has just been replayed to the goal"
-    least, length = solution.lower_bound, plural(moves)
+    least = solution.lower_bound
+    length = plural(moves)
     if moves == least:
         return Verdict("OK", f"{length}, shortest", least, least)
     if len(solution.steps) > least:
@@ -3753,13 +3756,13 @@ def judge(
 
 def find_path(game: Game, lines: Printout) -> Replay:
     """A path of boards speaks for itself. Without one, the moves may."""
-    text, rest = "\n".join(lines), lines[:]
+    text = "\n".join(lines)
+    rest = lines[:]
     boards = shown = None
-    if isinstance(game, TileGame) and (
-        boards := find_boards(game.puzzle, text)
-    ):
-        shown = replay_boards(game.puzzle, boards)
-        for at in {at for board in boards for at in board.lines}:
+    if isinstance(game, TileGame):
+        boards = find_boards(game.puzzle, text)
+        shown = replay_boards(game.puzzle, boards) if boards else None
+        for at in {at for top, _, end in boards for at in range(top, end + 1)}:
             if not re.search(WAY, rest[at]):
                 rest[at] = ""  # The tiles of a board are no list of tiles.
     if shown and shown.solved:
@@ -3772,9 +3775,8 @@ def find_path(game: Game, lines: Printout) -> Replay:
     if shown and listed and listed.solved:
         cause = "the moves are right, but not the boards"
         return doubt(shown.line, cause) if shown.sure else listed
-    is_solved = game.is_goal(game.start)
-    nothing = Replay(is_solved, 0, 1, "it prints nothing")
-    if text.strip() and not (is_solved and boards):
+    nothing = Replay(game.is_goal(game.start), 0, 1, "it prints nothing")
+    if text.strip() and not (nothing.solved and boards):
         nothing = doubt(0, "no path or claim could be made out")
     return shown or listed or nothing
 
@@ -3823,20 +3825,17 @@ SUCCESS = r"(?im)^[^\w\n]*(solved|solvable|solution found)\b(?![^\w\n]+(false|no
 def is_claim(line: str) -> bool:
     """Does it say plainly that there is no solution?"""
     marked, found = re.subn(CLAIM, "\0", line.lower())
-    return (
-        bool(found)
-        and not re.search(HEDGE, line)
-        and any(
-            "\0" in clause
-            and {*re.findall(WORDS, clause)} <= {*PLAIN_WORDS.split()}
-            for clause in re.split(CLAUSE_END, marked)
-        )
+    if not found or re.search(HEDGE, line):
+        return False
+    return any(
+        "\0" in clause
+        and {*re.findall(r"[^\W\d_]+", clause)} <= {*PLAIN_WORDS.split()}
+        for clause in re.split(CLAUSE_END, marked)
     )
 
 
 # ---- Moves ----
 
-WORDS = r"[^\W\d_]+"
 SIGNS = {"": "RD", "+": "RD", "-": "LU", "?": "RDLU"}  # And their directions.
 
 # What adds nothing to a move: some words, `of 9` in a count, a square, `g=5`.
@@ -3848,7 +3847,9 @@ FILLER = r"""(?xi) \b (?:
 ) \b | wards? \b | (?<=\d) \s? (?:/|of) \s? \d+ | \( \d+ , \s? \d+ \)
   | \b [a-z]+ \s? = \s? [\d.]+ (?! [\d.] | \W{0,4} (?:right|down|left|up|[rdlu]) \b )"""
 
-WORD_BETWEEN = r"\0[^\0]*?[^\W\d](?=[^\0]*\0)|,[\W\d]{0,9}\b[^\W\ds][^\w\0]*$"
+# In a line where NUL stands for each move: a word between two, or a last letter.
+WORD_BETWEEN = r"\0(?=[^\0]*\0)[^\0]*?[^\W\d]|,[\W\d]{0,9}\b[^\W\ds][^\w\0]*$"
+# What may stand before a list of tiles: a word, a colon, or `1.`
 LABEL_END = r"[^\W\d]|:|^\s*\d+[.)]\s"
 
 
@@ -3891,7 +3892,7 @@ def read_moves(game: Game, line: int, text: str) -> Moves:
 def replay_lists(game: Game, lines: Printout) -> Replay | None:
     """Follow each list, and judge by the last one that reaches the goal."""
 
-    @cache
+    @lru_cache(2)  # A guess is often the same list again.
     def follow(*moves: Written) -> Replay:
         each = (replay_moves(game, lines, it) for it in game.readings(moves))
         return max(each, key=lambda it: (it.solved, it.moves))
@@ -3899,11 +3900,16 @@ def replay_lists(game: Game, lines: Printout) -> Replay | None:
     right, faulty = [], []
     for key, moves in find_lists(game, lines).items():
         is_alike = key == moves[0].wording  # Or else it is only a guess.
+        if not (moves[1:] or (is_alike and is_move(lines, *moves))):
+            continue
         path = follow(*moves)
-        if path.solved and (moves[1:] or (is_alike and is_move(lines, *moves))):
+        if path.solved:
             right.append((is_alike, path.line, path, moves))
         elif is_alike and is_path(moves, path.moves):
-            faulty.append(path)
+            is_backwards = follow(*moves[::-1]).solved
+            faulty.append(
+                doubt(moves[0].line, BACKWARDS) if is_backwards else path
+            )
     if not right:
         return max(faulty, default=None)
     _, last, path, moves = max(right)
@@ -3923,15 +3929,11 @@ def find_lists(game: Game, lines: Printout) -> dict[object, Moves]:
     lists: dict[object, Any] = {}
     for at, move in enumerate(at_most(chain.from_iterable(each))):
         strange, filler, has_piece, has_way, line = wording = move.wording
-        is_remark = not line and (
-            strange or filler == "moves"
-        )  # `3 moves left`
+        # A sentence is not plain, and nor is `3 moves left`.
+        is_plain = line or not (strange or filler == "moves")
+        kind = (has_piece, has_way) if is_plain else wording
         block = wording, line or move.line - at
-        for key in {
-            wording,
-            block,
-            wording if is_remark else (has_piece, has_way),
-        }:
+        for key in {wording, kind, block}:
             lists.setdefault(key, []).append(move)
     return lists
 
@@ -3949,6 +3951,7 @@ def is_path(moves: Moves, legal: int) -> bool:
     ways = len({move.letters for move in moves})
     is_legend = len(moves) == ways == 4 and not has_piece
     is_bare = has_piece and not (strange or filler)
+    # Any two of these will do.
     signs = legal > 1, ways > 1, not strange, is_bare
     return sum(signs) > 1 and has_way and not is_legend
 
@@ -3972,9 +3975,10 @@ def skipped_move(lines: Printout, moves: Moves) -> Replay | None:
     """A line in the shape of a move, within a right path or next to it."""
     own = {move.line for move in moves}
     shapes = {shape(lines[number]) for number in own}
-    first, last = min(own), max(own)
-    remarks = {first - 1: BEFORE_A_PATH, last + 1: AFTER_A_PATH}
-    for number, text in enumerate(lines[first - 1 : last + 2], first - 1):
+    before = min(own) - 1
+    after = max(own) + 1
+    remarks = {before: BEFORE_A_PATH, after: AFTER_A_PATH}
+    for number, text in enumerate(lines[before : after + 1], before):
         if number in own or re.search(remarks.get(number, "^$"), text):
             continue
         if shape(text) in shapes or re.fullmatch(rf"[\W\d]*{WAY}\W*", text):
@@ -3993,7 +3997,8 @@ def replay_moves(
         # After a path of one move, the very next line is that move repeated.
         if done and move.line > trail[-1] + (1 in done.values()):
             made = {game.start: 0} | done
-        before, line = made, move.line
+        before = made
+        line = move.line
         trail.append(line)
         made = {
             game.after(state, step): count + 1
@@ -4018,6 +4023,7 @@ def replay_moves(
 # within it is layout.
 RUN_END = r"#(?=\s*[^\W\d_]{2})|[^\W\d_]+(?: \d\d?(?=:|$))?|[:=>]"
 BRACKET = r"[][(){}/]"
+# A sign is no layout. A mark is what might stand for the empty, before a tile.
 SIGN = r"""_|[^][\w\s(){}|,;:=#/+'"]"""
 MARK = rf"""(?x) ( -1 | _{{1,5}} | \[\ ?\] | '\ ?' | {SIGN} | [#] | \b[A-Za-z]\b | (?i:xx?)
     | {WORD_FOR_EMPTY} ) (?= [][\s,|'"]{{0,9}} \d )"""
@@ -4031,8 +4037,9 @@ Strip = tuple[int, str, list[int]]  # A row's line, its layout, and its squares.
 
 
 class Board(NamedTuple):
-    lines: range
+    line: int
     state: State  # () if it is corrupt.
+    last_line: int
 
 
 def find_boards(puzzle: Puzzle, text: str) -> list[Board]:
@@ -4054,7 +4061,7 @@ def find_boards(puzzle: Puzzle, text: str) -> list[Board]:
             legal = {b for a, b in pairs if not bad_step(puzzle, a, b)}
             # Too wide a gap can make the start look like the board after it.
             merits[mark, indent, tile] = len(legal) + (puzzle.start in states)
-        # A wrong gap can show a part of a path. A wrong mark cannot.
+        # A wrong gap can show a few steps of a path. A wrong mark cannot.
         if max(merits.values()) > 4 and mark not in GAPS:
             break
     best = max(merits, key=merits.__getitem__)
@@ -4068,9 +4075,9 @@ def rows_of(
     width, is_gap = puzzle.width, mark.isspace()
     cell = re.compile(tile + "|#" * (WALL in puzzle.start))
     empty = f"(?<![a-wyzA-WYZ]){re.escape(mark)}(?![a-wyzA-WYZ])"
-    if is_gap:  # Spaces among words are none, and a sign is where it stands.
+    if is_gap:  # Spaces among words are none. A sign or a blank cell is one.
         text = re.sub(rf"(?m)^.*[^\W\d_].*|^{indent}", "", text)
-        empty += "|" + SIGN
+        empty += f"|{SIGN}|(?<![^\n,|])(?=,)|(?<=[|])(?=[|])"
 
     def squares_in(run: str) -> list[int]:
         squares = [WALL if it == "#" else int(it) for it in cell.findall(run)]
@@ -4082,17 +4089,17 @@ def rows_of(
         return squares if is_row or is_whole else []
 
     for number, line in enumerate(re.sub(empty, " 0 ", text).split("\n")):
-        layout = re.sub(r"""[\d\s#'"]""", "", line)
+        layout = re.sub(r"""[][\d\s#'"]""", "", line)
         for run in filter(cell.search, re.split(RUN_END, line)):
             parts = map(squares_in, re.split(BRACKET, run))
-            squares = squares_in(run) or [*chain(*parts)]
+            squares = squares_in(run) or [*chain.from_iterable(parts)]
             for at in range(0, len(squares), width):
                 yield number, layout, squares[at : at + width]
 
 
 def checksum(squares: Iterable[int]) -> int:
     """The same for the same squares in any order, and else all but never."""
-    return sum(hash(str(square)) for square in squares)
+    return sum(map(hash, map(str, squares)))
 
 
 def boards_in(puzzle: Puzzle, strips: Iterable[Strip]) -> Iterator[Board]:
@@ -4116,7 +4123,7 @@ def boards_in(puzzle: Puzzle, strips: Iterable[Strip]) -> Iterator[Board]:
             forms.add(form)
             free = at + height
             state = () if is_corrupt else tuple(chain(*rows[at:free]))
-            yield Board(range(lines[at], lines[at] + span + 1), state)
+            yield Board(lines[at], state, lines[free - 1])
 
 
 def paths_in(
@@ -4139,21 +4146,25 @@ def paths_in(
             yield at, moves
 
 
+MOST_JUMPS = 5  # To and from an echo, and a slip in each of two methods.
+SEVERAL = "two tiles moved at once, or more, as if a board were left out"
+
+
 def replay_boards(puzzle: Puzzle, boards: list[Board]) -> Replay | None:
     """Judge by the last path. An echo of the start and the goal is none."""
     _, start, goal = puzzle
-    spans, states = zip(
-        *(next(same) for _, same in groupby(boards, itemgetter(1)))
-    )
-    lines, depths = [span[0] for span in spans], dict(paths_in(puzzle, states))
+    boards = [next(same) for _, same in groupby(boards, itemgetter(1))]
+    lines, states, _ = zip(*boards)
+    depths = dict(paths_in(puzzle, states))
     passed = {states[at] for at in depths if depths[at]}
+    # Where the last path ends. Failing that, the last start, or the first board.
     end = max(filter(depths.get, depths), default=max(depths, default=0))
     line, is_over = lines[end], {*states[end:]} <= {start, goal}
     if is_over and passed and states[end] == goal:
         return Replay(True, depths[end], line, trail=lines[: end + 1])
     for at, moves in paths_in(puzzle, states[::-1]):
         if moves and states[~at] == goal:
-            return doubt(lines[~at], "the path is printed backwards")
+            return doubt(lines[~at], BACKWARDS)
     if is_over and not passed:
         return None
     if not depths:
@@ -4165,17 +4176,11 @@ def replay_boards(puzzle: Puzzle, boards: list[Board]) -> Replay | None:
 
     # A search goes on from an earlier board, and jumps more than a slip does.
     line, state = lines[end + 1], states[end + 1]
-    fault = partial(bad_step, puzzle)
-    faults = list(map(fault, states, states[1:]))
-    if faults.count(SEVERAL) > MOST_JUMPS or not all(
-        fault(it, state) for it in {start, *passed}
-    ):
+    faults = list(map(bad_step, repeat(puzzle), states, states[1:]))
+    ways_there = (bad_step(puzzle, it, state) for it in {start, *passed})
+    if faults.count(SEVERAL) > MOST_JUMPS or "" in ways_there:
         return doubt(line, "the boards jump about, as in the log of a search")
     return Replay(False, depths[end], line, faults[end])
-
-
-MOST_JUMPS = 5  # To and from an echo, and a slip in each of two methods.
-SEVERAL = "two tiles moved at once, or more, as if a board were left out"
 
 
 def bad_step(puzzle: Puzzle, before: State, after: State) -> str:

@@ -90,6 +90,15 @@ class RulesTest(unittest.TestCase):
         for text in (boards, f"{MOVES}8 R\n8 L"):
             self.assertEqual(tile_game.check(PUZZLE, text).moves, 7)
 
+    def test_moves_may_be_printed_backwards_too(self):
+        for text in (
+            "8 L\n5 U\n2 U\n1 L\n4 D",
+            "path: [Right, Down, Down, Right, Up]",
+        ):
+            self.assertRegex(
+                str(tile_game.check(PUZZLE, text)), "^UNREADABLE.*backwards"
+            )
+
     def test_a_log_is_no_path(self):
         self.assert_all("UNREADABLE", [TRACE, f"{TRACE}\n{GOAL}"])
 
@@ -100,6 +109,7 @@ class RulesTest(unittest.TestCase):
 
     def test_tiles_alone_and_counts_are_moves(self):
         self.assert_all("OK", ["[4, 1, 2, 5, 8]", "Path: 4 1 2 5 8", "URD2R"])
+        self.assert_all("OK", ["D R 2"], tile_game.parse("123/4.6/758"))
         self.assert_all("UNREADABLE", ["[4, 1, 3, 5, 8]"])
 
     def test_a_path_of_one_move_may_be_printed_twice(self):
@@ -195,8 +205,8 @@ class CostTest(unittest.TestCase):
         # In quadratic time, these would take minutes.
         cars = tile_game.read_game("AA" + "." * 34)
         solution = cars.solve(cars.start, tile_game.Work())
-        for unit in " ", "-", ".", ":", "(", "10", "#":
-            text = f"no solution in ({unit * 30_000}!"
+        for unit in " ", "-", ".", ":", "(", "10", "#", "a":
+            text = f"no solution in 1 U ({unit * 30_000}!"
             self.assertNotEqual(tile_game.check(PUZZLE, text).result, "OK")
             self.assertNotEqual(
                 tile_game.judge(cars, text, lambda: solution).result, "OK"

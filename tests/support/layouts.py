@@ -107,6 +107,8 @@ BOARDS = {
 SPACED_BOARDS = {
     "a space": each(lambda b: grid(b, empty=" ")),
     "a space, trimmed": each(lambda b: trimmed(grid(b, empty=" "))),
+    "a blank between tabs": each(lambda b: grid(b, "\t", "")),
+    "a blank between commas": each(lambda b: grid(b, ",", "")),
     "spaces in columns": each(lambda b: grid(b, empty=" ", wide=3)),
     "a space, indented": each(
         lambda b: "Step {n}\n" + grid(b, " ", " ", 2, "    {}")
