@@ -447,7 +447,8 @@ class Budget:
         work = self.work
         work.expanded += expanded
         work.generated += generated
-        work.spent, work.bound = self.spent, self.bound
+        work.spent = self.spent
+        work.bound = self.bound
         if work.progress:
             work.progress(work)
 
@@ -769,7 +770,8 @@ def drop_remarks(lines: Lines) -> Lines:
     """Drop all remarks but a `# Goal:` that stands between two boards."""
     bare = [Line(number, without_remark(text)) for number, text in lines]
     for at, line in enumerate(lines):
-        if re.fullmatch(GOAL + r"(?<=:)\s*", line.text):
+        label = re.fullmatch(GOAL, line.text.rstrip())
+        if label and label["colon"]:
             if has_one(bare[:at]) and has_one(bare[at:]):
                 bare[at] = line
             break
@@ -959,7 +961,8 @@ def read_grid(lines: Lines) -> Grid:
     mark = empty_mark(rows, spaced)
     rows = trim_margins(rows, mark)
     check_shape(rows)
-    first, last = rows[0][0], rows[-1][0]
+    first = rows[0][0]
+    last = rows[-1][0]
     flat = not width and 1 in (len(rows), len(rows[0][1]))
     flat = flat and all("[[" not in text for _, text in lines)
     width = width or len(rows[0][1])
@@ -1050,7 +1053,8 @@ def could_be_row(title: str, width: int, squares: set[str]) -> bool:
     # A label may also be words alone, as in `the last row is 7 8 6`.
     rest = re.sub(LABEL, "", title)
     parts = title, rest, re.sub(r"^.*[^\W\d_]\S*", "", title)
-    split, packed = r"\b-\w+|[^\W\d_]+|#?\d+|[^][(){}\s,;|'\"]", "."
+    split = r"\b-\w+|[^\W\d_]+|#?\d+|[^][(){}\s,;|'\"]"
+    packed = "."
     for part, cell in product(parts, (split, packed)):
         first = re.findall(cell, part.strip())[:width]
         others = set(first) - squares
@@ -1103,7 +1107,8 @@ def cut_goal(lines: Lines) -> tuple[Lines, Lines]:
         if label := re.match(GOAL, text):
             if goal:
                 raise error(number, "a second goal: give only one")
-            part, text = goal, text[label.end() :]
+            part = goal
+            text = text[label.end() :]
         elif re.match(r"(?i)\W*(start|initial)", text):
             part = start
         part.append(Line(number, text))
@@ -1117,7 +1122,8 @@ def cut_goal(lines: Lines) -> tuple[Lines, Lines]:
 
 def remarked_goals(lines: Lines, puzzle: Puzzle) -> dict[Puzzle, int]:
     """`# Goal:` is more than a remark only if what follows fits the board."""
-    goals, fit = {}, cache(partial(with_goal, puzzle))
+    goals = {}
+    fit = cache(partial(with_goal, puzzle))
     for number, text in lines:
         label = re.match(GOAL, text)
         if label and label["colon"] and not without_remark(text):
@@ -1389,7 +1395,9 @@ def room_labels(links: Links, tree: Tree, board: BySquare) -> Labels:
     tiles = tree.totals({at: int(board[at] != EMPTY) for at in board})
     labels = dict(room)
     for corridor in long:
-        top, second, bottom = corridor[0], corridor[1], corridor[-1]
+        top = corridor[0]
+        second = corridor[1]
+        bottom = corridor[-1]
         for square in corridor:
             # With the tiles below it packed tight, how far up the corridor
             # would this one stand?
@@ -1565,7 +1573,8 @@ def ending(puzzle: Puzzle, leader: str) -> Stages:
     if leader == "layers":
         layers = LONG_LAYERS if is_cramped(puzzle) else MORE_LAYERS
         return layers if sparse else layers | again
-    tiles, holes = len(puzzle.homes), puzzle.holes
+    tiles = len(puzzle.homes)
+    holes = puzzle.holes
     if leader != "learning" and holes > 1 and tiles <= FEW_TILES:
         return MORE_IDA | again | (MORE_LEARNING if holes >= tiles else {})
     return again | MORE_LEARNING if sparse else again
@@ -2153,7 +2162,9 @@ class Layers:
         ]
 
     def expand(self, layer: Layer, seen: set[int]) -> Layer:
-        ways, squares_only, tiles = self.ways, self.squares_only, len(self.ways)
+        ways = self.ways
+        squares_only = self.squares_only
+        tiles = len(self.ways)
         children = {
             code + change
             for code in layer
@@ -2169,7 +2180,8 @@ class Layers:
         """How far one view puts each state from the start."""
         totals = [0] * len(layer)
         for pattern in view:
-            table, shift = pattern.tables[self.puzzle.free[0]], pattern.shift
+            table = pattern.tables[self.puzzle.free[0]]
+            shift = pattern.shift
             totals = [
                 total + table[code >> shift & INDEX_MASK]
                 for total, code in zip(totals, layer)
@@ -2434,7 +2446,8 @@ def longer_answer(puzzle: Puzzle, budget: Budget, fast: bool) -> Path:
     for search in beams:
         steps = try_to(search, budget)
         if steps and len(steps) < len(best):
-            best, winner = steps, "beam"
+            best = steps
+            winner = "beam"
     budget.work.method = winner
     return best
 
@@ -2500,7 +2513,8 @@ def peel(puzzle: Puzzle, effort: float, most: int, budget: Budget) -> Path:
                 break
         else:
             return steps
-        start, goal = list(end.state), list(puzzle.goal)
+        start = list(end.state)
+        goal = list(puzzle.goal)
         for square in line:
             start[square] = goal[square] = WALL
         puzzle = Puzzle(puzzle.width, tuple(start), tuple(goal))
@@ -2556,7 +2570,8 @@ def beam(
                 )
                 layer.append(node)
                 if left < best.left:
-                    best, stalled = node, 0
+                    best = node
+                    stalled = 0
                 if len(layer) == width:
                     break
     return best
@@ -2565,7 +2580,9 @@ def beam(
 # In a line's score, against the squared distances of all the tiles: each step
 # of its tiles from home, each that is in the line but out of order, and each
 # step of the empty from the nearest stray.
-LINE_WEIGHT, CONFLICT_WEIGHT, FETCH_WEIGHT = 4, 12, 3
+LINE_WEIGHT = 4
+CONFLICT_WEIGHT = 12
+FETCH_WEIGHT = 3
 SQUARE_BITS = 14
 SQUARE_MASK = (1 << SQUARE_BITS) - 1
 
@@ -2577,7 +2594,8 @@ def line_scoring(puzzle: Puzzle, line: Squares, stalls: int) -> Scoring:
     doubles what the line counts for, and turns the empty to the farthest stray.
     A code has the square of the empty, and then those of the line's tiles.
     """
-    width, homes = puzzle.width, puzzle.homes
+    width = puzzle.width
+    homes = puzzle.homes
     shifts = {
         puzzle.goal[home]: SQUARE_BITS * place
         for place, home in enumerate(line, 1)
@@ -2778,7 +2796,8 @@ class Workbench:
     def run(self, steps: Path) -> None:
         """Make these steps. It is for the caller to keep `holes` true."""
         self.budget.spend(STEP_COST * len(steps))
-        board, square = self.board, self.square
+        board = self.board
+        square = self.square
         for source, target in steps:
             square[board[source]] = target
             board[source], board[target] = EMPTY, board[source]
@@ -2905,7 +2924,8 @@ def exchange(
             return [Trick([hub], tour)] if set(squares) == set(spot) else []
         return swaps(links, *squares) + swaps(links, *squares[::-1])
 
-    began, holes = len(bench.steps), bench.holes
+    began = len(bench.steps)
+    holes = bench.holes
     steps = set_up(bench, tiles, flood(links, spot), tricks)
     preparation = bench.steps[began:]
     place = bench.square[tiles[1]]
@@ -3460,7 +3480,8 @@ def car_successors(cars: Cars, walls: int) -> Callable[[State], Path]:
     # edge, each with the squares that it needs free.
     lanes = []
     for stride, index in product((1, SIDE, -1, -SIDE), range(len(cars))):
-        car, mask = cars[index], masks[index]
+        car = cars[index]
+        mask = masks[index]
         if car.stride == abs(stride):
             edge = car.square - car.square // car.stride % SIDE * car.stride
             stops = range(edge, SIDE * SIDE, car.stride)[
@@ -3897,7 +3918,8 @@ def replay_lists(game: Game, lines: Printout) -> Replay | None:
         each = (replay_moves(game, lines, it) for it in game.readings(moves))
         return max(each, key=lambda it: (it.solved, it.moves))
 
-    right, faulty = [], []
+    right = []
+    faulty = []
     for key, moves in find_lists(game, lines).items():
         is_alike = key == moves[0].wording  # Or else it is only a guess.
         if not (moves[1:] or (is_alike and is_move(lines, *moves))):
@@ -4072,7 +4094,8 @@ def rows_of(
     puzzle: Puzzle, text: str, mark: str, indent: str, tile: str
 ) -> Iterator[Strip]:
     """Each run of squares that is as long as a row, or as whole boards."""
-    width, is_gap = puzzle.width, mark.isspace()
+    width = puzzle.width
+    is_gap = mark.isspace()
     cell = re.compile(tile + "|#" * (WALL in puzzle.start))
     empty = f"(?<![a-wyzA-WYZ]){re.escape(mark)}(?![a-wyzA-WYZ])"
     if is_gap:  # Spaces among words are none. A sign or a blank cell is one.
@@ -4105,7 +4128,8 @@ def checksum(squares: Iterable[int]) -> int:
 def boards_in(puzzle: Puzzle, strips: Iterable[Strip]) -> Iterator[Board]:
     """Each run of rows with just this puzzle's squares, or in the same form."""
     lines, layouts, rows = zip(*at_most(strips), (0, "", []))
-    height, total = puzzle.height, checksum(puzzle.start)
+    height = puzzle.height
+    total = checksum(puzzle.start)
     totals = [0, *accumulate(map(checksum, rows))]
     # For the run that each row begins: the lines it takes, and is it corrupt?
     runs = [
@@ -4159,7 +4183,8 @@ def replay_boards(puzzle: Puzzle, boards: list[Board]) -> Replay | None:
     passed = {states[at] for at in depths if depths[at]}
     # Where the last path ends. Failing that, the last start, or the first board.
     end = max(filter(depths.get, depths), default=max(depths, default=0))
-    line, is_over = lines[end], {*states[end:]} <= {start, goal}
+    line = lines[end]
+    is_over = {*states[end:]} <= {start, goal}
     if is_over and passed and states[end] == goal:
         return Replay(True, depths[end], line, trail=lines[: end + 1])
     for at, moves in paths_in(puzzle, states[::-1]):
@@ -4175,7 +4200,8 @@ def replay_boards(puzzle: Puzzle, boards: list[Board]) -> Replay | None:
         return Replay(False, depths[end], line)
 
     # A search goes on from an earlier board, and jumps more than a slip does.
-    line, state = lines[end + 1], states[end + 1]
+    line = lines[end + 1]
+    state = states[end + 1]
     faults = list(map(bad_step, repeat(puzzle), states, states[1:]))
     ways_there = (bad_step(puzzle, it, state) for it in {start, *passed})
     if faults.count(SEVERAL) > MOST_JUMPS or "" in ways_there:
@@ -4348,7 +4374,8 @@ class Screen:
             # has one more of those on macOS.
             mode[3] &= ~(termios.ICANON | termios.ECHO | termios.IEXTEN)
             controls = mode[6]
-            controls[termios.VMIN], controls[termios.VTIME] = 1, 0
+            controls[termios.VMIN] = 1
+            controls[termios.VTIME] = 0
             disabled = os.fpathconf(0, "PC_VDISABLE")
             controls[termios.VSUSP] = controls[termios.VQUIT] = disabled
             termios.tcsetattr(0, termios.TCSANOW, mode)
@@ -4417,11 +4444,13 @@ class Screen:
     def animate(self, solution: Solution) -> None:
         """Show the moves. On a pipe the start has been shown already."""
         game = self.game
-        state, steps = solution.start, solution.steps
+        state = solution.start
+        steps = solution.steps
         made = 0
         paused = False
         while True:
-            note, marked = "Start", 0
+            note = "Start"
+            marked = 0
             pause = START_PAUSE
             if made:
                 step = steps[made - 1]
@@ -4467,7 +4496,8 @@ class Player:
         self.plans: dict[State, Solution | None] = {}
 
     def play(self) -> None:
-        game, screen = self.game, self.screen
+        game = self.game
+        screen = self.screen
         write([game.goal_note])
         answer = partial(self.plan, game.start)
         reason = game.reason(answer)
@@ -4972,7 +5002,8 @@ class Command:
         elif options.shuffle is not None:
             self.emit(path, [format_board(game.width, game.start)])
         elif options.solvable:
-            work, began = Work(), time.perf_counter()
+            work = Work()
+            began = time.perf_counter()
             reason = game.reason(
                 partial(game.solve, game.start, work, **self.how)
             )
@@ -5040,7 +5071,8 @@ class Command:
                 path, (game.moves if options.moves else game.boards)(solution)
             )
         if not solution.shortest:
-            length, bound = len(solution.steps), solution.lower_bound
+            length = len(solution.steps)
+            bound = solution.lower_bound
             doubt = f"not proved shortest; at least {bound} are needed"
             if length == bound:
                 doubt = "shortest, but may not be the canonical answer"
@@ -5116,7 +5148,8 @@ def script() -> None:
             signal.raise_signal(interrupt.args[0])
         # Python knows how to end by Ctrl-C on each system, and a notebook how
         # to survive it. Only the traceback is not wanted.
-        hook, quiet = sys.excepthook, interrupt
+        hook = sys.excepthook
+        quiet = interrupt
         sys.excepthook = lambda *fault: fault[1] is quiet or hook(*fault)
         raise
 
