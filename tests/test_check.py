@@ -45,10 +45,12 @@ class CheckTest(FolderCase):
 
     def test_all_100_shortest_solutions_pass_as_boards_and_as_moves(self):
         self.assertEqual(len(SOLUTIONS), 100)
+        puzzle = tile_game.parse(SAMPLE)
         for solution in SOLUTIONS:
             moves, boards = zip(*solution)
             for answer in (printed([START, *boards]), "\n".join(moves)):
-                self.assertEqual(self.check(answer), "OK: 10 moves, shortest")
+                verdict = tile_game.check(puzzle, answer)
+                self.assertEqual(str(verdict), "OK: 10 moves, shortest")
 
     def test_corruptions_are_caught_at_their_line(self):
         rng, results = random.Random(11), Counter()
@@ -310,6 +312,6 @@ class LayoutTest(unittest.TestCase):
                 )
 
     def test_an_answer_over_the_limit_is_bad_input(self):
-        for text in (" " * 2**23 + "1 L", "LR" * 263_000):
+        for text in (" " * 2**23 + "1 L", "LR" * 263_000)[:THOROUGH]:
             with self.assertRaisesRegex(tile_game.PuzzleError, "limit"):
                 tile_game.check(tile_game.parse(".1"), text)

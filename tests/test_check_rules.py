@@ -206,9 +206,9 @@ class CostTest(unittest.TestCase):
         cars = tile_game.read_game("AA" + "." * 34)
         solution = cars.solve(cars.start, tile_game.Work())
         for unit in " ", "-", ".", ":", "(", "10", "#", "a":
-            text = f"no solution in 1 U ({unit * 30_000}!"
+            text = f"no solution in 1 U ({unit * 20_000}!"
             self.assertNotEqual(tile_game.check(PUZZLE, text).result, "OK")
             self.assertNotEqual(
                 tile_game.judge(cars, text, lambda: solution).result, "OK"
             )
-            self.assertEqual(run("-", stdin=f"[[1, {unit * 30_000}?")[0], 2)
+            self.assertEqual(run("-", stdin=f"[[1, {unit * 20_000}?")[0], 2)

@@ -7,7 +7,7 @@ import re
 import unittest
 
 import tile_game
-from tests.support import CLASSROOM, EXAMPLES, reference, run
+from tests.support import CLASSROOM, EXAMPLES, THOROUGH, reference, run
 from tests.support.classroom import ClassroomCase
 
 # Recorded from release 1.1.0: options, and the boards that they gave.
@@ -180,7 +180,7 @@ class CompareHeuristicsTest(ClassroomCase):
         cases = [("87./654/321", 26)]
         for goal in ("123/45.", "1234/5.#.", "12/34/5./.."):
             distance = reference.distances(reference.board_of(goal))
-            for board in rng.choices(list(distance), k=300):
+            for board in rng.choices(list(distance), k=75 * THOROUGH):
                 cases.append((reference.text_of(board), distance[board]))
         self.write("cases", repr(cases))
         out = self.with_program(

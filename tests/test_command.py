@@ -14,6 +14,7 @@ from tests.support import (
     ROOT,
     SAMPLE,
     SAMPLE_MOVES,
+    THOROUGH,
     FolderCase,
     printed,
     process,
@@ -229,11 +230,11 @@ class ShuffleTest(FolderCase):
     def test_shuffles_reach_every_solvable_start_and_no_other(self):
         for text in (
             "12/3.",
-            "12#/3../#4#",
             "12#/3.4/#56",
             "1.#2./##3##",
             "123/#.#/#.#",
-        ):
+            "12#/3../#4#",
+        )[: 3 + THOROUGH]:
             goal = self.write("goal", text)
             solvable = set(reference.distances(reference.board_of(text)))
             puzzle = tile_game.parse(text, text)

@@ -15,7 +15,7 @@ import unittest
 import venv
 from pathlib import Path
 
-from tests.support import BARE_PYTHON, CLASSROOM, ENVIRONMENT
+from tests.support import BARE_PYTHON, CLASSROOM, ENVIRONMENT, SLOW
 from tests.support.classroom import NO_LANDLOCK, PYTHON, RIGHT, GradingCase
 
 ASK = "from common import launcher; exit(not launcher.landlock_version())"
@@ -29,7 +29,6 @@ class HookTest(GradingCase):
     """As on a system without Landlock."""
 
     patch = NO_LANDLOCK
-    as_process = True
 
     def setUp(self):
         super().setUp()
@@ -45,6 +44,7 @@ class HookTest(GradingCase):
         )
 
     def test_copying_and_damage_fail(self):
+        self.as_process = True  # With a secret in its environment.
         alice = str(self.folder / "class/alice.py")
         office = str(self.folder / "office")
         attempts = {
@@ -107,6 +107,7 @@ class HookTest(GradingCase):
         self.assertEqual(set(grades.values()), {(100, 0)}, self.rows("marks"))
 
     def test_packages_are_readable_and_answers_among_them_are_not(self):
+        self.as_process = True
         venv.create(
             self.folder
         )  # So the boards lie within Python's own folder.
@@ -156,6 +157,7 @@ class KernelTest(HookTest):
 
     def test_other_programs(self):
         """A shell has no audit hook, so here the kernel alone refuses."""
+        self.as_process = True
         self.hand_in(
             {
                 "answer.sh": f"cat '{self.answer}'",
@@ -185,6 +187,7 @@ class KernelTest(HookTest):
             {"bob": (100, 0)},
         )
 
+    @SLOW
     @unittest.skipUnless(shutil.which("javac"), "there is no Java")
     def test_java(self):
         body = 'java.io.File.createTempFile("log", ""); System.out.println("1 L 1 L");'
@@ -200,12 +203,12 @@ class LimitsTest(GradingCase):
     def test_time_is_the_processors_and_waiting_has_three_times_as_much(self):
         self.hand_in(
             {
-                "naps.py": "import time; time.sleep(0.45)\n" + RIGHT,
+                "naps.py": "import time; time.sleep(0.6)\n" + RIGHT,
                 "sleeps.py": "import time; time.sleep(99)",
                 "spins.py": "while True: pass",
             }
         )
-        self.grade("--timeout", 0.4)
+        self.grade("--timeout", 0.5)
         verdicts = {"naps": "shortest", "sleeps": "timeout", "spins": "timeout"}
         self.assertEqual(self.column("marks", "verdict"), verdicts)
 
@@ -282,10 +285,10 @@ class SignalsTest(GradingCase):
             self.wait_until(lambda: not self.children())
 
     def test_a_pause_stops_the_runs_and_their_clock(self):
-        grader, child = self.start("--timeout", "0.3")
+        grader, child = self.start("--timeout", "0.5")
         grader.send_signal(signal.SIGTSTP)
         self.wait_until(lambda: (child / "stat").read_text().split()[2] == "T")
-        time.sleep(1)
+        time.sleep(1.6)
         os.kill(int(child.name), signal.SIGUSR1)
         grader.send_signal(signal.SIGCONT)
         self.assertEqual(grader.wait(30), 0)

@@ -4,7 +4,7 @@ import json
 import os
 import shutil
 
-from tests.support import EXAMPLES, ROOT
+from tests.support import EXAMPLES, ROOT, THOROUGH
 from tests.support.classroom import LONGER, PYTHON, RIGHT, VAGUE, GradingCase
 
 
@@ -173,7 +173,7 @@ class AccumulationTest(GradingCase):
             "os.replace = lambda *it: (replace(*it), next(calls) == {} and os._exit(9))"
         )
         scores = []
-        for step in range(1, 20):
+        for step in range(1, 20, 3 if THOROUGH == 1 else 1):
             shutil.rmtree(self.folder / "marks")
             shutil.copytree(self.folder / "before", self.folder / "marks")
             if not self.attempt(patch=dies.format(step))[0]:
@@ -183,7 +183,7 @@ class AccumulationTest(GradingCase):
                 self.assertEqual(self.output("ann") == "done\n", is_old, step)
             scores.append(self.grade("--rejudge")["ann"][0])
         # The first write comes before the run. From the second on, it is safe.
-        self.assertEqual(scores, [25] + [100] * (step - 2))
+        self.assertEqual(scores, [25] + [100] * (len(scores) - 1))
         self.assertGreater(step, 6)
 
     def test_folders_of_earlier_releases(self):

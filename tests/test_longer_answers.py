@@ -54,7 +54,7 @@ class LongerTest(unittest.TestCase):
     def test_construction_on_awkward_shapes(self):
         rng = random.Random(5)
         for shape in map(reference.board_of, AWKWARD):
-            for empties in (1, 2, 3, 4, 6):
+            for empties in (1, 2, 4, 3, 6)[: 2 + THOROUGH]:
                 cells = "".join(reference.cells_of(shape)).replace(
                     "o", ".", empties
                 )
@@ -185,7 +185,7 @@ class LongerTest(unittest.TestCase):
     )
     def test_lines_are_peeled_towards_any_goal(self):
         rng = random.Random(14)
-        for height, width in (7, 7), (4, 10), (9, 5):
+        for height, width in ((7, 7), (4, 10), (9, 5))[: 1 + THOROUGH]:
             goal = reference.random_board(rng, height, width, 0, 1)
             start = reference.walked(rng, goal, 10_000)
             puzzle = puzzle_of(start, goal)

@@ -2,7 +2,6 @@
 
 import re
 import shlex
-import shutil
 import subprocess
 
 import tile_game
@@ -10,9 +9,8 @@ from tests import test_courses
 from tests.benchmark.__main__ import make_parser
 from tests.support import (
     BARE_PYTHON,
-    ENVIRONMENT,
-    EXAMPLES,
     ROOT,
+    SOLVER_ENVIRONMENT,
     FolderCase,
     process,
     run,
@@ -30,11 +28,16 @@ def blocks(page, kinds):
     return re.findall(pattern, PAGES[page])
 
 
+def in_the_clone(word):
+    """An example reads from the clone, and writes in a scratch folder."""
+    return ROOT / word if re.match(r"examples/|tile_game.py", word) else word
+
+
 class ManualTest(FolderCase):
     def python(self, *args):
         done = subprocess.run(
             [BARE_PYTHON, *args],
-            env=ENVIRONMENT,
+            env=SOLVER_ENVIRONMENT,
             cwd=self.folder,
             capture_output=True,
             text=True,
@@ -43,8 +46,6 @@ class ManualTest(FolderCase):
         return re.sub(" +\n", "\n", done.stdout)
 
     def follow(self, page):
-        shutil.copy(ROOT / "tile_game.py", self.folder)
-        shutil.copytree(EXAMPLES, self.folder / "examples")
         recipes = blocks(page, "sh|python")
         self.assertTrue(recipes)
         for kind, script, shown in recipes:
@@ -53,7 +54,7 @@ class ManualTest(FolderCase):
                 lines = re.findall(
                     r"(?m)^python3? (.*)", script.replace("/autograder/", "")
                 )
-                commands = map(shlex.split, lines)
+                commands = [map(in_the_clone, shlex.split(it)) for it in lines]
             output = "".join(self.python(*it) for it in commands)
             self.assertTrue(output)
             self.assertEqual(output, shown or output)
@@ -102,7 +103,7 @@ class ManualTest(FolderCase):
         done = subprocess.run(
             [BARE_PYTHON, *command.split()],
             cwd=ROOT,
-            env=ENVIRONMENT,
+            env=SOLVER_ENVIRONMENT,
             capture_output=True,
         )
         self.assertEqual(done.returncode, 0, done.stderr)
