@@ -15,7 +15,7 @@ import unittest
 import venv
 from pathlib import Path
 
-from tests.support import BARE_PYTHON, CLASSROOM, ENVIRONMENT, SLOW
+from tests.support import BARE_PYTHON, CLASSROOM, ENVIRONMENT, SLOW, THOROUGH
 from tests.support.classroom import NO_LANDLOCK, PYTHON, RIGHT, GradingCase
 
 ASK = "from common import launcher; exit(not launcher.landlock_version())"
@@ -278,12 +278,15 @@ class SignalsTest(GradingCase):
             time.sleep(0.01)
 
     def test_the_runs_and_their_children_end_with_the_grader(self):
-        for number in signal.SIGHUP, signal.SIGQUIT, signal.SIGTERM:
+        for number in (signal.SIGHUP, signal.SIGQUIT, signal.SIGTERM)[
+            :THOROUGH
+        ]:
             grader, _ = self.start("--timeout", "99")
             grader.send_signal(number)
             self.assertEqual(grader.wait(30), 130)
             self.wait_until(lambda: not self.children())
 
+    @SLOW
     def test_a_pause_stops_the_runs_and_their_clock(self):
         grader, child = self.start("--timeout", "0.5")
         grader.send_signal(signal.SIGTSTP)

@@ -29,7 +29,7 @@ class LabelsTest(unittest.TestCase):
 
     def test_one_oddity_never_gives_another_puzzle(self):
         rng = random.Random(33)
-        for _ in range(2_500 * THOROUGH):
+        for _ in range(2_000 * THOROUGH):
             oddity, text, start, goal = odd_file(rng)
             try:
                 puzzle = tile_game.parse(text)

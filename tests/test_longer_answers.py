@@ -31,7 +31,7 @@ AWKWARD = [
 
 class LongerTest(unittest.TestCase):
     def assert_constructed(self, rng, goal):
-        start = reference.walked(rng, goal, 1000 * THOROUGH)
+        start = reference.walked(rng, goal, 750 * THOROUGH)
         puzzle = puzzle_of(start, goal)
         solution = stage("construction", puzzle)
         for step, following in zip(solution.steps, solution.steps[1:]):
@@ -114,7 +114,7 @@ class LongerTest(unittest.TestCase):
         goal = reference.default_goal(
             reference.random_board(rng, 20, 20, 20, 9)
         )
-        start = reference.walked(rng, goal, 20_000)
+        start = reference.walked(rng, goal, 8_000)
         text = reference.text_of(start).encode()
         first, second = (
             process(

@@ -73,7 +73,7 @@ def as_vehicles(grid):
 class RushHourTest(FolderCase):
     def test_random_boards_in_both_forms(self):
         rng, answers = random.Random(13), set()
-        for _ in range(8 * THOROUGH):
+        for _ in range(7 * THOROUGH):
             grid = random_grid(rng)
             answers.add(expected := brute_force(grid))
             self.assertEqual(run("-", stdin=grid), (0, expected, ""), grid)

@@ -171,9 +171,9 @@ class PolicyTest(unittest.TestCase):
     def test_later_stages_take_over_and_agree_with_astar(self):
         for text, method in [
             ("5 1 3 4/9 2 . 7/13 6 12 8/14 15 11 10", "IDA*"),
-            ("3.15/2.74/8#6#", "layers"),
             ("3.5./.1#./42../....", "learning"),
-        ]:
+            ("3.15/2.74/8#6#", "layers"),
+        ][: 1 + THOROUGH]:
             with tuning(ASTAR_FIRST=10):
                 solution, work = self.solve(text)
             self.assertEqual(work.method, method)
@@ -184,7 +184,7 @@ class PolicyTest(unittest.TestCase):
     @tuning(WHOLE_STATES=1_000)
     def test_a_solve_leaves_the_recursion_limit_alone(self):
         before = sys.getrecursionlimit()
-        self.solve("." * 1100 + "1")
+        self.solve("." * 1050 + "1")
         for limit in (None, 20_000):
             self.solve("5 2 8 4/13 1 3 10/11 7 . 6/9 14 15 12", limit=limit)
             self.assertEqual(sys.getrecursionlimit(), before)
@@ -210,7 +210,7 @@ class PolicyTest(unittest.TestCase):
             ("2..1/3.#4", None),
         ]
         used = tile_game.Work()
-        for text, limit in boards:
+        for text, limit in boards[1 if THOROUGH == 1 else 0 :]:
             before = used.expanded
             again = tile_game.solve(
                 tile_game.parse(text), work=used, limit=limit

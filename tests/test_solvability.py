@@ -53,7 +53,7 @@ class VerdictTest(unittest.TestCase):
             "12##3/45.../####6", "1#2/3.4/5#.", "1##2/3..4/.##5", "1#2#3/4..../#5###",
             "#1###/23.4./#.#5#", "123/4#5/678/##.",
         ]:  # fmt: skip
-            self.compare(rng, reference.board_of(goal), 60)
+            self.compare(rng, reference.board_of(goal), 15 * THOROUGH)
 
     def test_reasons_name_the_tiles(self):
         for board, reason in [

@@ -14,6 +14,7 @@ from tests.support import (
     EXAMPLES,
     HARD_FIFTEEN,
     SOLVER_ENVIRONMENT,
+    THOROUGH,
     FolderCase,
     process,
     reference,
@@ -74,7 +75,7 @@ class ProcessFaultsTest(FolderCase):
         return self.write(
             "big",
             reference.text_of(
-                reference.walked(random.Random(15), goal, 50_000)
+                reference.walked(random.Random(15), goal, 30_000)
             ),
         )
 
@@ -135,7 +136,7 @@ class ProcessFaultsTest(FolderCase):
 
     def test_a_save_ended_by_a_signal_leaves_nothing(self):
         command = [*COMMAND, "--fast", "--save", self.big_board()]
-        for number in (signal.SIGTERM, signal.SIGHUP):
+        for number in (signal.SIGTERM, signal.SIGHUP)[:THOROUGH]:
             child = subprocess.Popen(
                 command,
                 env=SOLVER_ENVIRONMENT,

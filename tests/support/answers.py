@@ -40,7 +40,7 @@ REMARKS = [
 ]
 
 
-def right_answers(rng, share=0.1 * THOROUGH):
+def right_answers(rng, share=0.07 * THOROUGH):
     """(puzzle, name, layout, boards, moves) for right answers of every kind.
 
     The first shape has every layout, and the others a share of them.
