@@ -280,10 +280,14 @@ class LayoutTest(unittest.TestCase):
         for puzzle, name, layout, boards, moves in right_answers(rng):
             with self.subTest(name):
                 fault = rng.choice(FAULTS)
-                text = layout(*damaged(rng, boards, moves, fault))
+                faulty = damaged(rng, boards, moves, fault)
+                text = layout(*faulty)
                 result = tile_game.check(puzzle, text).result
                 self.assertNotEqual(result, "OK", text)
-                if fault in ("skip", "cut") and "nudge" not in name:
+                # Each direction once could be a legend.
+                ways = sorted(move[-1] for move in faulty[1])
+                is_plain = "nudge" not in name and ways != sorted("RDLU")
+                if fault in ("skip", "cut") and is_plain:
                     self.assertEqual(result, "WRONG", text)
 
     def test_a_wrong_tile_fails_though_its_direction_is_right(self):

@@ -131,8 +131,9 @@ class FormsTest(unittest.TestCase):
             board = any_board(rng)
             text = printed(len(board[0]), state_of(board))
             self.assertEqual(text, reference.text_of(board))
-            # One such row, in disorder, is taken for a board that lacks its size.
-            if not (len(board) == 1 and text.count(".") == 1 and "10" in text):
+            # One such row or column, in disorder, is a board that lacks its size.
+            is_line = 1 in (len(board), len(board[0]))
+            if not (is_line and text.count(".") == 1 and "10" in text):
                 self.assert_reads(text, board)
 
     def test_any_ordinary_form_parses_to_itself(self):
