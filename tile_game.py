@@ -325,7 +325,7 @@ from itertools import (
     product,
     repeat,
 )
-from operator import getitem, itemgetter, lt
+from operator import attrgetter, getitem, itemgetter, lt
 from types import SimpleNamespace
 from typing import Any, NamedTuple, Union
 
@@ -3916,11 +3916,12 @@ def replay_lists(game: Game, lines: Printout) -> Replay | None:
     @lru_cache(2)  # A guess is often the same list again.
     def follow(*moves: Written) -> Replay:
         each = (replay_moves(game, lines, it) for it in game.readings(moves))
-        return max(each, key=lambda it: (it.solved, it.moves))
+        return max(each, key=attrgetter("solved", "moves"))
 
     right = []
     faulty = []
-    for key, moves in find_lists(game, lines).items():
+    lists = find_lists(game, lines)
+    for key, moves in lists.items():
         is_alike = key == moves[0].wording  # Or else it is only a guess.
         if not (moves[1:] or (is_alike and is_move(lines, *moves))):
             continue
@@ -3935,9 +3936,10 @@ def replay_lists(game: Game, lines: Printout) -> Replay | None:
     if not right:
         return max(faulty, default=None)
     _, last, path, moves = max(right)
-    for other in faulty:
-        if other.line > last:
-            return doubt(other.line, "other moves follow a right path")
+    # A block that is right need not be the last in its words.
+    for line in map(attrgetter("line"), [*faulty, lists[moves[0].wording][-1]]):
+        if line > last:
+            return doubt(line, "other moves follow a right path")
     return skipped_move(lines, moves) or path
 
 
@@ -4177,7 +4179,7 @@ SEVERAL = "two tiles moved at once, or more, as if a board were left out"
 def replay_boards(puzzle: Puzzle, boards: list[Board]) -> Replay | None:
     """Judge by the last path. An echo of the start and the goal is none."""
     _, start, goal = puzzle
-    boards = [next(same) for _, same in groupby(boards, itemgetter(1))]
+    boards = [next(same) for _, same in groupby(boards, attrgetter("state"))]
     lines, states, _ = zip(*boards)
     depths = dict(paths_in(puzzle, states))
     passed = {states[at] for at in depths if depths[at]}
@@ -4219,9 +4221,11 @@ def bad_step(puzzle: Puzzle, before: State, after: State) -> str:
         return "a wall moved"
     if moved[1:]:
         return SEVERAL
-    if not moved or changed[1] in puzzle.links[changed[0]]:
+    if not moved:
         return ""
     low, high = changed
+    if high in puzzle.links[low]:
+        return ""
     stride = 1 if high - low < puzzle.width else puzzle.width
     if WALL in before[low:high:stride]:
         return f"tile {moved[0]} jumps over a wall"

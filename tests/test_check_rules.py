@@ -65,6 +65,10 @@ class RulesTest(unittest.TestCase):
             "UNREADABLE", [broken + MOVES, PATH + broken, PATH + TRACE]
         )
 
+    def test_a_remark_does_not_hide_a_move_too_many(self):
+        text = f"{MOVES}6 R\nagain\n{MOVES}Thinking...\n6 R"
+        self.assert_all("UNREADABLE", [text])
+
     def test_a_path_may_lack_its_start_or_show_a_board_twice(self):
         boards = PATH.split("\n\n")
         twice = [board for board in boards for _ in range(2)]
