@@ -3352,13 +3352,17 @@ LETTER = r"[^\W\d_]"
 ONE_LINE_GRID = r"^(?:\d+\s+)?([-.#A-Za-z]{36})\s.*"
 
 
+# In `A,1 D,2`, the D after the 1 is the next vehicle, and no direction.
+NEXT_CAR = r"(?:(?<=,)|(?<=,\s))\d,?\s[RDLU],\s?[-+]?\d"
+
 # `A 2 R`, `AR2`, `A R`, `A+2` or `A,-1`. NAMES stands for the vehicles' own.
 # Another name counts only in what is plainly a move.
 CAR_MOVE = rf"""(?xi) \b (?P<piece> NAMES
         | [a-z]{{1,2}} (?= [\s,:'"]{{0,9}} (?:[-+]\d | \d\ ?{WAY} | {WAY}\ ?\d) ) )
     [\s,:'"]{{0,99}} (?= [-+]?0*[1-9] | {WAY} )
     (?= (?: (?: [-+] | {WAY} [\s,:'"]{{0,99}} )? (?P<far>\d{{1,5}}) )? )
-    (?: \d{{0,5}} [\s,:'"]{{0,99}} (?P<way> [-+](?=\d) | {WAY} ) )? (?:\d\s{WAY}$)?"""
+    (?: (?!{NEXT_CAR}) \d{{0,5}} [\s,:'"]{{0,99}}
+        (?P<way> [-+](?=\d) | {WAY} ) )? (?:\d\s{WAY}$)?"""
 
 
 class Car(NamedTuple):

@@ -1,6 +1,7 @@
 """Rush Hour, against a brute force on grids of letters."""
 
 import random
+from itertools import product
 
 from tests.support import EXAMPLES, THOROUGH, FolderCase, run, stats_of, tuning
 from tests.support.layouts import WORDS
@@ -279,6 +280,18 @@ class RushHourTest(FolderCase):
                     "^(WRONG|UNREADABLE)" if wrong[1:] else "^WRONG",
                     (form, wrong),
                 )
+
+    def test_a_vehicle_may_be_named_as_a_direction_is(self):
+        forms = "B,2 D,-1 A,4", "B, 2, D, -1, A, 4", "B,2,D D,1,U A,4,R"
+        for name, form in product("RDLU", forms):
+            board = "....../..B.D./AAB.D./....../....../......"
+            board = board.replace("D", name)
+            answer = self.write("answer", form.replace(" D", f" {name}"))
+            self.assertEqual(
+                run("--check", answer, "--board", board)[1],
+                "OK: 3 moves, shortest\n",
+                (name, form),
+            )
 
     def test_a_broken_move_is_no_remark(self):
         for line in ("RE -1 R", "RE 1 Q", "re 0 r"):
