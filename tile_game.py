@@ -1029,7 +1029,7 @@ def check_shape(rows: Rows) -> None:
         raise error(rows[0][0], TOO_LARGE)
     ones = [line for line, row in rows if "1" in row]
     if ones[1:] and all(counts[it] != 1 for it in "123456789"):
-        cause = "several boards: keep one, or put `Goal:` before the second"
+        cause = "several boards: keep one, or put `Goal:` before a goal"
         raise error(ones[1], cause)
     [(width, _)] = Counter(len(row) for _, row in rows).most_common(1)
     for line, row in rows:
