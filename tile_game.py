@@ -1050,9 +1050,11 @@ def holds_board(title: str, tiles: set[str]) -> bool:
 
 def could_be_row(title: str, width: int, squares: set[str]) -> bool:
     """Would its first cells fill a row with squares, and perhaps some words?"""
-    # A label may also be words alone, as in `the last row is 7 8 6`.
+    # A label may also be words alone, as in `the last row is 7 8 6` or
+    # `row786`. A word keeps its punctuation, and a serial as in `test_009`.
+    words = r"^.*[^\W\d_xX]([^\s\d]*(0\S*|\s|$))?"
     rest = re.sub(LABEL, "", title)
-    parts = title, rest, re.sub(r"^.*[^\W\d_]\S*", "", title)
+    parts = title, rest, re.sub(words, "", title)
     split = r"\b-\w+|[^\W\d_]+|#?\d+|[^][(){}\s,;|'\"]"
     packed = "."
     for part, cell in product(parts, (split, packed)):

@@ -33,6 +33,8 @@ TITLES = [
     "Puzzle #9",
     "col1,col2,col3",
     "blank = (2, 1)",
+    "Here it comes...",
+    "test_009",
 ]
 
 
@@ -304,6 +306,9 @@ class FormsTest(unittest.TestCase):
             ("1 2 3\n4 . 5\n. no idea", 3, "words"),
             ("1 2 3\n4 . 5\nNone None 6", 3, "'None'"),
             ("1 2\n3 .\noops .", 3, "words"),
+            ("123\n4.5\nrow678", 3, "words"),
+            ("12.\nrow.34", 2, "words"),
+            ("x#1\noops#2x", 2, "words"),
             ("1 .\n3 2\nPuzzle 4", 3, "`# Note` before a title"),
             ("1 2 3\n4 . 5\n7 8 6 (easy, 2 moves)", 3, "words"),
             ("A: 2 . 6\n1 7 3\n8 4 5", 1, "words"),
