@@ -987,17 +987,17 @@ def cut_size(lines: Lines) -> tuple[int, Rows]:
     if not size:
         return 0, read_rows(lines)
     height, width = map(int, size.groups(size[1]))
-    below = read_rows(lines[lines.index(top) + 1 :])
+    at = lines.index(top)
+    below = read_rows(lines[at + 1 :])
     lengths = [len(row) for _, row in below]
     column = [1] * min(height * width, MAX_LINES)
     fits = lengths in ([width] * height, [height * width], column)
     # What can be a row is no size: it is as wide, and its tiles are new.
-    rows = read_rows(lines)
-    (_, first), *others = rows
+    (_, first), *others = read_rows(lines[at:])
     tiles = list(filter(None, first))
     is_new = len({*tiles} - {*cells_in(others)}) == len(tiles)
     is_row = is_new and len(first) in lengths
-    return (width, below) if fits and not is_row else (0, rows)
+    return (width, below) if fits and not is_row else (0, read_rows(lines))
 
 
 def empty_mark(rows: Rows, spaced: bool) -> str:

@@ -45,7 +45,8 @@ NO_DAMAGE = [
     r"#\s*(ab|oops|None)",  # A remark.
     r"[xX][a-wN]|[a-w][xX]",  # One word.
     r"(--|__|\*\*)(ab|oops|None)+\1",  # A heading.
-    r"(^|[\r\n\ufeff]) *(ab|oops|None)[,; ]*([\r\n]|$)",  # A title, padded.
+    # A title, padded as a spreadsheet pads it.
+    r"(^|[\r\n\ufeff])[,; ]*(ab|oops|None)[,; ]*([\r\n]|$)",
     r"\t\t|[\r\n/]\t|^\ufeff?\t|\t[\r\n/]|\t$",  # Uneven tabs are spacing.
 ]
 
@@ -279,6 +280,7 @@ class FormsTest(unittest.TestCase):
             ("\t1\t2\t\n\t.\t3\t", "12/.3"),
             ("\t1 2\n\t. 3", "12/.3"),
             ("1\t\t2\n.\t3", "12/.3"),
+            ("- -\n2 1\n- #", "../21/.#"),
             ('"1","2"\n"","3"', "12/.3"),
             ("1\xa02\n.\xa03\x1a", "12/.3"),
             *(
