@@ -927,7 +927,8 @@ def read_rows(lines: Lines) -> Rows:
     kept: Rows = []
     for (number, text), (_, row) in zip(lines, rows):
         # `- - -` could be squares in any board, but `---` only in its own.
-        marks = [*own, *MARKS] if re.match(r"[^|]*\S \S[^|]*$", text) else own
+        is_parted = "|" not in text and split_cells(text)[1:]
+        marks = [*own, *MARKS] if is_parted else own
         count = sum(cell in marks for cell in row)
         if "".join(row).strip(RULE):
             kept.append((number, row))

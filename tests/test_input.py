@@ -318,7 +318,10 @@ class FormsTest(unittest.TestCase):
             ("1 2 3\n4 5 6\n7 8 8", 3, "in place of '8'"),
             ("1 2 3\n4 # 6\n7 5 8", 1, "no empty"),
             ("2..1\n3.X4", 2, "a wall '#'"),
-            ("1 . 2\n- - -", 2, "an empty '.'"),
+            *(
+                ("1 . 2\n- - -".replace(" ", gap), 2, "an empty '.'")
+                for gap in (" ", "  ", "\t", ",", ";")
+            ),
             ("2 1 3 4 5 .", 1, "size"),
             ("1,2,\n,3,", 1, "separator"),
             (",1,2\n,,3", 1, "blank outer"),
