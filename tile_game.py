@@ -429,15 +429,16 @@ class Budget:
     def __init__(self, work: Work, limit: float = math.inf) -> None:
         self.work = work
         self.limit = limit  # For all the stages together.
-        self.spent = self.bound = work.spent = work.bound = 0
+        self.spent = self.bound = 0
         self.lacks_memory = False
         self.paid: set[object] = set()  # The tables that `spent` includes.
         self.begin("verdict")
 
     def begin(self, method: str, allowance: float = math.inf) -> None:
         """Start a stage, which ends when it has spent its allowance."""
-        self.work.method = method
+        self.method = method
         self.stop = min(self.limit, self.spent + allowance)
+        self.report()
 
     def spend(self, cost: int, expanded: int = 0, generated: int = 0) -> None:
         self.spent += cost
@@ -447,9 +448,8 @@ class Budget:
         work = self.work
         work.expanded += expanded
         work.generated += generated
-        work.spent = self.spent
-        work.bound = self.bound
         if work.progress:
+            self.report()
             work.progress(work)
 
     def exhausted(self) -> WorkLimitError:
@@ -457,6 +457,17 @@ class Budget:
         if self.lacks_memory or self.stop == math.inf:
             return WorkLimitError(f"memory {cause}")
         return WorkLimitError(f"work {cause}; try a higher --limit")
+
+    def report(self) -> None:
+        self.work.method = self.method
+        self.work.spent = self.spent
+        self.work.bound = self.bound
+
+    def __enter__(self) -> Budget:
+        return self
+
+    def __exit__(self, *fault: object) -> None:
+        self.report()
 
 
 # For all the exact stages together: about half a minute. The assignment's own
@@ -512,25 +523,25 @@ def solve(
 
     usual = WORK_LIMIT if len(puzzle.homes) > FEW_TILES else FEW_TILES_LIMIT
     most = ASTAR_LIMIT if heuristic else math.inf if shortest else usual
-    budget = Budget(work or Work(), most if limit is None else limit)
-    if not is_solvable(puzzle):
-        return None
-    # A* always goes first. Several empties make its states twice as dear.
-    alone = heuristic or len(puzzle.free) <= ASTAR_SQUARES
-    brief = ASTAR_FIRST // min(2, puzzle.holes)
-    budget.begin("A*", math.inf if alone else brief)
-    estimate = make_estimate(puzzle, heuristic)
-    steps = try_to(partial(metered_astar, puzzle, estimate), budget)
-    if steps is None and not (heuristic or fast):
-        steps = search_harder(puzzle, budget, shortest)
+    with Budget(work or Work(), most if limit is None else limit) as budget:
+        if not is_solvable(puzzle):
+            return None
+        # A* always goes first. Several empties make its states twice as dear.
+        alone = heuristic or len(puzzle.free) <= ASTAR_SQUARES
+        brief = ASTAR_FIRST // min(2, puzzle.holes)
+        budget.begin("A*", math.inf if alone else brief)
+        estimate = make_estimate(puzzle, heuristic)
+        steps = try_to(partial(metered_astar, puzzle, estimate), budget)
+        if steps is None and not (heuristic or fast):
+            steps = search_harder(puzzle, budget, shortest)
 
-    proved = steps is not None and not own
-    if steps is None:
-        if heuristic or shortest:
-            raise budget.exhausted()
-        steps = longer_answer(puzzle, budget, fast)
-    if own:
-        budget.bound, _ = add_up(puzzle)
+        proved = steps is not None and not own
+        if steps is None:
+            if heuristic or shortest:
+                raise budget.exhausted()
+            steps = longer_answer(puzzle, budget, fast)
+        if own:
+            budget.bound, _ = add_up(puzzle)
     bound = len(steps) if proved else budget.bound
     return Solution(puzzle.width, puzzle.start, tuple(steps), proved, bound)
 
@@ -2451,7 +2462,7 @@ def longer_answer(puzzle: Puzzle, budget: Budget, fast: bool) -> Path:
         if steps and len(steps) < len(best):
             best = steps
             winner = "beam"
-    budget.work.method = winner
+    budget.method = winner
     return best
 
 
@@ -3427,9 +3438,9 @@ class RushHour:
     def solve(self, state: State, work: Work, **how: Any) -> Solution | None:
         limit = how.get("limit")
         room = math.inf if limit else RUSH_HOUR_LIMIT
-        budget = Budget(work, limit or RUSH_HOUR_LIMIT)
-        budget.begin("breadth-first")
-        steps = breadth_first(self, state, room, budget)
+        with Budget(work, limit or RUSH_HOUR_LIMIT) as budget:
+            budget.begin("breadth-first")
+            steps = breadth_first(self, state, room, budget)
         if steps is None:
             return None
         return Solution(SIDE, state, tuple(steps), True, len(steps))

@@ -101,6 +101,14 @@ class CanonicalTest(unittest.TestCase):
             )
             self.assert_canonical(search, near[::4])
 
+    def test_an_overestimate_is_not_left_as_the_bound(self):
+        def too_high(state):
+            return 99 * (state != puzzle.goal)
+
+        puzzle, work = tile_game.parse(".12"), tile_game.Work()
+        solution = tile_game.solve(puzzle, heuristic=too_high, work=work)
+        self.assertEqual((solution.lower_bound, work.bound), (2, 2))
+
     def test_a_lower_bound_is_never_too_high(self):
         bounds = set()
         for start, goal, distance in cases()[::3]:
