@@ -1136,15 +1136,16 @@ def cut_goal(lines: Lines) -> tuple[Lines, Lines]:
 
 def remarked_goals(lines: Lines, puzzle: Puzzle) -> dict[Puzzle, int]:
     """`# Goal:` is more than a remark only if what follows fits the board."""
-    goals = {}
-    fit = cache(partial(with_goal, puzzle))
+    written = {}
     for number, text in lines:
         label = re.match(GOAL, text)
         if label and label["colon"] and not without_remark(text):
             with suppress(PuzzleError):
-                goals[fit(read_goal([Line(number, text[label.end() :])]))] = (
-                    number
-                )
+                written[read_goal([Line(number, text[label.end() :])])] = number
+    goals = {}
+    for goal, number in written.items():
+        with suppress(PuzzleError):
+            goals[with_goal(puzzle, goal)] = number
     return goals
 
 
