@@ -605,9 +605,11 @@ def make_estimate(
     """Add up a named heuristic over the tiles, or wrap the caller's own."""
     if not callable(heuristic):
         return add_up(puzzle, HEURISTICS[heuristic or "manhattan"])
-    return heuristic(puzzle.start), lambda state, step, _: heuristic(
-        slide(state, step)
-    )
+
+    def after(state: State, step: Step, h: int) -> Any:
+        return heuristic(slide(state, step))
+
+    return heuristic(puzzle.start), after
 
 
 def name_moves(solution: Solution) -> Iterator[Move]:
@@ -2484,9 +2486,9 @@ class Node(NamedTuple):
 
 
 Score = tuple[int, int, int]  # A node's first three fields.
-Scoring = tuple[
-    Score, Callable[[Node, Step], Score]
-]  # At first, and after a step.
+
+# The score at first, and a function for it after a step.
+Scoring = tuple[Score, Callable[[Node, Step], Score]]
 
 
 WHOLE_SQUARES = 25  # On more, a beam for all the tiles soon loses its way.

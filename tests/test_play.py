@@ -179,9 +179,8 @@ class TerminalTest(FolderCase):
                 self.start(option, EXAMPLES / "fifteen.txt")
                 self.expect("\x1b[?7h")
                 self.assertNotEqual(termios.tcgetattr(self.slave), self.modes)
-                time.sleep(
-                    0.02
-                )  # Python can miss a signal on its way into a wait.
+                # Python can miss a signal on its way into a wait.
+                time.sleep(0.02)
                 if ending:
                     os.write(self.master, ending.encode())
                 else:
