@@ -45,8 +45,7 @@ NO_DAMAGE = [
     r"#\s*(ab|oops|None)",  # A remark.
     r"[xX][a-wN]|[a-w][xX]",  # One word.
     r"(--|__|\*\*)(ab|oops|None)+\1",  # A heading.
-    # A title, padded as a spreadsheet pads it.
-    r"(^|[\r\n\ufeff])[,; ]*(ab|oops|None)[,; ]*([\r\n]|$)",
+    r"(^|[\r\n\ufeff]) *(ab|oops|None)[,; ]*([\r\n]|$)",  # A title, padded.
     r"\t\t|[\r\n/]\t|^\ufeff?\t|\t[\r\n/]|\t$",  # Uneven tabs are spacing.
 ]
 

@@ -25,7 +25,7 @@ class LabelsTest(unittest.TestCase):
         self.assertGreater(
             outcomes[False, "read"], 200 * outcomes[False, "refused"]
         )
-        self.assertGreater(outcomes[True, "refused"], 30)
+        self.assertGreater(outcomes[True, "refused"], 30 * THOROUGH)
 
     def test_one_oddity_never_gives_another_puzzle(self):
         rng = random.Random(33)

@@ -6,6 +6,7 @@ import unittest
 
 import tile_game
 from tests.support import (
+    SLOW,
     THOROUGH,
     fresh_budget,
     moves_of,
@@ -87,13 +88,20 @@ class LongerTest(unittest.TestCase):
 
     @tuning(WHOLE_STATES=20_000, LARGE_TABLES=3_000_000, MEDIUM_TABLES=100_000)
     def test_fast_answers_replay_and_say_that_they_are_not_proved(self):
+        self.assert_fast(walk=10_000, most_for_5x5=200)
+
+    @SLOW
+    def test_fast_answers_are_shorter_with_their_full_effort(self):
+        self.assert_fast(walk=100_000, most_for_5x5=160)
+
+    def assert_fast(self, walk, most_for_5x5):
         rng = random.Random(6)
         for shape, most in [
-            ((5, 5, 0, 1), 200),
+            ((5, 5, 0, 1), most_for_5x5),
             ((5, 6, 3, 4), 500),
         ]:
             goal = reference.default_goal(reference.random_board(rng, *shape))
-            start = reference.walked(rng, goal, 10_000)
+            start = reference.walked(rng, goal, walk)
             status, out, err = run(
                 "--fast", "--moves", "-", stdin=reference.text_of(start)
             )
@@ -184,17 +192,25 @@ class LongerTest(unittest.TestCase):
         MEDIUM_TABLES=400_000,
     )
     def test_lines_are_peeled_towards_any_goal(self):
+        self.assert_peeled([(7, 7), (4, 10)], walk=10_000, share=0.75)
+
+    @SLOW
+    @tuning(LINE_STATES=40_000, WHOLE_STATES=20_000, LARGE_TABLES=6_000_000)
+    def test_peeling_saves_more_with_larger_tables(self):
+        self.assert_peeled([(8, 8), (4, 10), (9, 5)], walk=30_000, share=0.65)
+
+    def assert_peeled(self, shapes, walk, share):
         rng = random.Random(14)
-        for height, width in ((7, 7), (4, 10), (9, 5))[: 1 + THOROUGH]:
+        for height, width in shapes:
             goal = reference.random_board(rng, height, width, 0, 1)
-            start = reference.walked(rng, goal, 10_000)
+            start = reference.walked(rng, goal, walk)
             puzzle = puzzle_of(start, goal)
             solution = tile_game.solve(puzzle, fast=True)
             self.assertEqual(
                 reference.after_moves(start, moves_of(solution)), goal
             )
             built = stage("construction", puzzle)
-            self.assertLess(len(solution.steps), 0.75 * len(built.steps))
+            self.assertLess(len(solution.steps), share * len(built.steps))
 
     def test_a_board_too_large_for_a_beam_is_built_once(self):
         goal = (*range(1, 1600), 0)

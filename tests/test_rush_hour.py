@@ -85,7 +85,7 @@ class RushHourTest(FolderCase):
                 grid,
             )
         self.assertIn("No solution\n", answers)
-        self.assertGreater(len(answers), 4)
+        self.assertGreater(len(answers), 4 * THOROUGH)
 
     def test_the_letter_example_is_right_in_any_spelling(self):
         text = (EXAMPLES / "rush-hour-letters.txt").read_text()

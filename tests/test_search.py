@@ -66,7 +66,7 @@ class CanonicalTest(unittest.TestCase):
             )
 
     def test_astar_under_every_heuristic(self):
-        self.assertGreater(len(cases()), 40)
+        self.assertGreater(len(cases()), 40 if THOROUGH < 5 else 300)
         for name in (None, "manhattan", "misplaced", "none", lambda state: 0):
             self.assert_canonical(
                 functools.partial(tile_game.solve, heuristic=name)
@@ -119,7 +119,7 @@ class CanonicalTest(unittest.TestCase):
                     stage(name, puzzle_of(start, goal), 600, work)
                 self.assertLessEqual(work.bound, distance[start])
                 bounds.add(work.bound)
-        self.assertGreater(len(bounds), 5)
+        self.assertGreater(len(bounds), 5 if THOROUGH < 5 else 10)
 
     def test_tables_cope_with_distances_past_one_byte(self):
         rows = ["1 1 1 1 1 1 1", *["1 # # # # # 1"] * 5, "1 1 1 1 1 1 ."]
