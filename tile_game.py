@@ -788,9 +788,10 @@ def drop_remarks(lines: Lines) -> Lines:
             if has_one(bare[:at]) and has_one(bare[at:]):
                 bare[at] = line
             break
-    # Among remarks a lone `#` is one too, unless the board is a column.
+    # Among remarks a lone `#` is one too, unless the board is a column. Beside
+    # a tab it is not alone, since the tab may set off a blank cell.
     is_idle = bare != lines and all(text.strip() != "1" for _, text in bare)
-    return [it for it in bare if not (is_idle and it.text.strip() == "#")]
+    return [it for it in bare if not (is_idle and it.text.strip(" ") == "#")]
 
 
 def join_lists(lines: Lines) -> Lines:
