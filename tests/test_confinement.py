@@ -18,7 +18,9 @@ from pathlib import Path
 from tests.support import BARE_PYTHON, CLASSROOM, ENVIRONMENT, SLOW, THOROUGH
 from tests.support.classroom import NO_LANDLOCK, PYTHON, RIGHT, GradingCase
 
-ASK = "from common import launcher; exit(not launcher.landlock_version())"
+ASK = (
+    "from grader.sandbox import launcher; exit(not launcher.landlock_version())"
+)
 HAS_LANDLOCK = not subprocess.call(
     [BARE_PYTHON, "-c", ASK], cwd=CLASSROOM, env=ENVIRONMENT
 )

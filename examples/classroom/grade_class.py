@@ -21,22 +21,22 @@ from pathlib import Path
 
 from common import tile_game
 from common.boards import read_option
-from common.commands import Bench, Command, scratch_folder
-from common.courses import GRADESCOPE, Result, fill_sheet
-from common.entries import Submission, find_submissions
-from common.finding import Board, find_boards
-from common.folder import Folder
-from common.keeping import STREAMS, UPLOAD, Keeper, output_name
-from common.ledger import Ledger
-from common.marking import mark
 from common.program import InputError, Parser, positive, run, warn
-from common.reporting import (
+from grader.assignment import Board, find_boards
+from grader.courses import GRADESCOPE, Result, fill_sheet
+from grader.folder import Folder
+from grader.gradebook import STREAMS, UPLOAD, Keeper, output_name
+from grader.ledger import Ledger
+from grader.marks import mark
+from grader.reports import (
     mark_sheet,
     review_line,
     show_progress,
     write_sheets,
 )
-from common.running import Runner, usable_processors
+from grader.runs import Bench, Command, scratch_folder
+from grader.sandbox.process import Runner, usable_processors
+from grader.submissions import Submission, find_submissions
 
 LONGEST_TIMEOUT = 86_400  # Seconds.
 

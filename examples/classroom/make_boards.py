@@ -16,8 +16,7 @@ from pathlib import Path
 
 from common import tile_game
 from common.boards import blaming, has_own_goal, solved_like
-from common.folder import write_whole
-from common.program import InputError, Parser, run, whole
+from common.program import InputError, Parser, run, whole, write_whole
 from common.sampling import Sampler
 
 

@@ -24,8 +24,9 @@ SECRET = {"GRADERS_TOKEN": "not-for-students"}
 PATCHED = """import sys
 sys.path.insert(0, {folder!r})
 import grade_class
-from common import *
-from common import folder, keeping, launcher, program
+from grader import folder, gradebook
+from common import program
+from grader.sandbox import launcher
 {patch}
 program.run(grade_class.main)
 """

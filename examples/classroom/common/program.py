@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 import argparse
+import os
 import re
+import shutil
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import NoReturn
 
@@ -84,6 +87,16 @@ def lengths(text: str) -> list[int]:
 
 def warn(text: str) -> None:
     print(tile_game.printable(text), file=sys.stderr)
+
+
+def write_whole(path: Path, data: bytes) -> None:
+    """However we are stopped, the file has all of the old or all of the new."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(".draft")
+    draft.write_bytes(data)
+    with suppress(FileNotFoundError):
+        shutil.copymode(path, draft)
+    os.replace(draft, path)
 
 
 def run(main: Callable[[], None]) -> NoReturn:

@@ -5,22 +5,10 @@ from __future__ import annotations
 import hashlib
 import json
 import os
-import shutil
 from collections.abc import Iterable
-from contextlib import suppress
 from pathlib import Path
 
-from .program import InputError
-
-
-def write_whole(path: Path, data: bytes) -> None:
-    """However we are stopped, the file has all of the old or all of the new."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(".draft")
-    draft.write_bytes(data)
-    with suppress(FileNotFoundError):
-        shutil.copymode(path, draft)
-    os.replace(draft, path)
+from common.program import InputError, write_whole
 
 
 class Folder:

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from . import tile_game
-from .finding import Board
+from common import tile_game
+
+from .assignment import Board
 
 # The mark sheet shows each by its first letter.
 VERDICTS = ("shortest", "longer", "wrong", "unreadable", "timeout", "crash")

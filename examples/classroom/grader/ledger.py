@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from .courses import Student
-from .marking import Facts, Mark
+from .marks import Facts, Mark
 
 FORMAT = 4
 

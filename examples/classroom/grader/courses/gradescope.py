@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 
 from ..sheets import Row
-from .system import Result, System, Upload
+from .students import Result, System, Upload
 
 
 class Gradescope(System):

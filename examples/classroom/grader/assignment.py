@@ -8,9 +8,9 @@ from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
-from . import tile_game
-from .boards import blaming
-from .program import InputError, warn
+from common import tile_game
+from common.boards import blaming
+from common.program import InputError, warn
 
 # Hidden files, and what Python, macOS and Windows leave in folders.
 CLUTTER = r"(?i)\.|__|desktop\.ini$|thumbs\.db$"

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from ..program import InputError
+from common.program import InputError
+
 from ..sheets import read_sheet
 from .canvas import Canvas
 from .gradescope import Gradescope
 from .moodle import Moodle
-from .system import Result, Student, Upload
+from .students import Result, Student, Upload
 
 __all__ = ["GRADESCOPE", "Result", "Student", "fill_sheet", "read_name"]
 

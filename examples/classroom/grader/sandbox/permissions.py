@@ -10,8 +10,10 @@ import tempfile
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from . import launcher, tile_game
-from .program import InputError
+from common import tile_game
+from common.program import InputError
+
+from . import launcher
 
 SYSTEM = [
     "/usr",

@@ -11,13 +11,14 @@ import json
 import shutil
 from pathlib import Path
 
-from .finding import Board
-from .folder import Folder, checksum, write_whole
+from common.program import InputError, write_whole
+
+from .assignment import Board
+from .folder import Folder, checksum
 from .ledger import Key, Ledger, Record, ledger_from, record_from
-from .marking import Mark, Run, mark
-from .migrating import old_ledger
-from .program import InputError
-from .reviewing import Review
+from .marks import Mark, Run, mark
+from .migration import old_ledger
+from .review import Review
 
 MARKS = "marks.csv"
 GRADES = "grades.csv"

@@ -14,12 +14,13 @@ from contextlib import contextmanager, suppress
 from itertools import takewhile
 from pathlib import Path
 
-from . import launcher
-from .confining import Confinement, environment
-from .entries import Submission
-from .marking import Facts, Run
-from .program import InputError, warn
-from .running import MAX_OUTPUT, Ending, Runner, status_in_words
+from common.program import InputError, warn
+
+from .marks import Facts, Run
+from .sandbox import launcher
+from .sandbox.permissions import Confinement, environment
+from .sandbox.process import MAX_OUTPUT, Ending, Runner, status_in_words
+from .submissions import Submission
 
 PYTHON = r"(?i)(python|pypy|py)[\d.]*(\.exe)?"
 BOARD_FILE = "input.txt"

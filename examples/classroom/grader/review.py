@@ -6,9 +6,9 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
-from .folder import write_whole
+from common.program import InputError, write_whole
+
 from .ledger import Key, Ledger
-from .program import InputError
 from .sheets import as_csv, as_text, no_formula, read_sheet
 
 OURS = ["student", "board", "cause", "output"]

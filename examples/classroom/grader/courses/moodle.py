@@ -7,10 +7,11 @@ import re
 import unicodedata
 from typing import NamedTuple
 
-from .. import tile_game
-from ..program import InputError
+from common import tile_game
+from common.program import InputError
+
 from ..sheets import Row, as_csv, no_formula, read_number
-from .system import Result, Student, System, Upload, strangers, why_left_out
+from .students import Result, Student, System, Upload, strangers, why_left_out
 
 # A name, the number of a participant or of a group, and in a flat zip a file.
 UPLOAD = r"([^_]*)_(?:([0-9]*)_)?assignsubmission_[a-z]+_?(.*)"

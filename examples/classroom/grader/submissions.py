@@ -8,11 +8,12 @@ from itertools import chain
 from pathlib import Path, PurePath
 from typing import NamedTuple
 
-from . import unpacking
+from common.program import InputError
+
+from . import archives
+from .archives import DAMAGE, FOR_A_CLASS, FOR_A_STUDENT, File, Unusable
+from .assignment import CLUTTER, entries
 from .courses import Student, read_name
-from .finding import CLUTTER, entries
-from .program import InputError
-from .unpacking import DAMAGE, FOR_A_CLASS, FOR_A_STUDENT, File, Unusable
 
 SCRIPT = "tile_game.py"
 DEEPEST_ZIP = 3
@@ -40,7 +41,7 @@ def find_submissions(
     if one_student:
         source.stat()  # It must be there.
         student = Student(source.resolve().name)
-        found = [Entry(student, unpacking.files_under(source), False)]
+        found = [Entry(student, archives.files_under(source), False)]
     else:
         found = list(entries_in(source))
     if not found:
@@ -66,21 +67,19 @@ def entries_in(source: Path) -> Iterator[Entry]:
             and any(read_name(it.name) for it in entries(paths[0]))
         ):
             paths = entries(paths[0])  # The folder that a download unpacked to.
-    elif unpacking.is_zip(source.name) and not read_name(source.name):
+    elif archives.is_zip(source.name) and not read_name(source.name):
         yield from entries_in_zip(source)
         return
     else:
         source.stat()  # It must be there.
         paths = [source]
     for path in paths:
-        yield entry_of(
-            path.name, unpacking.files_under(path), not path.is_dir()
-        )
+        yield entry_of(path.name, archives.files_under(path), not path.is_dir())
 
 
 def entries_in_zip(source: Path) -> Iterator[Entry]:
     try:
-        files = unpacking.within(FOR_A_CLASS, unpacking.files_in_zip(source))
+        files = archives.within(FOR_A_CLASS, archives.files_in_zip(source))
     except (Unusable, *DAMAGE) as fault:
         raise InputError(f"{source}: {fault}") from None
     inner = without_wrapper(files)
@@ -114,7 +113,7 @@ def entry_of(name: str, files: Iterable[File], is_file: bool) -> Entry:
     student, names = read_name(name) or plain
     if is_file:
         own = (
-            list(map(unpacking.safe_name, names or [name]))
+            list(map(archives.safe_name, names or [name]))
             if student.system
             else names
         )
@@ -128,7 +127,7 @@ def prepare(own: list[Entry], folder: Path, needs_script: bool) -> Submission:
     folder.mkdir()
     try:
         files = gather(own)
-        unpacking.write_all(files, folder)
+        archives.write_all(files, folder)
         if needs_script:
             return Submission(student, folder, PurePath(*find_script(files)))
         is_lone = own[0].is_file and len(files) == 1
@@ -143,14 +142,14 @@ def prepare(own: list[Entry], folder: Path, needs_script: bool) -> Submission:
 def gather(own: list[Entry]) -> list[File]:
     """A student's files. Inner zips are opened until there is a script."""
     every = chain.from_iterable(entry.files for entry in own)
-    files = unpacking.within(FOR_A_STUDENT, every)
+    files = archives.within(FOR_A_STUDENT, every)
     for _ in range(DEEPEST_ZIP):
-        zips = [it for it in files if unpacking.is_zip(it.parts[-1])]
+        zips = [it for it in files if archives.is_zip(it.parts[-1])]
         if not zips or any(it.parts[-1].lower() == SCRIPT for it in files):
             break
-        rest = [it for it in files if not unpacking.is_zip(it.parts[-1])]
-        inner = chain.from_iterable(map(unpacking.opened, zips))
-        files = unpacking.within(FOR_A_STUDENT, chain(rest, inner))
+        rest = [it for it in files if not archives.is_zip(it.parts[-1])]
+        inner = chain.from_iterable(map(archives.opened, zips))
+        files = archives.within(FOR_A_STUDENT, chain(rest, inner))
         files = files if rest else without_wrapper(files)
     if not files:
         raise Unusable("it has no files")

@@ -8,8 +8,8 @@ import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from . import tile_game
-from .program import InputError
+from common import tile_game
+from common.program import InputError
 
 Row = list[str]
 

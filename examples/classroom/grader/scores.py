@@ -6,7 +6,7 @@ from collections import Counter
 
 from .courses import Result
 from .ledger import Key, Ledger
-from .marking import FOR_REVIEW, RIGHT
+from .marks import FOR_REVIEW, RIGHT
 
 REVIEWED = "reviewed"
 MISSING = "not run"

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from .courses import Student
 from .ledger import Ledger, Record
-from .marking import FOR_REVIEW, Facts, Mark
-from .running import status_in_words
+from .marks import FOR_REVIEW, Facts, Mark
+from .sandbox.process import status_in_words
 from .sheets import as_text, read_sheet
 
 # In the cause of a crash, or of a right answer from a program that then failed.

@@ -7,12 +7,13 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import chain, product
 
-from . import tile_game
+from common import tile_game
+
 from .courses import Result
-from .grading import needs_review, outcome, result_of
-from .keeping import GRADES, MARKS, UPLOAD, Keeper, output_name
+from .gradebook import GRADES, MARKS, UPLOAD, Keeper, output_name
 from .ledger import Ledger
-from .marking import RIGHT, VERDICTS, Mark
+from .marks import RIGHT, VERDICTS, Mark
+from .scores import needs_review, outcome, result_of
 from .sheets import as_csv, texts
 
 GRADE_COLUMNS = "student", "score", "review", "feedback"

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import re
 
-from .. import tile_game
-from ..program import InputError
+from common import tile_game
+from common.program import InputError
+
 from ..sheets import Row, as_csv, no_formula, read_number
-from .system import Result, Student, System, Upload, strangers, why_left_out
+from .students import Result, Student, System, Upload, strangers, why_left_out
 
 # A name, the student's id, an attachment's id unless it is text, and a file.
 UPLOAD = r"(.*?)(?:_LATE|-late)?_([0-9]+)_(?:[0-9]+_(.+)|((?:text|link)\.html))"

@@ -1,0 +1,1 @@
+"""The parts of grade_class.py."""

@@ -1,0 +1,1 @@
+"""The sandbox: a command goes in, and its output comes out."""
