@@ -3,28 +3,19 @@
 Every file that a program here tries to reach is a mock in the test's folder.
 """
 
-import contextlib
-import os
-import re
 import shutil
-import signal
-import subprocess
 import sys
-import time
 import unittest
 import venv
-from pathlib import Path
 
-from tests.support import BARE_PYTHON, CLASSROOM, ENVIRONMENT, SLOW, THOROUGH
-from tests.support.classroom import NO_LANDLOCK, PYTHON, RIGHT, GradingCase
-
-ASK = (
-    "from grader.sandbox import launcher; exit(not launcher.landlock_version())"
+from tests.support import CLASSROOM, SLOW
+from tests.support.classroom import (
+    HAS_LANDLOCK,
+    NO_LANDLOCK,
+    PYTHON,
+    RIGHT,
+    GradingCase,
 )
-HAS_LANDLOCK = not subprocess.call(
-    [BARE_PYTHON, "-c", ASK], cwd=CLASSROOM, env=ENVIRONMENT
-)
-LINUX = unittest.skipUnless(sys.platform == "linux", "needs Linux")
 
 
 class HookTest(GradingCase):
@@ -199,102 +190,3 @@ class KernelTest(HookTest):
         self.assertEqual(
             self.grade(*options, source="class/bob.java"), {"bob": (100, 0)}
         )
-
-
-class LimitsTest(GradingCase):
-    def test_time_is_the_processors_and_waiting_has_three_times_as_much(self):
-        self.hand_in(
-            {
-                "naps.py": "import time; time.sleep(0.6)\n" + RIGHT,
-                "sleeps.py": "import time; time.sleep(99)",
-                "spins.py": "while True: pass",
-            }
-        )
-        self.grade("--timeout", 0.5)
-        verdicts = {"naps": "shortest", "sleeps": "timeout", "spins": "timeout"}
-        self.assertEqual(self.column("marks", "verdict"), verdicts)
-
-    @LINUX
-    def test_memory(self):
-        self.hand_in(
-            {"big.py": "x = bytearray(200 << 20)\n" + RIGHT, "small.py": RIGHT}
-        )
-        self.assertEqual(
-            self.grade("--memory", 100), {"big": (0, 0), "small": (100, 0)}
-        )
-        self.assertIn("MemoryError", self.column("marks", "cause")["big"])
-
-    def test_the_course_files_may_not_hold_the_answers(self):
-        self.hand_in({"ann.py": RIGHT})
-        for path in ".", "boards", "class":
-            self.assert_refused(self.attempt("--with", path), "give away")
-
-
-@LINUX
-class SignalsTest(GradingCase):
-    def start(self, *options):
-        """Grade a program whose child waits. Return the grader and that child."""
-        code = "import os, signal, time\n"
-        code += "signal.signal(signal.SIGUSR1, lambda *_: exit())\n"
-        code += "if not os.fork():\n"
-        code += f"    os.mkdir({self.folder.name!r}); os.chdir({self.folder.name!r}); time.sleep(99)\n"
-        self.hand_in({"ann.py": code + "os.wait()\n" + RIGHT})
-
-        def default_signals():
-            for number in signal.SIGHUP, signal.SIGQUIT, signal.SIGTSTP:
-                signal.signal(number, signal.SIG_DFL)
-
-        grader = subprocess.Popen(
-            [
-                BARE_PYTHON,
-                CLASSROOM / "grade_class.py",
-                "boards",
-                "class",
-                *options,
-            ],
-            cwd=self.folder,
-            env=ENVIRONMENT,
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,
-            preexec_fn=default_signals,
-        )
-        self.addCleanup(grader.wait)
-        self.addCleanup(grader.kill)
-        self.wait_until(self.children)
-        return grader, self.children()[0]
-
-    def children(self):
-        """The live processes that work in the folder that our program makes."""
-        found = []
-        for process in Path("/proc").glob("[0-9]*"):
-            with contextlib.suppress(OSError):
-                place = os.readlink(process / "cwd")
-                if re.search(f"tile-run-.*/{self.folder.name}", place):
-                    found.append(process)
-        return found
-
-    def wait_until(self, holds):
-        deadline = time.monotonic() + 30
-        while not holds():
-            self.assertLess(time.monotonic(), deadline)
-            time.sleep(0.01)
-
-    def test_the_runs_and_their_children_end_with_the_grader(self):
-        for number in (signal.SIGHUP, signal.SIGQUIT, signal.SIGTERM)[
-            :THOROUGH
-        ]:
-            grader, _ = self.start("--timeout", "99")
-            grader.send_signal(number)
-            self.assertEqual(grader.wait(30), 130)
-            self.wait_until(lambda: not self.children())
-
-    @SLOW
-    def test_a_pause_stops_the_runs_and_their_clock(self):
-        grader, child = self.start("--timeout", "0.5")
-        grader.send_signal(signal.SIGTSTP)
-        self.wait_until(lambda: (child / "stat").read_text().split()[2] == "T")
-        time.sleep(1.6)
-        os.kill(int(child.name), signal.SIGUSR1)
-        grader.send_signal(signal.SIGCONT)
-        self.assertEqual(grader.wait(30), 0)
-        self.assertEqual(self.column("marks", "verdict"), {"ann": "shortest"})

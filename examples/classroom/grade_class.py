@@ -34,8 +34,9 @@ from grader.reports import (
     show_progress,
     write_sheets,
 )
-from grader.runs import Bench, Command, scratch_folder
-from grader.sandbox.process import Runner, usable_processors
+from grader.runs import Bench, Command
+from grader.sandbox.confinement import Sandbox, scratch_folder
+from grader.sandbox.process import usable_processors
 from grader.submissions import Submission, find_submissions
 
 LONGEST_TIMEOUT = 86_400  # Seconds.
@@ -177,6 +178,7 @@ def private_paths(options: Namespace) -> list[Path]:
 def run_class(
     options: Namespace,
     bench: Bench,
+    sandbox: Sandbox,
     runs: list[tuple[Submission, Board]],
     keeper: Keeper,
 ) -> None:
@@ -188,14 +190,13 @@ def run_class(
     finished = count(1)
 
     def run_and_mark(submission: Submission, board: Board) -> None:
-        done = bench.run(runner, submission, board.data)
+        done = bench.run(sandbox, submission, board.data)
         with one_at_a_time:
             keeper.set_aside(mark(submission.student.key, board, done), done)
             show_progress(next(finished), len(runs))
 
     # On an interrupt the runner stops first, so the pool has no wait.
-    runner = Runner(options.timeout, options.memory)
-    with ThreadPoolExecutor(jobs) as pool, runner:
+    with ThreadPoolExecutor(jobs) as pool, sandbox:
         for job in [pool.submit(run_and_mark, *it) for it in runs]:
             while wait([job], timeout=1).not_done:
                 pass  # On Windows, Ctrl-C cannot end a wait that has no limit.
@@ -259,7 +260,15 @@ def grade(options: Namespace, stage: Path) -> None:
     if keeper.settle():  # An earlier grader was killed.
         write_sheets(keeper, names)
     try:
-        run_class(options, bench, runs, keeper)
+        if runs:
+            sandbox = Sandbox(
+                command.python,
+                command.tools,
+                private_paths(options),
+                options.timeout,
+                options.memory,
+            )
+            run_class(options, bench, sandbox, runs, keeper)
     finally:
         keeper.settle()
         keeper.rejudge(boards, everything=options.rejudge)

@@ -8,6 +8,7 @@ import runpy
 import shlex
 import subprocess
 import sys
+import unittest
 import zipfile
 from unittest import mock
 
@@ -26,11 +27,17 @@ sys.path.insert(0, {folder!r})
 import grade_class
 from grader import folder, gradebook
 from common import program
-from grader.sandbox import launcher
+from grader.sandbox import landlock
 {patch}
 program.run(grade_class.main)
 """
-NO_LANDLOCK = "launcher.landlock_version = lambda: 0"
+NO_LANDLOCK = "landlock.version = lambda: 0"
+
+ASK = "from grader.sandbox import landlock; exit(not landlock.version())"
+HAS_LANDLOCK = not subprocess.call(
+    [BARE_PYTHON, "-c", ASK], cwd=CLASSROOM, env=ENVIRONMENT
+)
+LINUX = unittest.skipUnless(sys.platform == "linux", "needs Linux")
 
 
 def zipped(files):

@@ -2,35 +2,24 @@
 
 from __future__ import annotations
 
-import math
 import os
 import re
 import shlex
 import shutil
 import sys
-import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
 from itertools import takewhile
 from pathlib import Path
 
-from common.program import InputError, warn
+from common.program import InputError
 
 from .marks import Facts, Run
-from .sandbox import launcher
-from .sandbox.permissions import Confinement, environment
-from .sandbox.process import MAX_OUTPUT, Ending, Runner, status_in_words
+from .sandbox.confinement import Sandbox, scratch_folder
+from .sandbox.permissions import is_python
+from .sandbox.process import MAX_OUTPUT
 from .submissions import Submission
 
-PYTHON = r"(?i)(python|pypy|py)[\d.]*(\.exe)?"
 BOARD_FILE = "input.txt"
 LONGEST_ERROR = 200
-
-# The launcher's own notes, and how programs report what the kernel refused.
-HINDRANCE = (
-    rf"(?m)^{re.escape(launcher.NOTE)}.(.*).\r?$"
-    r"|^(.*(?:Permission denied|AccessDenied|Operation not permitted).*)"
-)
 
 
 def split_template(template: str) -> list[str]:
@@ -69,17 +58,13 @@ class Command:
         # A Python that is told to run the submission starts the launcher.
         flags = list(takewhile(re.compile("-[^cm]+").fullmatch, words[1:]))
         rest = words[1 + len(flags) :]
-        named_python = re.fullmatch(PYTHON, os.path.basename(words[0]))
+        named_python = is_python(words[0])
         self.is_python = bool(template is None or named_python)
         self.is_python &= "".join(rest[:1]).startswith("{submission}")
         self.needs_script = self.is_python and rest[0] == "{submission}"
-        self.python = (
-            [words[0], *flags]
-            if self.is_python
-            else [sys.executable, "-I", "-S"]
-        )
+        self.python = [words[0], *flags] if self.is_python else []
         self.words = rest if self.is_python else words
-        self.tools = [it for it in words if os.path.isfile(it)]
+        self.tools = [it for it in self.words if os.path.isfile(it)]
 
     def filled_in(self, submission: Path, board: Path) -> list[str]:
         names = {"{submission}": str(submission), "{board}": str(board)}
@@ -109,34 +94,31 @@ class Bench:
         self.command = command
         self.extras = extras
         self.on_stdin = on_stdin
-        self.rules = Confinement(command.python[0], command.tools, private)
-        if not (self.rules.kernel or command.is_python):
-            warn(
-                "warning: this system cannot confine --command. Each run"
-                " has only a private copy, and can do all that you can"
-            )
 
-    def run(self, runner: Runner, submission: Submission, board: bytes) -> Run:
+    def run(
+        self, sandbox: Sandbox, submission: Submission, board: bytes
+    ) -> Run:
         with scratch_folder() as scratch:
             shutil.copytree(submission.folder, scratch, dirs_exist_ok=True)
             target = scratch / submission.target
             home = target if target.is_dir() else target.parent
             self.furnish(home, board)
             words = self.command.filled_in(target, home / BOARD_FILE)
-            source = home / BOARD_FILE if self.on_stdin else os.devnull
+            stdin = home / BOARD_FILE if self.on_stdin else None
             try:
-                with open(source, "rb") as stdin:
-                    command = self.launching(runner, scratch, words)
-                    done = runner.run(
-                        command, cwd=home, env=environment(home), stdin=stdin
-                    )
+                done = sandbox.run(words, scratch, home, stdin)
             except OSError as fault:
                 return Run(
                     b"", b"", Facts(hindrance=f"cannot start it: {fault}")
                 )
-        # The scratch folder's name differs from run to run, and says nothing.
-        err = done.err.replace(os.fsencode(scratch), b".")
-        return Run(done.out, err, facts_of(done, err.decode(errors="replace")))
+        facts = Facts(
+            seconds=round(done.seconds, 3),
+            error=done.error[:LONGEST_ERROR],
+            timed_out=done.timed_out,
+            flooded=max(len(done.out), len(done.err)) > MAX_OUTPUT,
+            hindrance=done.hindrance[:LONGEST_ERROR],
+        )
+        return Run(done.out, done.err, facts)
 
     def furnish(self, home: Path, board: bytes) -> None:
         """Add the course's files where the student has none, and the board."""
@@ -148,45 +130,3 @@ class Bench:
                 )
         shutil.rmtree(home / BOARD_FILE, ignore_errors=True)
         (home / BOARD_FILE).write_bytes(board)
-
-    def launching(
-        self, runner: Runner, scratch: Path, words: list[str]
-    ) -> list[str]:
-        if os.name == "nt" and not self.command.is_python:
-            return words  # The job object has the limits.
-        how = "kernel," * self.rules.kernel + "python" * self.command.is_python
-        limits = math.ceil(runner.timeout) + 1, runner.megabytes
-        return [
-            *self.command.python,
-            launcher.__file__,
-            how,
-            *map(str, limits),
-            *self.rules.arguments(scratch),
-            *words,
-        ]
-
-
-def facts_of(done: Ending, err: str) -> Facts:
-    error = ""
-    if done.status:
-        last_words = err.strip().splitlines()[-1:]
-        error = ": ".join([status_in_words(done.status), *last_words])
-    found = re.search(HINDRANCE, err)
-    return Facts(
-        seconds=round(done.seconds, 3),
-        error=error[:LONGEST_ERROR],
-        timed_out=done.timed_out,
-        flooded=max(len(done.out), len(done.err)) > MAX_OUTPUT,
-        hindrance=(found[1] or found[0])[:LONGEST_ERROR] if found else "",
-    )
-
-
-@contextmanager
-def scratch_folder() -> Iterator[Path]:
-    """What a program has made impossible to delete must not stop the class."""
-    folder = tempfile.TemporaryDirectory(prefix="tile-run-")
-    try:
-        yield Path(folder.name).resolve()
-    finally:
-        with suppress(OSError, RecursionError):
-            folder.cleanup()

@@ -1,124 +1,149 @@
-"""Decide what a run may see: which files, and which of our environment."""
+"""Decide which files and environment variables a student's program may see."""
 
 from __future__ import annotations
 
 import os
+import re
 import shutil
 import site
 import subprocess
 import tempfile
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import NamedTuple
 
-from common import tile_game
 from common.program import InputError
 
-from . import launcher
-
+# Under Landlock a program may be in any language, and needs these to start.
 SYSTEM = [
-    "/usr",
-    "/bin",
-    "/sbin",
-    "/lib",
-    "/lib32",
-    "/lib64",
-    "/etc",
-    "/proc",
-    "/sys",
-    "/nix/store",
+    *("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64"),
+    *("/etc", "/proc", "/sys", "/nix/store"),
 ]
+# What libraries such as `platform` and `psutil` read about the machine.
 HARMLESS = [
-    "/dev/urandom",
-    "/dev/random",
-    "/dev/zero",
-    "/proc/self",
-    "/proc/meminfo",
+    *("/dev/urandom", "/dev/random", "/dev/zero"),
+    *("/proc", "/sys/devices/system", "/sys/fs/cgroup"),
+    *("/etc/os-release", "/etc/localtime", "/etc/mime.types"),
+    *("/usr/lib/os-release", "/usr/share/zoneinfo"),
+    "/System/Library/CoreServices/SystemVersion.plist",
 ]
-SHARED_MEMORY = Path("/dev/shm")  # `multiprocessing` needs it.
+SHARED_MEMORY = Path("/dev/shm")  # `multiprocessing` needs to write here.
 
-# What programs need in order to start. All else may be a secret.
+# The folders that make up an installation, such as a JDK or a conda
+# environment. Anything else in it may be a teacher's own file.
+INSTALLED = r"""(?ix) bin | lib | lib32 | lib64 | libexec | lib_pypy | lib-python
+    | include | share | conf | ssl | jre | release | pyvenv\.cfg | \w+-\w+-linux-gnu
+    | DLLs | Library | tcl | Resources"""
+
+# The variables that programs need in order to start. Others may be secrets.
 INHERITED = [
-    "PATH",
-    "LANG",
-    "LC_ALL",
-    "LC_CTYPE",
-    "TZ",
-    "LD_LIBRARY_PATH",
-    "JAVA_HOME",
-    "PYENV_VERSION",
-    "SYSTEMROOT",
-    "WINDIR",
-    "PATHEXT",
-    "COMSPEC",
+    *("PATH", "LANG", "LC_ALL", "LC_CTYPE", "TZ", "LD_LIBRARY_PATH"),
+    *("JAVA_HOME", "PYENV_VERSION"),
+    *("SYSTEMROOT", "WINDIR", "PATHEXT", "COMSPEC"),
 ]
-HOMES = "HOME", "TMPDIR", "USERPROFILE", "TEMP", "TMP"
+# Without these, numpy reserves over 100 MB of memory for each processor.
+THREAD_COUNTS = "OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"
 
-ASK_FOR_FOLDERS = """import sys
-print(sys.prefix, sys.base_prefix, *filter(None, sys.path), sep="\\n")"""
+PYTHON_NAME = r"(?i)(python|pypy|py)[\d.]*(\.exe)?"
 
-
-class Confinement:
-    """The rules for every run of one program."""
-
-    def __init__(
-        self, python: str, tools: list[str], private: Iterable[Path]
-    ) -> None:
-        """`tools` are the files that the command names."""
-        self.kernel = launcher.landlock_version() > 0
-        ours = Path(tile_game.__file__), Path(tempfile.gettempdir())
-        hidden = {it.resolve() for it in (*private, *ours)}
-        needed = [*python_folders(python), *map(installation, tools)]
-        needed.append(Path(launcher.__file__))  # A traceback shows its lines.
-        needed += map(Path, SYSTEM * self.kernel)
-        self.readable = HARMLESS + [
-            str(part)
-            for path in sorted({it.resolve() for it in needed})
-            if path.exists()
-            for part in without(path, hidden)
-        ]
-        self.writable = [os.devnull]
-        if not any(it.is_relative_to(SHARED_MEMORY) for it in hidden):
-            self.writable.append(str(SHARED_MEMORY))
-
-    def arguments(self, scratch: Path) -> list[str]:
-        """As the launcher takes them."""
-        return [*self.readable, "--", *self.writable, str(scratch), "--"]
+# Python 2 can run this too.
+ASK_PYTHON = """import sys
+base = getattr(sys, "base_prefix", sys.prefix)
+facts = [str(sys.version_info >= (3, 9)), sys.executable, sys.prefix, base]
+print("\\n".join(facts + [folder for folder in sys.path if folder]))"""
 
 
-def environment(home: Path | str) -> dict[str, str]:
+class Python(NamedTuple):
+    """What an installed Python says about itself."""
+
+    is_recent: bool  # Is it 3.9 or later, so that it can run our launcher?
+    files: list[Path]  # The interpreter, its library and its packages.
+
+
+def environment(home: Path, scratch: Path, megabytes: int) -> dict[str, str]:
+    """The environment variables of a run that works in the folder `home`."""
+    # Java ignores TMPDIR, and sizes its heap by the machine's memory.
+    java = f"-Djava.io.tmpdir=. -Xms8m -Xmx{max(8, megabytes * 2 // 3)}m"
     return {
         **{name: os.environ[name] for name in INHERITED if name in os.environ},
-        **dict.fromkeys(HOMES, str(home)),
+        **dict.fromkeys(("HOME", "USERPROFILE"), str(home)),
+        # Not `home`, whose path may be too long for the name of a socket.
+        **dict.fromkeys(("TMPDIR", "TEMP", "TMP"), str(scratch)),
+        **dict.fromkeys(THREAD_COUNTS, "1"),
         "PYTHONUTF8": "1",  # Else Windows cannot print a frame round a board.
         "PYTHONDONTWRITEBYTECODE": "1",
         "PYTHONUSERBASE": site.getuserbase(),
-        "JAVA_TOOL_OPTIONS": "-Djava.io.tmpdir=.",  # Java ignores TMPDIR.
+        "JAVA_TOOL_OPTIONS": java,
     }
 
 
-def python_folders(python: str) -> list[Path]:
-    """Where a Python keeps itself and its packages."""
+def is_python(program: str) -> bool:
+    return bool(re.fullmatch(PYTHON_NAME, os.path.basename(program)))
+
+
+def ask_python(program: str) -> Python:
+    temporary = Path(tempfile.gettempdir())
     done = subprocess.run(
-        [python, "-c", ASK_FOR_FOLDERS],
-        env=environment(tempfile.gettempdir()),
+        [program, "-c", ASK_PYTHON],
+        env=environment(temporary, temporary, 0),
         stdin=subprocess.DEVNULL,
         capture_output=True,
     )
-    if done.returncode:
-        raise InputError(f"--command: cannot run {python}")
-    return [Path(os.fsdecode(line)) for line in done.stdout.splitlines()]
+    lines = [os.fsdecode(line) for line in done.stdout.splitlines()]
+    if done.returncode or len(lines) < 4:
+        raise InputError(f"{program} does not start: check --command")
+    interpreter, prefix, base, *packages = map(Path, lines[1:])
+    # Of a virtual environment, a program needs only the packages and this file.
+    files = [Path(program), interpreter, prefix / "pyvenv.cfg", *packages]
+    # On Windows, the installation's own folder is listed among the packages.
+    files = [path for path in files if path not in (prefix, base)]
+    return Python(lines[0] == "True", [*files, *parts_of_installation(base)])
 
 
-def installation(tool: str) -> Path:
-    """A program in `bin` needs what lies beside that, unless it is a home."""
-    path = Path(shutil.which(tool) or tool).resolve()
+def parts_of_installation(prefix: Path) -> list[Path]:
+    return [it for it in prefix.iterdir() if re.fullmatch(INSTALLED, it.name)]
+
+
+def files_for(tool: str) -> list[Path]:
+    """What must be readable if a command names the file `tool`.
+
+    An installed program such as /opt/jdk/bin/java needs the folders beside its
+    `bin`. A course's own script gets nothing more, even if it is in a `bin`.
+    """
+    if is_python(tool):
+        return ask_python(tool).files
+    path = Path(tool).resolve()
     prefix = path.parent.parent
-    is_home = Path.home().resolve().is_relative_to(prefix)
-    return prefix if path.parent.name == "bin" and not is_home else path
+    is_on_path = shutil.which(os.path.basename(tool)) == tool
+    with path.open("rb") as file:
+        is_compiled = b"\0" in file.read(64)
+    if (
+        path.parent.name == "bin"
+        and (prefix / "lib").is_dir()
+        and (is_compiled or is_on_path)
+        and not Path.home().resolve().is_relative_to(prefix)
+    ):
+        return parts_of_installation(prefix)
+    return [path]
+
+
+def readable(wanted: Iterable[Path | str], hidden: set[Path]) -> list[str]:
+    """The `wanted` files and folders that exist, less all that is `hidden`."""
+    paths = sorted({Path(it).resolve() for it in wanted})
+    return [
+        str(part)
+        for path in paths
+        if path.exists()
+        for part in without(path, hidden)
+    ]
 
 
 def without(path: Path, hidden: set[Path]) -> Iterator[Path]:
-    """The parts of a folder that hold nothing hidden. Rules can only allow."""
+    """The parts of a folder that have nothing hidden in them.
+
+    A rule can only allow a path. So to hide /usr/a, we allow each of the other
+    entries in /usr. Links are skipped, since one may lead to what is hidden.
+    """
     if path in hidden:
         return
     if not any(path in it.parents for it in hidden):

@@ -1,4 +1,4 @@
-"""Run a stranger's program within limits on its time and its output."""
+"""Start a program, collect its output, and end it if it passes a limit."""
 
 from __future__ import annotations
 
@@ -18,32 +18,48 @@ if sys.platform == "win32":
 else:
     from .unix import Family
 
-MAX_OUTPUT = 8 * 2**20  # On each stream. It is the most that can be checked.
+MAX_OUTPUT = 8 * 2**20  # For each stream. The checker can read no more.
 CHUNK = 2**16
 
-# In seconds. A child that has left the family may hold a pipe open.
+# How many seconds to wait for the last output. A child that has started a
+# session of its own outlives the run, and may keep the pipe open for ever.
 LAST_OUTPUT_WAIT = 1
 
-TICK = 0.1  # The seconds between two looks at a program.
-PATIENCE = 3  # It may wait for so many times its limit.
+TICK = 0.1  # We check each program's time so often, in seconds.
+PATIENCE = 3  # A program may sleep for this many times its time limit.
 
 
 class Ending(NamedTuple):
+    """What a program printed, and how it ended."""
+
     out: bytes
     err: bytes
     status: int
-    seconds: float  # Of the processor.
+    seconds: float  # Processor time.
     timed_out: bool
+    hindrance: str = ""  # How the sandbox got in the program's way, if it did.
+
+    @property
+    def error(self) -> str:
+        """A failure in words, such as "exit status 1: KeyError: 9"."""
+        if not self.status:
+            return ""
+        lines = self.err.decode(errors="replace").strip().splitlines()
+        return ": ".join([status_in_words(self.status), *lines[-1:]])
 
 
 class Clock:
-    """A program's time. A turn that it waits for on a busy machine is free."""
+    """Counts the time that a program works, and the time that it sleeps.
+
+    Time spent waiting for a processor is not counted at all, so a busy machine
+    fails nobody.
+    """
 
     def __init__(self, family: Family, limit: float) -> None:
         self.family = family
         self.limit = limit
         self.worked = 0.0
-        self.waited = -TICK  # The first look may come at once.
+        self.waited = -TICK  # The first tick may come at once.
 
     def tick(self) -> None:
         worked, is_ready = self.family.usage()
@@ -58,19 +74,18 @@ class Clock:
 
 
 class Runner:
-    """Runs programs from any thread, within a `with` block.
+    """Runs programs from any thread, between `start` and `stop`.
 
-    No signal from the terminal reaches them, so this passes each one on.
+    The programs are detached from the terminal, so keys such as Ctrl-C reach
+    only the grader. The runner then ends or pauses the programs itself.
     """
 
-    def __init__(self, timeout: float, megabytes: int) -> None:
-        self.timeout = timeout
-        self.megabytes = megabytes
+    def __init__(self) -> None:
         self.lock = threading.RLock()
         self.clocks: set[Clock] = set()
         self.stopped = False
 
-    def __enter__(self) -> Runner:
+    def start(self) -> None:
         interrupt = signal.default_int_handler
         for name in ("SIGTERM", "SIGHUP", "SIGQUIT", "SIGBREAK", "SIGTSTP"):
             number = getattr(signal, name, None)
@@ -78,16 +93,15 @@ class Runner:
                 pauses = name == "SIGTSTP"
                 signal.signal(number, self.suspend if pauses else interrupt)
         threading.Thread(target=self.watch, daemon=True).start()
-        return self
 
-    def __exit__(self, *fault: object) -> None:
+    def stop(self) -> None:
         with self.lock:
             self.stopped = True
             for clock in self.clocks:
                 clock.family.end()
 
     def suspend(self, number: int, frame: FrameType | None) -> None:
-        """Ctrl-Z stops the programs too, until the grader goes on."""
+        """On Ctrl-Z, pause the programs too, until the grader continues."""
         if sys.platform != "win32":
             with self.lock:
                 for clock in self.clocks:
@@ -103,14 +117,16 @@ class Runner:
                 for clock in self.clocks:
                     clock.tick()
 
-    def run(self, command: list[str], **how: Any) -> Ending:
-        """`how` has keywords of `Popen`."""
+    def run(
+        self, command: list[str], timeout: float, megabytes: int, **how: Any
+    ) -> Ending:
+        """Run one program to its end. `how` is passed on to `Popen`."""
         how.update(stdout=subprocess.PIPE, stderr=subprocess.PIPE, bufsize=0)
         with self.lock:
             if self.stopped:
                 raise KeyboardInterrupt
-            family = Family(command, self.megabytes, **how)
-            clock = Clock(family, self.timeout)
+            family = Family(command, megabytes, **how)
+            clock = Clock(family, timeout)
             self.clocks.add(clock)
 
         def drain(pipe: IO[bytes], into: bytearray) -> None:
@@ -132,7 +148,7 @@ class Runner:
         with self.lock:
             self.clocks.remove(clock)
             family.close()
-            if self.stopped:  # Then this was no fault of the program's.
+            if self.stopped:  # We ended it, so it must not be marked.
                 raise KeyboardInterrupt
         for reader in readers:
             reader.join(LAST_OUTPUT_WAIT)
@@ -149,11 +165,11 @@ def status_in_words(status: int) -> str:
 
 
 def usable_processors() -> int:
-    """Those that this process may run on, within its container's quota."""
+    """How many processors we may use. A container may allow only a few."""
     count = os.cpu_count() or 1
     if hasattr(os, "sched_getaffinity"):
         count = len(os.sched_getaffinity(0))
-    with suppress(OSError, ValueError):  # With no quota, it says `max`.
+    with suppress(OSError, ValueError):  # With no quota, the file says `max`.
         quota, period = Path("/sys/fs/cgroup/cpu.max").read_text().split()
         count = min(count, max(1, int(quota) // int(period)))
     return count

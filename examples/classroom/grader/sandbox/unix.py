@@ -1,4 +1,8 @@
-"""A program with its children, on Linux and macOS: a session."""
+"""Track a program and all its children, on Linux and macOS.
+
+The program starts a new session, which its children inherit. So the processes
+of one run are those that have its session id.
+"""
 
 from __future__ import annotations
 
@@ -12,27 +16,43 @@ from typing import Any
 
 assert sys.platform != "win32"
 
-# Places in /proc/PID/stat, after the name.
-STATE, SESSION, TIMES = 0, 3, slice(11, 15)
+# The positions of fields in /proc/PID/stat, counted from after the name.
+STATE, TIMES = 0, slice(11, 15)
+
+
+def process_ids() -> list[int]:
+    if sys.platform == "linux":
+        return [int(name) for name in os.listdir("/proc") if name.isdigit()]
+    listing = subprocess.check_output(["/bin/ps", "-A", "-o", "pid="])
+    return [int(number) for number in listing.split()]
 
 
 class Family:
     def __init__(self, command: list[str], megabytes: int, **how: Any) -> None:
-        """The launcher sets the limit on memory."""
+        """`megabytes` is unused here, because the launcher limits memory."""
         self.child = subprocess.Popen(command, start_new_session=True, **how)
 
-    def usage(self) -> tuple[float, bool]:
-        """Processor seconds so far, and whether any of them wants more now.
+    def members(self) -> set[int]:
+        found = set()
+        for pid in process_ids():
+            with suppress(OSError):  # The process has just ended.
+                if os.getsid(pid) == self.child.pid:
+                    found.add(pid)
+        return found
 
-        Without /proc they seem only to wait, and the launcher's limit acts.
+    def usage(self) -> tuple[float, bool]:
+        """Processor seconds so far, and whether a member is ready to use more.
+
+        macOS has no /proc, so there a program always seems to be asleep. The
+        launcher's limit on processor time still ends it.
         """
         ticks, is_ready = 0, False
-        for path in Path("/proc").glob("[0-9]*"):
+        for pid in self.members() if sys.platform == "linux" else ():
             with suppress(OSError, IndexError):
-                fields = (path / "stat").read_bytes().rsplit(b")", 1)[1].split()
-                if int(fields[SESSION]) == self.child.pid:
-                    ticks += sum(map(int, fields[TIMES]))
-                    is_ready |= fields[STATE] == b"R"
+                stat = Path(f"/proc/{pid}/stat").read_bytes()
+                fields = stat.rsplit(b")", 1)[1].split()
+                ticks += sum(map(int, fields[TIMES]))
+                is_ready |= fields[STATE] == b"R"
         return ticks / os.sysconf("SC_CLK_TCK"), is_ready
 
     def wait(self) -> tuple[int, float]:
@@ -42,10 +62,18 @@ class Family:
         return self.child.returncode, used.ru_utime + used.ru_stime
 
     def send(self, number: int) -> None:
-        with suppress(ProcessLookupError, PermissionError):
-            os.killpg(self.child.pid, number)
+        """Signal every member, including any that are born meanwhile."""
+        signalled: set[int] = set()
+        while members := self.members() - signalled:
+            for pid in members:
+                with suppress(OSError):
+                    os.kill(pid, number)
+            signalled |= members
 
     def end(self) -> None:
+        # Most members are in one process group, which can be ended in one step.
+        with suppress(OSError):
+            os.killpg(self.child.pid, signal.SIGKILL)
         self.send(signal.SIGKILL)
 
     close = end

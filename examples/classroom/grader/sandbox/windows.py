@@ -1,4 +1,8 @@
-"""A program with its children, on Windows: a job object."""
+"""Track a program and all its children, on Windows.
+
+The program is put in a *job object*, which its children join too. Windows can
+limit, time and end a whole job.
+"""
 
 from __future__ import annotations
 
@@ -45,7 +49,7 @@ def checked(result: int) -> int:
 
 class Family:
     def __init__(self, command: list[str], megabytes: int, **how: Any) -> None:
-        """It starts asleep, so that it has no child before it is in the job."""
+        """The program starts paused, so that no child can miss the job."""
         self.job = c_void_p(checked(kernel32.CreateJobObjectW(None, None)))
         flags = LIMIT_JOB_MEMORY | NO_ERROR_DIALOG | KILL_ON_JOB_CLOSE
         limits = Limits(flags=flags, job_memory=megabytes * 2**20)
@@ -66,7 +70,7 @@ class Family:
         ctypes.WinDLL("ntdll").NtResumeProcess(self.process)
 
     def usage(self) -> tuple[float, bool]:
-        """Processor seconds so far. Windows does not say who wants more."""
+        """Processor seconds so far. Windows cannot say who is ready to run."""
         job = (c_int64 * 6)()  # The time in user and in kernel mode come first.
         kernel32.QueryInformationJobObject(
             self.job, BASIC_ACCOUNTING, byref(job), sizeof(job), None

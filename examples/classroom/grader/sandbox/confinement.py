@@ -1,0 +1,189 @@
+"""The sandbox, as the rest of the grader sees it."""
+
+from __future__ import annotations
+
+import math
+import os
+import re
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from common import tile_game
+from common.program import InputError, warn
+
+from . import audit_hook, landlock, launcher, permissions
+from .permissions import HARMLESS, SHARED_MEMORY, SYSTEM
+from .process import Ending, Runner
+
+START = Path(launcher.HERE, "start.py").resolve()
+
+# How the audit hook reports a refusal, and how programs report Landlock's.
+REFUSAL = (
+    rf"(?m)^{re.escape(audit_hook.NOTE)}.(.*).\r?$"
+    r"|^(.*(?:Permission denied|AccessDenied|Operation not permitted).*)"
+)
+
+# A socket's path has at most 104 bytes, and `multiprocessing` makes sockets in
+# the scratch folder. So the folder that holds it must have a short path.
+LONGEST_TEMPORARY_FOLDER = 40
+
+SELF_TEST = """import os, sys
+for path in sys.argv[1:]:
+    os.listdir(path) if os.path.isdir(path) else open(path).close()
+open("written", "w").close()
+"""
+SELF_TEST_SECONDS = 30
+
+
+class Sandbox:
+    """Runs the programs of a class. Use it in a `with` block, from any thread."""
+
+    def __init__(
+        self,
+        python: list[str],
+        tools: list[str],
+        private: list[Path],
+        timeout: float,
+        megabytes: int,
+    ) -> None:
+        """
+        python:  the interpreter and its flags, if the programs are Python scripts
+        tools:   the other files that the command names, such as /usr/bin/java
+        private: the files and folders that no program may read
+        """
+        self.timeout, self.megabytes = timeout, megabytes
+        self.runner = Runner()
+        self.has_landlock = landlock.version() > 0
+
+        self.python = python
+        asked = permissions.ask_python(python[0] if python else sys.executable)
+        self.has_hook = bool(python) and asked.is_recent
+        needed = [START.parents[1], *asked.files]
+        if not asked.is_recent:
+            needed += permissions.ask_python(sys.executable).files
+        for tool in tools:
+            needed += permissions.files_for(tool)
+
+        ours = Path(tile_game.__file__), Path(tempfile.gettempdir())
+        hidden = {path.resolve() for path in (*private, *ours)}
+        self.needed = permissions.readable(needed, hidden)
+        system = [*HARMLESS, *SYSTEM] if self.has_landlock else HARMLESS
+        self.readable = self.needed + permissions.readable(system, hidden)
+        self.writable = [os.devnull]
+        if not any(path.is_relative_to(SHARED_MEMORY) for path in hidden):
+            self.writable.append(str(SHARED_MEMORY))
+
+    def __enter__(self) -> Sandbox:
+        self.runner.start()
+        try:
+            self.test_itself()
+        except BaseException:
+            self.runner.stop()
+            raise
+        if not (self.has_landlock or self.has_hook):
+            warn(
+                "warning: this system cannot confine --command, so the students'"
+                " programs can do all that you can. Grade on Linux to confine them"
+            )
+        return self
+
+    def __exit__(self, *fault: object) -> None:
+        self.runner.stop()
+
+    def test_itself(self) -> None:
+        """Stop before anybody is marked if a harmless program cannot run."""
+        paths = [it for it in self.needed if os.access(it, os.R_OK)]
+        with scratch_folder() as scratch:
+            script = scratch / "self_test.py"
+            script.write_text(SELF_TEST)
+            command = self.launching("script", scratch, SELF_TEST_SECONDS)
+            command += [str(script), *paths]
+            done = self.launch(command, scratch, scratch, SELF_TEST_SECONDS)
+        if not done.status:
+            return
+        remedy = (
+            "Keep Python, the grader and TMPDIR on a local disk"
+            " (in WSL2, in your home folder and not under /mnt/c)"
+        )
+        if b"MemoryError" in done.err:
+            remedy = "Give a larger --memory"
+        raise InputError(
+            f"the sandbox does not work here ({done.error}), so nobody was"
+            f" marked. {remedy}"
+        )
+
+    def run(
+        self, words: list[str], scratch: Path, home: Path, stdin: Path | None
+    ) -> Ending:
+        """Run a program in the folder `home`. It may write all of `scratch`.
+
+        `words` is the command, without the interpreter if it is Python.
+        """
+        if self.has_hook:
+            command = self.launching("script", scratch, self.timeout) + words
+        elif sys.platform == "win32":
+            command = self.python + words  # The launcher could add nothing.
+        else:
+            command = self.launching("program", scratch, self.timeout)
+            command += self.python + words
+        return self.launch(command, scratch, home, self.timeout, stdin)
+
+    def launching(self, kind: str, scratch: Path, seconds: float) -> list[str]:
+        """The start of a command. launcher.py explains its arguments."""
+        return [
+            *(self.python if self.has_hook else [sys.executable, "-I", "-S"]),
+            *(str(START), kind, "landlock" if self.has_landlock else "hook"),
+            *(str(math.ceil(seconds) + 1), str(self.megabytes)),
+            *(*self.readable, "--"),
+            *(*self.writable, str(scratch), "--"),
+        ]
+
+    def launch(
+        self,
+        command: list[str],
+        scratch: Path,
+        home: Path,
+        seconds: float,
+        stdin: Path | None = None,
+    ) -> Ending:
+        variables = permissions.environment(home, scratch, self.megabytes)
+        with open(stdin or os.devnull, "rb") as source:
+            how = {"cwd": home, "env": variables, "stdin": source}
+            done = self.runner.run(command, seconds, self.megabytes, **how)
+        has_begun = launcher.READY in done.err or str(START) not in command
+        # The scratch folder has a new name in each run, which tells us nothing.
+        out, err = (
+            data.replace(os.fsencode(scratch), b".")
+            for data in (done.out, done.err.replace(launcher.READY, b"", 1))
+        )
+        done = done._replace(out=out, err=err)
+        if not has_begun:
+            cause = f"the grader could not start the program ({done.error})"
+            return done._replace(hindrance=cause)
+        refusal = re.search(REFUSAL, err.decode(errors="replace"))
+        return done._replace(
+            hindrance=refusal[1] or refusal[0] if refusal else ""
+        )
+
+
+@contextmanager
+def scratch_folder() -> Iterator[Path]:
+    """A new folder, which is deleted afterwards with its run's shared memory."""
+    parent = os.path.realpath(tempfile.gettempdir())
+    is_long = len(os.fsencode(parent)) > LONGEST_TEMPORARY_FOLDER
+    if is_long and os.name == "posix" and os.access("/tmp", os.W_OK):
+        parent = os.path.realpath("/tmp")
+    folder = tempfile.TemporaryDirectory(prefix="tile-run-", dir=parent)
+    try:
+        yield Path(folder.name)
+    finally:
+        # A program can make files that we cannot delete. Grading goes on.
+        with suppress(OSError, RecursionError):
+            prefix = launcher.memory_prefix(folder.name)
+            for block in SHARED_MEMORY.glob(f"{prefix}*"):
+                block.unlink()
+        with suppress(OSError, RecursionError):
+            folder.cleanup()
