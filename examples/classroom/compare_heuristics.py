@@ -1,16 +1,23 @@
 #!/usr/bin/env python3
-"""Compare heuristics for A*, as courses in AI ask for.
+"""Compare how much work A* does with each of several heuristics.
 
-For each length of solution, print the mean number of states generated, and in
-brackets the effective branching factor. To try a heuristic of your own, write
-it like `linear_conflict`, and add it to the table in `heuristics`.
+Each row of the table is for random boards whose shortest solutions have the
+same number of moves. Each cell gives the mean number of states that A*
+generated. In brackets is the effective branching factor: the number of children
+per state in a uniform tree of that depth and that many states. For both
+numbers, lower is better.
+
+To try your own heuristic, write a function like `linear_conflict` in this file,
+and add it to the dictionary in `heuristics`.
 """
 
 from __future__ import annotations
 
+from argparse import Namespace
 from bisect import bisect
 from collections.abc import Callable
 from statistics import mean
+from typing import NamedTuple
 
 from common import tile_game
 from common.boards import solved_like
@@ -19,12 +26,24 @@ from common.sampling import Sampler, State
 
 Heuristic = Callable[[State], int]
 
-COLUMN = 20
-HALVINGS = 50  # More than enough for two decimals.
+USUAL_LENGTHS = [4, 8, 12, 16, 20]
+COLUMN = 20  # The width of a column, in characters.
+HALVINGS = 50  # Steps of bisection: more than enough for two decimals.
+
+
+class Effort(NamedTuple):
+    """The work that A* did, as a mean over boards of one length."""
+
+    generated: float
+    branching_factor: float
 
 
 def heuristics(puzzle: tile_game.Puzzle) -> dict[str, str | Heuristic]:
-    """Each column's heuristic: a built-in one's name, or a function."""
+    """The heuristics to compare, by the heading of their column.
+
+    Each is either the name of a heuristic built into the solver, or a function
+    from a state to an estimate of the moves that remain.
+    """
     return {
         "misplaced": "misplaced",
         "manhattan": "manhattan",
@@ -35,16 +54,20 @@ def heuristics(puzzle: tile_game.Puzzle) -> dict[str, str | Heuristic]:
 def linear_conflict(puzzle: tile_game.Puzzle) -> Heuristic:
     """Manhattan distance, plus two moves for each tile that must step aside.
 
-    Tiles that are in their home row cannot pass each other in it. All but
-    those in the longest rising order must leave the row and come back. The
-    same goes for columns. Adding two for each reversed *pair* would be too
-    much, since one tile that steps aside lets several pass.
+    A tile's *home* is its square in the goal. Two tiles in their home row
+    cannot pass each other unless one leaves the row and comes back, which
+    takes two extra moves. The same is true of columns.
+
+    For example, if the top row is 3 1 2, then 1 and 2 are in order and can
+    stay, and only 3 must step aside: add 2. Adding 2 for each reversed pair
+    (3 1 and 3 2) would overestimate.
     """
     width = puzzle.width
     homes = {tile: divmod(at, width) for at, tile in enumerate(puzzle.goal)}
 
     def estimate(state: State) -> int:
         moves = 0
+        # For each row and column, where the tiles that belong in it must go.
         lines: dict[tuple[str, int], list[int]] = {}
         for square, tile in enumerate(state):
             if tile > 0:  # An empty square is 0, and a wall -1.
@@ -62,8 +85,9 @@ def linear_conflict(puzzle: tile_game.Puzzle) -> Heuristic:
 
 
 def longest_rise(numbers: list[int]) -> int:
-    """The most of these numbers that can stay, and be in rising order."""
-    ends: list[int] = []  # The least last number of a rise of each length.
+    """The length of the longest increasing subsequence: 2 for [3, 1, 2]."""
+    # ends[n] is the smallest number that ends such a subsequence of n + 1.
+    ends: list[int] = []
     for number in numbers:
         at = bisect(ends, number)
         ends[at : at + 1] = [number]
@@ -71,7 +95,7 @@ def longest_rise(numbers: list[int]) -> int:
 
 
 def branching_factor(generated: int, depth: int) -> float:
-    """The b for which b + b**2 + ... + b**depth is `generated`."""
+    """Solve b + b**2 + ... + b**depth = generated for b, by bisection."""
     low, high = 1.0, generated ** (1 / depth)
     for _ in range(HALVINGS):
         middle = (low + high) / 2
@@ -87,8 +111,11 @@ def measure(
     heuristic: str | Heuristic,
     puzzles: list[tile_game.Puzzle],
     moves: int,
-) -> str:
-    """One cell of the table. Every puzzle needs just `moves` moves."""
+) -> Effort | None:
+    """Solve puzzles whose shortest solutions all have `moves` moves.
+
+    Return None if A* reaches the solver's work limit on any of them.
+    """
     counts = []
     longer = 0
     for puzzle in puzzles:
@@ -96,7 +123,7 @@ def measure(
         try:
             solution = tile_game.solve(puzzle, heuristic=heuristic, work=work)
         except tile_game.WorkLimitError:
-            return "over the limit"
+            return None
         assert solution, "the boards are solvable"
         longer += len(solution.moves) > moves
         counts.append(work.generated)
@@ -104,35 +131,53 @@ def measure(
         warn(
             f"warning: {name} gave a longer answer than the shortest on"
             f" {longer} of {len(puzzles)} boards of {moves} moves:"
-            " it overestimates, or is not consistent"
+            " make the heuristic consistent (0 at the goal, and changing by at"
+            " most 1 with each move)"
         )
     factor = mean(branching_factor(count, moves) for count in counts)
-    return f"{mean(counts):.1f} ({factor:.2f})"
+    return Effort(mean(counts), factor)
+
+
+def format_cell(effort: Effort | None) -> str:
+    if effort is None:
+        return "over the limit"
+    return f"{effort.generated:.1f} ({effort.branching_factor:.2f})"
+
+
+def read_options() -> Namespace:
+    parser = Parser(__doc__)
+    usual = ",".join(map(str, USUAL_LENGTHS))
+    parser.add_board_options(
+        moves=f"{usual}, or shorter if the shape has no such boards", each=10
+    )
+    parser.set_defaults(moves=None)  # The default depends on --like.
+    options = parser.parse_args()
+    if options.moves and 0 in options.moves:
+        parser.error(
+            "--moves includes 0, but a solved board needs no search: give"
+            " lengths of 1 or more"
+        )
+    return options
 
 
 def main() -> None:
-    parser = Parser(__doc__)
-    parser.add_board_options(moves="4,8,12,16,20", each=10)
-    options = parser.parse_args()
-    if 0 in options.moves:
-        parser.error("a board of 0 moves needs no search")
-
+    options = read_options()
     solved = solved_like(options.like, options.goal)
     sampler = Sampler(solved, options.seed)
-    # Very short solutions have few boards, and then all of them are used.
+    # If a length has fewer boards than --each asks for, use all that it has.
     samples = {
         moves: sampler.solvable(moves, options.each, fewer_will_do=True)
-        for moves in options.moves
+        for moves in options.moves or sampler.default_lengths(USUAL_LENGTHS)
     }
     columns = heuristics(solved)
     print("Mean states generated (effective branching factor)")
     print("moves  boards" + "".join(name.rjust(COLUMN) for name in columns))
     for moves, puzzles in samples.items():
-        cells = (
-            measure(name, heuristic, puzzles, moves).rjust(COLUMN)
-            for name, heuristic in columns.items()
-        )
-        print(f"{moves:5}  {len(puzzles):6}{''.join(cells)}", flush=True)
+        row = f"{moves:5}  {len(puzzles):6}"
+        for name, heuristic in columns.items():
+            effort = measure(name, heuristic, puzzles, moves)
+            row += format_cell(effort).rjust(COLUMN)
+        print(row, flush=True)
 
 
 if __name__ == "__main__":
