@@ -13,15 +13,19 @@ and add it to the dictionary in `heuristics`.
 
 from __future__ import annotations
 
-from argparse import Namespace
+import os
+from argparse import ArgumentTypeError, Namespace
 from bisect import bisect
 from collections.abc import Callable
+from pathlib import Path
 from statistics import mean
+from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
+from chart import Series, draw_chart
 from common import tile_game
 from common.boards import solved_like
-from common.program import Parser, run, warn
+from common.program import InputError, Parser, run, warn
 from common.sampling import Sampler, State
 
 Heuristic = Callable[[State], int]
@@ -144,6 +148,33 @@ def format_cell(effort: Effort | None) -> str:
     return f"{effort.generated:.1f} ({effort.branching_factor:.2f})"
 
 
+def chart_path(text: str) -> Path:
+    """Check the value of --plot now, and not after a long run of searches."""
+    path = Path(text)
+    if path.suffix.lower() != ".svg" or path.is_dir():
+        raise ArgumentTypeError(
+            f"{text} is not an SVG file: give a name such as chart.svg"
+        )
+    if not path.parent.is_dir():
+        raise ArgumentTypeError(
+            f"there is no folder {path.parent}: create it first"
+        )
+    return path
+
+
+def save_chart(path: Path, results: dict[str, Series]) -> None:
+    """Write a draft and rename it, so a failure leaves any old file intact."""
+    try:
+        with TemporaryDirectory(dir=path.parent) as folder:
+            draft = Path(folder, "draft.svg")
+            draft.write_bytes(draw_chart(results))
+            os.replace(draft, path)
+    except OSError as fault:
+        raise InputError(
+            f"cannot write {path} ({fault.strerror}): give --plot another path"
+        ) from None
+
+
 def read_options() -> Namespace:
     parser = Parser(__doc__)
     usual = ",".join(map(str, USUAL_LENGTHS))
@@ -151,6 +182,13 @@ def read_options() -> Namespace:
         moves=f"{usual}, or shorter if the shape has no such boards", each=10
     )
     parser.set_defaults(moves=None)  # The default depends on --like.
+    parser.add_argument(
+        "--plot",
+        type=chart_path,
+        metavar="FILE.svg",
+        help="also save a chart of states generated against solution length,"
+        " replacing any file of that name",
+    )
     options = parser.parse_args()
     if options.moves and 0 in options.moves:
         parser.error(
@@ -170,6 +208,7 @@ def main() -> None:
         for moves in options.moves or sampler.default_lengths(USUAL_LENGTHS)
     }
     columns = heuristics(solved)
+    results: dict[str, Series] = {name: {} for name in columns}
     print("Mean states generated (effective branching factor)")
     print("moves  boards" + "".join(name.rjust(COLUMN) for name in columns))
     for moves, puzzles in samples.items():
@@ -177,7 +216,10 @@ def main() -> None:
         for name, heuristic in columns.items():
             effort = measure(name, heuristic, puzzles, moves)
             row += format_cell(effort).rjust(COLUMN)
+            results[name][moves] = effort.generated if effort else None
         print(row, flush=True)
+    if options.plot:
+        save_chart(options.plot, results)
 
 
 if __name__ == "__main__":
