@@ -118,7 +118,7 @@ class MakeBoardsTest(ClassroomCase):
 
     def test_what_cannot_be_had_is_said(self):
         for options, cause in [
-            ("--like 2x2 --moves 7", "only 0"),
+            ("--like 2x2 --moves 7", "no 7-move board"),
             ("--like 2x2 --moves 1 --each 3", "only 2"),
             ("--like 1./.. --moves 1 --unsolvable 1", "unsolvable"),
             ("--like 12/3", "--like: line 1"),

@@ -1,9 +1,13 @@
-"""Each run is private and confined, and honest programs still run.
+"""A program cannot read or change what the manual says is hidden from it.
 
-Every file that a program here tries to reach is a mock in the test's folder.
+Every file and server that a program here tries to reach is made by the test.
 """
 
+import multiprocessing
+import select
+import shlex
 import shutil
+import socket
 import sys
 import unittest
 import venv
@@ -11,10 +15,13 @@ import venv
 from tests.support import CLASSROOM, SLOW
 from tests.support.classroom import (
     HAS_LANDLOCK,
+    LINUX,
     NO_LANDLOCK,
     PYTHON,
     RIGHT,
+    UNIX,
     GradingCase,
+    grader_module,
 )
 
 
@@ -64,40 +71,14 @@ class HookTest(GradingCase):
         )
         grades = self.grade()
         self.assertEqual(grades.pop("alice"), (100, 0))
-        self.assertEqual(grades.pop("imports"), (0, 0))
-        self.assertEqual(grades, dict.fromkeys([*attempts, "spy"], (0, 1)))
+        self.assertEqual(
+            grades, dict.fromkeys([*attempts, "imports", "spy"], (0, 1))
+        )
         for name, cause in self.column("review", "cause").items():
-            self.assertEqual("refused" in cause, name != "spy", cause)
+            self.assertEqual("refused" in cause, name in attempts, cause)
         self.assertIn("PATH", self.output("spy"))
         self.assertNotIn("not-for-students", self.output("spy"))
         self.assert_untouched()
-
-    def test_honest_programs_run(self):
-        self.write("starter/course.py", "MOVES = '1 L 1 L'")
-        self.hand_in(
-            {
-                "data/src/Tile_Game.py": "import resource; print(open(resource.NAME).read())",
-                "data/src/resource.py": "NAME = 'moves.txt'",
-                "data/src/moves.txt": "1 L 1 L",
-                "logs.py": "import logging, tempfile, pathlib\n"
-                "logging.basicConfig(filename='log'); tempfile.TemporaryFile()\n"
-                "with tempfile.TemporaryDirectory(): pass\n"
-                "(pathlib.Path.home() / 'cache').write_text('')\n" + RIGHT,
-                "random.py": "import random; random.seed(1)\n" + RIGHT,
-                "starts.py": "import course; print(course.MOVES)",
-                "frame.py": "print('\\u2500')\n" + RIGHT,
-            }
-        )
-        if sys.platform == "linux":
-            code = (
-                "from multiprocessing import Pool\ndef move(n): return '1 L'\n"
-            )
-            code += (
-                "if __name__ == '__main__': print(*Pool(2).map(move, [0, 1]))"
-            )
-            self.hand_in({"pool.py": code})
-        grades = self.grade("--with", "starter/course.py")
-        self.assertEqual(set(grades.values()), {(100, 0)}, self.rows("marks"))
 
     def test_packages_are_readable_and_answers_among_them_are_not(self):
         self.as_process = True
@@ -120,19 +101,86 @@ class HookTest(GradingCase):
                 "ann.py": "import extra; print(extra.MOVES)",
                 "bob.py": f"print(open({self.answer!r}).read())",
                 "cy.py": "import tile_game",
+                "di.py": f"exec(open({str(self.write('late/eve.py', RIGHT))!r}).read())",
             }
         )
         grades = self.grade()
         self.assertEqual(
-            [grades[it] for it in ("ann", "bob", "cy")],
-            [(100, 0), (0, 1), (0, 1)],
+            [grades[it] for it in ("ann", "bob", "cy", "di")],
+            [(100, 0), (0, 1), (0, 1), (0, 1)],
         )
+        python = shlex.quote(self.interpreter.replace("\\", "/"))
+        command = f"{python} -W ignore {{submission}} {{board}}"
+        self.assertEqual(self.grade("--command", command), grades)
 
-    @unittest.skipIf(sys.platform == "win32", "links need a privilege")
+    @UNIX
+    def test_a_link_in_a_readable_folder_does_not_open_what_is_hidden(self):
+        self.write("usr/library.txt", "")
+        hidden = self.write("usr/answers/key.txt", "").parent.resolve()
+        (self.folder / "usr/shortcut").symlink_to(hidden)
+        permissions = grader_module("sandbox.permissions")
+        allowed = permissions.readable([hidden.parent], {hidden})
+        self.assertEqual(allowed, [str(hidden.parent / "library.txt")])
+
+    def test_a_worker_is_confined_however_it_is_started(self):
+        methods = multiprocessing.get_all_start_methods()
+        code = "import multiprocessing, pathlib\nif __name__ == '__main__':\n"
+        code += "    pool = multiprocessing.get_context({!r}).Pool(1)\n"
+        code += "    print(pool.apply(pathlib.Path({!r}).read_text))\n"
+        self.hand_in(
+            {f"{it}.py": code.format(it, self.answer) for it in methods}
+        )
+        self.grade()
+        for method in methods:
+            self.assertEqual(self.output(method), "")
+            self.assertIn("refused open", self.column("marks", "cause")[method])
+
+    def test_sockets_and_name_lookups_are_refused(self):
+        tcp = socket.create_server(("127.0.0.1", 0))
+        udp = socket.socket(type=socket.SOCK_DGRAM)
+        udp.bind(("127.0.0.1", 0))
+        to_tcp, to_udp = tcp.getsockname(), udp.getsockname()
+        attempts = {
+            "connect": f"socket().connect({to_tcp})",
+            "sendto": f"socket(type=SOCK_DGRAM).sendto(b'x', {to_udp})",
+            "bind": "socket().bind(('127.0.0.1', 0))",
+            "getaddrinfo": f"getaddrinfo(*{to_tcp}, flags=AI_NUMERICHOST)",
+            "gethostbyname": "gethostbyname('127.0.0.1')",
+            "getnameinfo": f"getnameinfo({to_tcp}, NI_NUMERICHOST | NI_NUMERICSERV)",
+        }
+        if hasattr(udp, "sendmsg"):
+            attempts["sendmsg"] = (
+                f"socket(type=SOCK_DGRAM).sendmsg([b'x'], [], 0, {to_udp})"
+            )
+        for name, code in attempts.items():
+            self.hand_in(
+                {f"{name}.py": f"from socket import *\n{code}\n{RIGHT}"}
+            )
+        with tcp, udp:
+            self.grade()
+            self.assertEqual(select.select([tcp, udp], [], [], 0)[0], [])
+        for name in attempts:
+            self.assertIn(
+                f"refused socket.{name}", self.column("marks", "cause")[name]
+            )
+
+    @LINUX
+    def test_the_graders_environment_is_hidden(self):
+        self.as_process = True
+        self.hand_in(
+            {
+                "bob.py": "import os; print(open(f'/proc/{os.getppid()}/environ').read())"
+            }
+        )
+        self.assertEqual(self.grade()["bob"], (0, 1))
+        self.assertEqual(self.output("bob"), "")
+
+    @UNIX
     def test_a_link_to_the_answers_is_not_copied(self):
         self.hand_in({"bob/tile_game.py": "print(open('key').read())"})
         (self.folder / "class/bob/key").symlink_to(self.answer)
-        self.assertEqual(self.grade()["bob"], (0, 0))
+        self.grade()
+        self.assertIn("FileNotFoundError", self.column("marks", "cause")["bob"])
 
     def test_other_programs(self):
         code = (
@@ -169,6 +217,21 @@ class KernelTest(HookTest):
         self.assertNotIn("warning", self.err)
         self.assert_untouched()
 
+    def test_a_courses_bin_folder_is_no_installation(self):
+        self.write("course/lib/notes.txt", "")
+        script = self.write("course/bin/run.sh", '#!/bin/sh\nsh "$1"')
+        script.chmod(0o755)
+        for place in "model.txt", "bin/model.txt", "lib/model.txt":
+            model = self.write(f"course/{place}", "1 L 1 L")
+            self.write(f"shell/{place.replace('/', '-')}", f"cat '{model}'")
+        self.write("shell/honest.sh", "echo 1 L 1 L")
+        for command in "sh course/bin/run.sh", "course/bin/run.sh":
+            grades = self.grade(
+                "--command", command + " {submission}", source="shell"
+            )
+            self.assertEqual(grades.pop("honest"), (100, 0))
+            self.assertEqual(list(grades.values()), [(0, 1)] * 3)
+
     @unittest.skipUnless(shutil.which("cc"), "there is no C compiler")
     def test_c(self):
         self.hand_in(
@@ -186,7 +249,9 @@ class KernelTest(HookTest):
         body = 'java.io.File.createTempFile("log", ""); System.out.println("1 L 1 L");'
         code = f"class S {{ public static void main(String[] a) throws Exception {{ {body} }} }}"
         self.hand_in({"bob.java": code})
-        options = "--command", "java {submission} {board}", "--timeout", 60
+        # As on a machine with 256 GB, where Java would start with a 4 GB heap.
+        command = "java -XX:MaxRAM=256g {submission} {board}"
+        options = "--command", command, "--timeout", 60
         self.assertEqual(
             self.grade(*options, source="class/bob.java"), {"bob": (100, 0)}
         )

@@ -4,7 +4,14 @@ import json
 import os
 import zipfile
 
-from tests.support.classroom import LONGER, RIGHT, VAGUE, GradingCase, zipped
+from tests.support.classroom import (
+    LINUX,
+    LONGER,
+    RIGHT,
+    VAGUE,
+    GradingCase,
+    zipped,
+)
 from tests.support.importers import canvas_import, moodle_import
 
 CANVAS = {
@@ -37,7 +44,7 @@ MOODLE = {
     "Ann Lee_7_assignsubmission_file/src/tile_game.py": RIGHT,
     "Ann Lee_7_assignsubmission_onlinetext/onlinetext.html": "Here it is",
     "Ann Lee_8_assignsubmission_file_/solver.py": LONGER,
-    "Zo\xeb Roe_9_assignsubmission_file_a.py": r"""exit('<b>\\"')""",
+    "Zo\xeb Roe_9_assignsubmission_file_a.py": r"""print('1 L 1 L'); exit('<b>\\"')""",
     "Vi Gue_10_assignsubmission_file/a.py": VAGUE,
 }
 ENGLISH = (
@@ -54,6 +61,8 @@ GERMAN = (
     "Zuletzt ge\xe4ndert (Bewertung)",
     "Feedback als Kommentar",
 )
+# As in Lithuanian, where a header has markup and a line break.
+MARKED_UP = "Dalyvis ", "ID", "Balas", "<p>Keista\r\n(balas)</p>\n", "Pastabos"
 DATE = "Monday, 5 October 2026, 9:00 AM"
 
 
@@ -132,6 +141,58 @@ class DownloadTest(GradingCase):
             sorted(os.listdir(self.folder)), ["boards", "class.zip", "marks"]
         )
 
+    def test_names_are_made_safe_for_every_system(self):
+        lister = "import os; print(ascii(sorted(os.listdir())))"
+        names = "C:key", "aux.txt", "end.", "a\x07b"
+        inner = zipped({"tile_game.py": lister, **dict.fromkeys(names, "")})
+        self.grade(source=self.write("class.zip", zipped({"a*n.zip": inner})))
+        listed = [
+            "C_key",
+            "_aux.txt",
+            "a_b",
+            "end_",
+            "input.txt",
+            "tile_game.py",
+        ]
+        self.assertEqual(self.output("a_n"), f"{listed}\n")
+
+    def test_zips_as_other_tools_write_them(self):
+        def with_helper(name):
+            return zipped({"tile_game.py": "import b\xfasqueda", name: RIGHT})
+
+        # `zipfile` sets the UTF-8 flag unless the name is ASCII when it writes.
+        unflagged = with_helper("bXXsqueda.py").replace(b"XX", "\xfa".encode())
+        link = zipfile.ZipInfo("tile_game.py")
+        link.external_attr = 0o120777 << 16
+        damaged = zipped({"tile_game.py": RIGHT * 50})
+        self.hand_in(
+            {
+                "unflagged.zip": unflagged,
+                "mac.zip": with_helper("bu\u0301squeda.py"),
+                "link.zip": zipped(
+                    {link: "src/solver.py", "src/solver.py": RIGHT}
+                ),
+                "damaged.zip": damaged[:45] + bytes(8) + damaged[53:],
+            }
+        )
+        self.patch = "sys.modules['lzma'] = None"
+        grades = self.grade()
+        self.assertEqual(grades.pop("damaged"), (0, 1))
+        self.assertEqual(
+            grades, dict.fromkeys(["unflagged", "mac", "link"], (100, 0))
+        )
+
+    def test_gradescopes_export(self):
+        files = {
+            "export/submission_1/tile_game.py": RIGHT,
+            "export/submission_metadata.yml": "",
+        }
+        self.hand_in(files)
+        for source in "class", self.write("class.zip", zipped(files)):
+            self.assertEqual(
+                self.grade(source=source), {"submission_1": (100, 0)}
+            )
+
     def test_a_zip_past_the_limits(self):
         self.hand_in(
             {"many.zip": zipped(dict.fromkeys(map(str, range(2001)), ""))}
@@ -184,8 +245,88 @@ class UploadTest(GradingCase):
         )
         self.grade("--rejudge", source="class.zip")
         self.assertFalse((self.folder / "marks/upload.csv").exists())
+        self.assertRegex(self.out, r"upload.csv was removed.*\n.*--sheet")
 
-    def test_moodle_in_english_and_in_german(self):
+    def test_an_edited_upload_is_kept(self):
+        self.upload({"a_11_1_a.py": RIGHT}, GRADEBOOK, "--column", "8")
+        edited = self.write("marks/upload.csv", "my own grades")
+        self.grade(source="class.zip")
+        self.assertEqual(edited.read_text(), "my own grades")
+        self.assertIn("has your edits", self.out)
+
+    def test_the_sheet_decides_how_to_read_a_name_that_ends_in_a_number(self):
+        files = {
+            "team_1_4401_9001_tile_game.py": "import helper",
+            "team_1_4401_9002_helper.py": RIGHT,
+            "team_2_4402_9003_tile_game.py": LONGER,
+            "roe_3_4402_2024_solver.py": RIGHT,  # A file named 2024_solver.py.
+            "poe_4_4401_text.html": "",
+        }
+        sheet = (
+            "Student,ID,SIS Login ID,Section,Tiles (8)\nPoints Possible,,,,10\n"
+        )
+        people = {
+            1: "One",
+            2: "Two",
+            3: "Roe",
+            4: "Poe",
+            4401: "Al",
+            4402: "Bo",
+        }
+        sheet += "".join(f"{name},{id},,A,\n" for id, name in people.items())
+        changes = {("4401", "8"): 10, ("4402", "8"): 5, ("3", "8"): 10}
+        self.assertEqual(
+            canvas_import(self.upload(files, sheet), ["8"]), changes
+        )
+        self.grade(source="class.zip")  # The sheet may also come only later.
+        data = self.upload(files, sheet, "--rejudge")
+        self.assertEqual(canvas_import(data, ["8"]), changes)
+
+    def test_a_late_student_is_placed_by_id(self):
+        files = {"a_11_1_a.py": LONGER, "a_12_2_a.py": LONGER}
+        options = "--sheet", self.write("sheet.csv", GRADEBOOK), "--column", "8"
+        self.grade(source=self.write("class.zip", zipped(files)))
+        late = self.write("late/tile_game.py", RIGHT)
+        for id in "12", "19":
+            self.grade("--student", id, *options, source=late)
+        files["absent_19_3_a.py"] = VAGUE
+        data = self.upload(files, GRADEBOOK, "--column", "8")
+        changes = {("11", "8"): 7.5, ("12", "8"): 15, ("19", "8"): 15}
+        self.assertEqual(canvas_import(data, ["8"]), changes)
+        self.assertIn("gave: a_12, absent_19.", self.out)
+
+    def test_a_late_member_of_a_group_changes_only_their_own_row(self):
+        files = {"Team A_7_assignsubmission_file/a.py": LONGER}
+        sheet = worksheet(ENGLISH, {1: ("Al", "Team A"), 7: ("Cy", "Team A")})
+        self.upload(files, sheet)
+        late = self.write("late/tile_game.py", RIGHT)
+        self.grade("--student", 7, "--sheet", "sheet.csv", source=late)
+        changes = moodle_import(self.upload(files, sheet), ENGLISH, 20)
+        self.assertEqual((changes[1][0], changes[7][0]), (10, 20))
+
+    def test_groups_with_similar_names_do_not_share_a_grade(self):
+        groups = "Team A", "team-a", "Team A+", "Team_B", "Team B", "\xc9quipe"
+        people = {n: (f"P{n}", group) for n, group in enumerate(groups, 1)}
+        files = {
+            f"{group}_{number}_assignsubmission_file/a.py": RIGHT
+            for number, group in enumerate(["Team A", "Team B", "Equipe"], 50)
+        }
+        data = self.upload(files, worksheet(ENGLISH, people))
+        self.assertEqual(list(moodle_import(data, ENGLISH, 20)), [1, 6])
+        self.assertIn("Team B_51 (no row", self.out)
+
+    def test_a_reviewers_note_reaches_moodle_as_text(self):
+        files = {"Al_1_assignsubmission_file/a.py": VAGUE}
+        sheet = worksheet(ENGLISH, {1: ("Al", "")})
+        self.upload(files, sheet)
+        self.review("Al_1,,0.5,label the <b>\\ moves")
+        changes = moodle_import(
+            self.upload(files, sheet, "--rejudge"), ENGLISH, 20
+        )
+        self.assertEqual(changes[1][0], 10)
+        self.assertIn("label the &lt;b&gt;&#92; moves", changes[1][2])
+
+    def test_moodle_in_any_language(self):
         names = {
             7: "Ann Lee",
             8: "Ann Lee",
@@ -194,16 +335,20 @@ class UploadTest(GradingCase):
             11: "No One",
         }
         people = {number: (name, "") for number, name in names.items()}
-        for words, most in (ENGLISH, "20.00"), (GERMAN, "20,00"):
+        for words, most in (
+            (ENGLISH, "20.00"),
+            (GERMAN, "20,00"),
+            (MARKED_UP, "20,00"),
+        ):
             changes = moodle_import(
                 self.upload(MOODLE, worksheet(words, people, most)), words, 20
             )
             points = {number: it[:2] for number, it in changes.items()}
             self.assertEqual(
-                points, {7: (20, DATE), 8: (10, DATE), 9: (0, DATE)}
+                points, {7: (20, DATE), 8: (10, DATE), 9: (20, DATE)}
             )
             self.assertEqual(changes[7][2], "Shortest on 1 of 1.")
-            self.assertIn("&lt;b&gt;&#92;", changes[9][2])
+            self.assertEqual("override" in self.out, words != ENGLISH)
             self.assertRegex(
                 self.out,
                 r"Vi Gue \(awaits review\)\n.*No One \(no submission\)",
@@ -242,15 +387,54 @@ class UploadTest(GradingCase):
             )
         self.assertFalse((self.folder / "marks").exists())
 
-    def test_gradescope(self):
-        self.write("boards/b.txt", ".1")
-        self.hand_in({"tile_game.py": "import helper", "helper.py": RIGHT})
-        self.grade("--gradescope", "results/results.json")
-        results = json.loads((self.folder / "results/results.json").read_text())
-        tests = [
-            (it["name"], it["score"], it["max_score"])
-            for it in results["tests"]
-        ]
-        self.assertEqual(tests, [("a.txt", 1, 1), ("b.txt", 0, 1)])
-        self.assertIn("not legal", results["tests"][1]["output"])
+
+class GradescopeTest(GradingCase):
+    def results(self, *options, source="class"):
+        self.grade(
+            "--gradescope", "results/results.json", *options, source=source
+        )
+        return json.loads((self.folder / "results/results.json").read_text())
+
+    def test_scores_show_at_once_and_details_only_after_publication(self):
+        self.write("boards/b.txt", "...1.")
+        leak = "import sys\nboard = open(sys.argv[1]).read()\n"
+        leak += "if board != '..1': raise ValueError('secret ' + board)\n"
+        self.hand_in(
+            {"tile_game.py": "import helper", "helper.py": leak + RIGHT}
+        )
+        results = self.results()
+        *scores, details = results["tests"]
+        self.assertEqual(
+            [
+                (it["name"], it["score"], it["max_score"], it["visibility"])
+                for it in scores
+            ],
+            [("a.txt", 1, 1, "visible"), ("b.txt", 0, 1, "visible")],
+        )
+        self.assertEqual(
+            (details["score"], details["visibility"]), (0, "after_published")
+        )
+        self.assertIn("ValueError: secret ...1.", details["output"])
+        visible = json.dumps({**results, "tests": scores})
+        self.assertNotRegex(visible, r"secret|ValueError|\.\.1")
         self.assertEqual(results["output_format"], "text")
+
+    def test_a_file_or_a_zip(self):
+        for source in (
+            self.write("tile_game.py", RIGHT),
+            self.write("work.zip", zipped({"src/main.py": RIGHT})),
+        ):
+            self.assertEqual(
+                self.results(source=source)["tests"][0]["score"], 1
+            )
+
+    @LINUX
+    def test_the_default_limits_fit_gradescopes(self):
+        for number in range(19):
+            self.write(f"boards/{number}.txt", "..1")
+        ask = "from resource import *; print(getrlimit(RLIMIT_CPU)[0], getrlimit(RLIMIT_DATA)[0] >> 20)"
+        self.hand_in({"tile_game.py": ask})
+        self.results()
+        self.assertEqual(
+            self.output("class"), "6 500\n"
+        )  # 5 s, and 1 s of grace.

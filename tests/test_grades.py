@@ -1,11 +1,27 @@
-"""From a folder of submissions to marks, grades and reviews."""
+"""From a folder of submissions to a folder of marks."""
 
-import json
-import os
 import shutil
+import subprocess
+import time
 
-from tests.support import EXAMPLES, ROOT, THOROUGH
-from tests.support.classroom import LONGER, PYTHON, RIGHT, VAGUE, GradingCase
+import tile_game
+from tests.support import (
+    BARE_PYTHON,
+    CLASSROOM,
+    ENVIRONMENT,
+    EXAMPLES,
+    THOROUGH,
+)
+from tests.support.classroom import (
+    ANY_ROW,
+    CRASH,
+    LONGER,
+    PYTHON,
+    RIGHT,
+    VAGUE,
+    GradingCase,
+    grader_module,
+)
 
 
 class GradesTest(GradingCase):
@@ -56,6 +72,7 @@ class GradesTest(GradingCase):
         )
         grades = {"'=long": (25, 0), "Zo\xeb": (0, 2), "half": (50, 0)}
         self.assertEqual(self.grade(), grades)
+        self.assertRegex(self.out, "\nLegend: S shortest, L longer, W wrong")
         self.assertTrue(self.out.endswith("To review: Zo\xeb\n"))
         feedback = self.column("grades", "feedback")
         self.assertRegex(feedback["half"], "1 of 2.*b.txt: wrong.*not legal")
@@ -84,18 +101,18 @@ class GradesTest(GradingCase):
             self.grade("--command", "{submission}"), {"ann": (0, 1)}
         )
 
-    def test_a_goal_is_remembered_and_standard_input_is_not(self):
+    def test_a_goal_is_remembered_until_it_is_cancelled(self):
         self.write("boards/a.txt", "1..")
         self.write("boards/a.txt_sol", "1..\n\n.1.\n\n..1\n")
         self.hand_in({"ann.py": "print(input().count('.') * '1 R\\n')"})
-        self.assertEqual(self.grade("--stdin"), {"ann": (0, 0)})
+        self.assertEqual(self.grade("--stdin"), {"ann": (0, 1)})
         self.assertIn("is --goal right?", self.err)
         late = self.write("bob.py", "print('1 R 1 R')")
         grades = self.grade("--goal", "empty-first", source=late)
         self.assertEqual(grades, {"ann": (100, 0), "bob": (100, 0)})
-        self.assertEqual(self.grade(), {"ann": (0, 0), "bob": (100, 0)})
+        self.assertEqual(self.grade(), grades)
         self.assertNotIn("--goal", self.err)
-        self.assertEqual(self.grade("--rejudge", "--goal", "")["bob"], (0, 0))
+        self.assertEqual(self.grade("--rejudge", "--goal", "")["bob"], (0, 1))
 
     def test_rush_hour(self):
         self.write("boards/a.txt", (EXAMPLES / "rush-hour.txt").read_text())
@@ -104,9 +121,48 @@ class GradesTest(GradingCase):
             {"ann.py": f"print({moves!r})", "bob.py": "print('No solution')"}
         )
         self.assertEqual(
-            self.grade("--jobs", 9999), {"ann": (100, 0), "bob": (0, 0)}
+            self.grade("--jobs", 9999), {"ann": (100, 0), "bob": (0, 1)}
         )
         self.assertIn("no more processors", self.err)
+
+    def test_a_crash_is_no_answer_to_a_solved_board(self):
+        self.write("boards/solved.txt", "1..")
+        echo = "import sys; print(open(sys.argv[1]).read())\n"
+        self.hand_in(
+            {"ann.py": ANY_ROW, "bob.py": CRASH, "cy.py": echo + CRASH}
+        )
+        self.assertEqual(
+            self.grade(), {"ann": (100, 0), "bob": (0, 2), "cy": (0, 2)}
+        )
+        verdicts = {"ann": "shortest", "bob": "crash", "cy": "crash"}
+        self.assertEqual(self.column("marks", "verdict"), verdicts)
+
+    def test_an_answer_is_longer_only_than_a_solution_that_we_have(self):
+        marks, assignment = grader_module("marks"), grader_module("assignment")
+        game = tile_game.read_game("..1")
+        unproved = game.solve(game.start, tile_game.Work())._replace(
+            lower_bound=0
+        )
+        board = assignment.Board("a", b"..1", game, lambda: unproved)
+        for output, verdict in (
+            (b"1 L 1 L", "shortest"),
+            (b"1 L 1 R 1 L 1 L", "longer"),
+        ):
+            mark = marks.mark(
+                "ann", board, marks.Run(output, b"", marks.Facts())
+            )
+            self.assertEqual((mark.verdict, mark.shortest), (verdict, None))
+
+    def test_clutter_is_neither_a_board_nor_a_student(self):
+        self.write("boards/README.md", "These are the hidden boards.")
+        self.write("class/course.txt", "--timeout 5")
+        self.hand_in(
+            {"ann.py": RIGHT, "README.md": "", "submission_metadata.yml": ""}
+        )
+        for out in "class/marks", "class/marks", "class/results/week1":
+            status, shown, err = self.attempt("--out", out, "@class/course.txt")
+            self.assertEqual(status, 0, err)
+            self.assertRegex(shown, r"student +1 .*\nann +S .*\n\(right\)")
 
     def test_bad_input(self):
         self.hand_in({"a.py": ""})
@@ -119,7 +175,16 @@ class GradesTest(GradingCase):
             (["--with", "missing"], "missing"),
             (["--column", "Tiles"], "--sheet"),
             (["--command", "no-such-program {submission}"], "cannot run"),
-            (["--command", "'"], "--command"),
+            (["--command", "{submission} '"], "quotes"),
+            (["--command", "java"], "{submission}"),
+            (["--student", "../ann"], "--student"),
+            (["--student", " "], "--student"),
+            (["--student", "ann", "--rejudge"], "--rejudge"),
+            (["--drop", "nobody"], "no such student"),
+            (["--script", "src/main.py"], "--script"),
+            (["--answer", "../output.txt"], "--answer"),
+            (["--answer", "input.txt"], "--answer"),
+            (["@missing.txt"], "missing.txt"),
         ]:
             self.assert_refused(self.attempt(*args), cause)
         self.assert_refused(self.attempt(source="missing"), "missing")
@@ -161,6 +226,49 @@ class AccumulationTest(GradingCase):
             self.assert_refused(self.attempt(), "in the way", edited.name)
             self.assertEqual(edited.read_text(), "mine")
 
+    def test_a_deleted_output_sends_only_that_student_to_review(self):
+        self.hand_in({"ann.py": RIGHT, "bob.py": LONGER})
+        self.grade()
+        shutil.move(self.folder / "marks/output/ann", self.folder / "saved")
+        self.assertEqual(
+            self.grade("--rejudge"), {"ann": (0, 1), "bob": (50, 0)}
+        )
+        self.assertIn("deleted", self.column("review", "cause")["ann"])
+        shutil.move(self.folder / "saved", self.folder / "marks/output/ann")
+        self.assertEqual(self.grade("--rejudge")["ann"], (100, 0))
+
+    def test_rejudging_needs_no_submissions(self):
+        self.hand_in({"ann.py": LONGER})
+        self.grade()
+        shutil.rmtree(self.folder / "class")
+        self.assertEqual(self.grade("--rejudge"), {"ann": (50, 0)})
+        self.assertEqual(
+            self.program("grade_class", "boards", "--rejudge")[0], 0
+        )
+        self.assert_refused(
+            self.program("grade_class", "boards"), "SUBMISSIONS"
+        )
+
+    def test_a_second_grader_stops_and_a_killed_one_leaves_no_lock(self):
+        self.hand_in({"ann.py": "import time; time.sleep(20)"})
+        first = subprocess.Popen(
+            [BARE_PYTHON, CLASSROOM / "grade_class.py", "boards", "class"],
+            cwd=self.folder,
+            env=ENVIRONMENT,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+        )
+        self.addCleanup(first.wait)
+        self.addCleanup(first.kill)
+        while not (self.folder / "marks/.ledger.json").exists():
+            self.assertIsNone(first.poll())
+            time.sleep(0.01)
+        self.hand_in({"ann.py": RIGHT})
+        self.assert_refused(self.attempt(), "another grader")
+        first.kill()
+        first.wait()
+        self.assertEqual(self.grade(), {"ann": (100, 0)})
+
     def test_a_kill_at_any_write_leaves_marks_that_fit_their_outputs(self):
         self.hand_in({"ann.py": VAGUE})
         self.grade()
@@ -185,97 +293,3 @@ class AccumulationTest(GradingCase):
         # The first write comes before the run. From the second on, it is safe.
         self.assertEqual(scores, [25] + [100] * (len(scores) - 1))
         self.assertGreater(step, 6)
-
-    def test_folders_of_earlier_releases(self):
-        # Each was written by its release. Never record them again.
-        path = ROOT / "tests" / "support" / "released_marks.json"
-        grades = {
-            "1.1.0": {
-                "'=cy": (100, 0),
-                "ann": (0, 0),
-                "bob": (0, 0),
-                "di": (0, 0),
-            },
-            "1.2.0": {"'007": (0, 2), "ann": (50, 0), "zed": (0, 2)},
-        }
-        killed = "exit status -9" if os.name == "nt" else "ended by SIGKILL"
-        late = self.write("late.py", "print('No solution')")
-        for release, files in json.loads(path.read_text()).items():
-            for name in "marks", "class":
-                shutil.rmtree(self.folder / name, ignore_errors=True)
-            for name, text in files.items():
-                self.write(name, text)
-            before = self.rows("marks")
-            self.assertEqual(
-                self.grade(source=late), {**grades[release], "late": (0, 0)}
-            )
-            self.assertEqual(self.rows("marks")[: len(before)], before)
-            self.grade("--rejudge")
-            changed = {
-                old["student"]: (new["verdict"], new["cause"])
-                for old, new in zip(before, self.rows("marks"))
-                if old["verdict"] != new["verdict"] or old["student"] == "bob"
-            }
-            if release == "1.1.0":
-                self.assertEqual(
-                    changed,
-                    {
-                        "ann": ("shortest", ""),
-                        "bob": ("crash", killed),
-                    },
-                )
-            else:
-                self.assertEqual(changed, {})
-        self.write("boards/b.txt", "1.")
-        self.assert_refused(self.attempt("--rejudge"), "b.txt has changed")
-
-
-class ReviewTest(GradingCase):
-    def setUp(self):
-        super().setUp()
-        self.hand_in({"Zo\xeb.py": VAGUE, "007.pdf": "", "cy.py": LONGER})
-        self.grade()
-
-    def save(self, *rows):
-        """As Excel does in much of Europe."""
-        lines = [
-            "\ufeffstudent;board;cause;output;credit;note;checked by",
-            *rows,
-        ]
-        self.write("marks/review.csv", "\r\n".join(lines))
-
-    def test_a_credit_holds_until_the_output_changes(self):
-        self.assertEqual(
-            list(self.column("review", "output")), ["'007", "Zo\xeb"]
-        )
-        output = self.folder / self.column("review", "output")["Zo\xeb"]
-        self.assertEqual(output.read_text(), "done\n")
-        self.save(
-            'Zo\xeb;a.txt;;;0,75;"fine; I think";me',
-            "'007;a.txt;;;1",
-            ";;;",
-            "cy;a.txt;;;0",
-        )
-        grades = {"'007": (100, 0), "Zo\xeb": (75, 0), "cy": (0, 0)}
-        self.assertEqual(self.grade("--rejudge"), grades)
-        self.assertEqual(self.grade(), grades)
-        self.hand_in({"Zo\xeb.py": "print('finished')"})
-        self.assertEqual(self.grade(), {**grades, "Zo\xeb": (0, 1)})
-        self.assertRegex(
-            self.column("review", "note")["Zo\xeb"], "^fine; I think.*0,75"
-        )
-        self.assertEqual(self.column("review", "checked by")["Zo\xeb"], "me")
-
-    def test_a_bad_row_is_named_and_nothing_is_rewritten(self):
-        for row in (
-            "cy;a.txt;;;1,5",
-            "cy;a.txt;;;-1",
-            "cy;a.txt;;;nan",
-            "di;a.txt;;;1",
-            "007;a.txt;;;0",
-        ):
-            self.save("007;a.txt;;;1", row)
-            self.assert_refused(self.attempt(), "review.csv: row 3")
-            self.assertIn(
-                row, (self.folder / "marks/review.csv").read_text("utf-8")
-            )

@@ -7,12 +7,15 @@ import signal
 import subprocess
 import time
 from pathlib import Path
+from unittest import mock
 
 from tests.support import BARE_PYTHON, CLASSROOM, ENVIRONMENT, SLOW, THOROUGH
 from tests.support.classroom import (
+    ANY_ROW,
     LINUX,
     RIGHT,
     GradingCase,
+    grader_module,
 )
 
 
@@ -35,9 +38,57 @@ class LimitsTest(GradingCase):
             {"big.py": "x = bytearray(200 << 20)\n" + RIGHT, "small.py": RIGHT}
         )
         self.assertEqual(
-            self.grade("--memory", 100), {"big": (0, 0), "small": (100, 0)}
+            self.grade("--memory", 100), {"big": (0, 1), "small": (100, 0)}
         )
         self.assertIn("MemoryError", self.column("marks", "cause")["big"])
+
+    def test_waiting_for_a_processor_is_not_counted(self):
+        process = grader_module("sandbox.process")
+        for is_ready in True, False:
+            family = mock.Mock(usage=mock.Mock(return_value=(0.5, is_ready)))
+            clock = process.Clock(family, limit=1)
+            for _ in range(
+                100
+            ):  # Ten times the limit, in which it gets no turn.
+                clock.tick()
+            self.assertEqual(family.end.called, not is_ready)
+
+    @LINUX
+    def test_a_busy_program_is_seen_to_be_ready(self):
+        family = grader_module("sandbox.unix").Family(
+            [BARE_PYTHON, "-c", "while 1: pass"], 0
+        )
+        self.addCleanup(family.wait)
+        self.addCleanup(family.end)
+        self.assertTrue(any(family.usage()[1] for _ in range(10_000)))
+
+    @LINUX
+    def test_a_child_in_another_process_group_ends_with_the_run(self):
+        code = (
+            "import os, time\nchild = os.fork()\nif not child: time.sleep(30)\n"
+        )
+        self.hand_in(
+            {"ann.py": code + "os.setpgid(child, child); print(child)"}
+        )
+        self.grade()
+        with contextlib.suppress(FileNotFoundError, ProcessLookupError):
+            stat = Path(f"/proc/{int(self.output('ann'))}/stat").read_text()
+            self.assertEqual(stat.split()[2], "Z")
+
+    @LINUX
+    def test_shared_memory_is_each_runs_own(self):
+        self.write("boards/b.txt", ".1")
+        name = f"table-{self.folder.name}"
+        code = "import os, sys\nfrom multiprocessing import shared_memory\n"
+        code += f"shared_memory.SharedMemory({name!r}, create=True, size=8)\n"
+        # The tracker would delete the block, if it had time before the run ends.
+        code += (
+            "from multiprocessing.resource_tracker import _resource_tracker\n"
+        )
+        code += "os.kill(_resource_tracker._pid, 9)\n"
+        self.hand_in({"ann.py": code + ANY_ROW})
+        self.assertEqual(self.grade(), {"ann": (100, 0)}, self.rows("marks"))
+        self.assertEqual(list(Path("/dev/shm").glob(f"*{name}")), [])
 
     def test_the_course_files_may_not_hold_the_answers(self):
         self.hand_in({"ann.py": RIGHT})

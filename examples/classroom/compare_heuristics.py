@@ -177,11 +177,7 @@ def save_chart(path: Path, results: dict[str, Series]) -> None:
 
 def read_options() -> Namespace:
     parser = Parser(__doc__)
-    usual = ",".join(map(str, USUAL_LENGTHS))
-    parser.add_board_options(
-        moves=f"{usual}, or shorter if the shape has no such boards", each=10
-    )
-    parser.set_defaults(moves=None)  # The default depends on --like.
+    parser.add_board_options(USUAL_LENGTHS, each=10)
     parser.add_argument(
         "--plot",
         type=chart_path,

@@ -1,9 +1,9 @@
 #!/usr/bin/env python3
-"""Write a seeded set of test boards, each with its expected output.
+"""Write random test boards, each with its expected output.
 
-Each board is NAME.txt, and what a solver should print for it is NAME.txt_sol.
-A board file holds the start alone, since a student's program knows its goal.
-It adds to FOLDER, and replaces nothing there.
+Each board is a file NAME.txt, and what a solver should print for it is in
+NAME.txt_sol. A board's file holds only the start, not the goal. The boards are
+added to FOLDER, and no file there is replaced.
 """
 
 from __future__ import annotations
@@ -19,20 +19,25 @@ from common.boards import blaming, has_own_goal, solved_like
 from common.program import InputError, Parser, run, whole, write_whole
 from common.sampling import Sampler
 
+USUAL_LENGTHS = [4, 8, 12]
+
 
 def texts_for(puzzle: tile_game.Puzzle) -> tuple[str, str]:
     """A board's file, and its expected output."""
     text = tile_game.format_board(puzzle.width, puzzle.start)
     with blaming("--like"):
         read = tile_game.parse(text)
-    if read.width != puzzle.width:  # A long row of tiles may be folded.
-        raise InputError("--like: its boards would be read as other boards")
+    if read.width != puzzle.width:
+        raise InputError(
+            "--like: one long row of tiles would be read as a square board:"
+            " choose another shape"
+        )
     solution = tile_game.solve(puzzle, shortest=True)
     return text, tile_game.format_solution(solution)
 
 
 def boards_in(folder: Path) -> set[str]:
-    """Each as it is printed, however it was written."""
+    """The boards that a folder has already, each as `format_board` writes it."""
     found = set()
     for path in folder.glob("*"):
         if path.is_file() and not path.name.endswith("_sol"):
@@ -53,14 +58,16 @@ def free_path(folder: Path, group: str, digits: int) -> Path:
 
 def main() -> None:
     parser = Parser(__doc__)
-    parser.add_argument("folder", type=Path, metavar="FOLDER")
-    parser.add_board_options(moves="4,8,12", each=2)
+    parser.add_argument(
+        "folder", type=Path, metavar="FOLDER", help="where to write the boards"
+    )
+    parser.add_board_options(USUAL_LENGTHS, each=2)
     parser.add_argument(
         "--unsolvable",
         type=whole,
         default=0,
         metavar="N",
-        help="boards with no solution (default 0)",
+        help="how many boards with no solution to add (default: 0)",
     )
     options = parser.parse_args()
 
@@ -69,6 +76,7 @@ def main() -> None:
     groups = {
         f"moves{moves:02}": sampler.solvable(moves, options.each)
         for moves in options.moves
+        or sampler.default_lengths(USUAL_LENGTHS, options.each)
     }
     groups["unsolvable"] = sampler.unsolvable(options.unsolvable)
     files = [(name, *texts_for(it)) for name in groups for it in groups[name]]
@@ -84,7 +92,7 @@ def main() -> None:
     boards = "board" if len(new) == 1 else "boards"
     print(
         f"Wrote {len(new)} {boards} to {where}"
-        + f"; it had the other {old}" * bool(old)
+        + f"; the other {old} were there already" * bool(old)
     )
     if has_own_goal(solved):
         rows = tile_game.format_board(solved.width, solved.goal).splitlines()

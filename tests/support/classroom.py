@@ -2,6 +2,7 @@
 
 import contextlib
 import csv
+import importlib
 import io
 import os
 import runpy
@@ -18,6 +19,11 @@ RIGHT = "print('1 L 1 L')\n"
 LONGER = "print('1 L 1 R 1 L 1 L')\n"
 VAGUE = "print('done')\n"
 
+CRASH = "import missing\n"
+
+# A right answer to any board of one row that has only tile 1, such as `..1`.
+ANY_ROW = "import sys; print('1 L\\n' * open(sys.argv[1]).read().index('1'))\n"
+
 PYTHON = shlex.quote(BARE_PYTHON.replace("\\", "/"))
 SECRET = {"GRADERS_TOKEN": "not-for-students"}
 
@@ -25,9 +31,8 @@ SECRET = {"GRADERS_TOKEN": "not-for-students"}
 PATCHED = """import sys
 sys.path.insert(0, {folder!r})
 import grade_class
-from grader import folder, gradebook
 from common import program
-from grader.sandbox import landlock
+from grader.sandbox import confinement, landlock
 {patch}
 program.run(grade_class.main)
 """
@@ -38,6 +43,13 @@ HAS_LANDLOCK = not subprocess.call(
     [BARE_PYTHON, "-c", ASK], cwd=CLASSROOM, env=ENVIRONMENT
 )
 LINUX = unittest.skipUnless(sys.platform == "linux", "needs Linux")
+UNIX = unittest.skipIf(os.name == "nt", "needs Unix's links, pipes or signals")
+
+
+def grader_module(name):
+    """Import a module of the grader, to test it without the command line."""
+    with mock.patch.object(sys, "path", [str(CLASSROOM), *sys.path]):
+        return importlib.import_module(f"grader.{name}")
 
 
 def zipped(files):
@@ -128,6 +140,17 @@ class GradingCase(ClassroomCase):
     def column(self, name, value):
         pick = value if callable(value) else lambda row: row[value]
         return {row["student"]: pick(row) for row in self.rows(name)}
+
+    def feedback(self, student):
+        return (self.folder / f"marks/feedback/{student}.txt").read_text(
+            "utf-8"
+        )
+
+    def review(self, *rows):
+        """Save rows of student, board, credit and note, as a reviewer would."""
+        self.write(
+            "marks/review.csv", "\n".join(["student,board,credit,note", *rows])
+        )
 
     def output(self, student, stream="out"):
         path = self.folder / "marks/output" / student / f"a.txt.{stream}"

@@ -1,4 +1,4 @@
-"""The modules behind the three classroom programs."""
+"""What more than one of the classroom programs uses."""
 
 import sys
 from pathlib import Path

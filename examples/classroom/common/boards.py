@@ -1,4 +1,4 @@
-"""Boards from files and arguments."""
+"""Read the boards that are given with --like and --goal."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from .program import InputError
 
 @contextmanager
 def blaming(source: object) -> Iterator[None]:
-    """Put the name of a file or an option before what is wrong with it."""
+    """Put the name of a file or an option before the solver's error message."""
     try:
         yield
     except tile_game.PuzzleError as fault:
@@ -19,22 +19,22 @@ def blaming(source: object) -> Iterator[None]:
 
 
 def read_option(value: str | None) -> str | bytes | None:
-    """The text that --like or --goal stands for."""
+    """The value of --like or --goal, or the contents of the file that it names."""
     with blaming(value):
         return None if value is None else tile_game.read_argument(value)
 
 
 def solved_like(like: str, goal: str | None = None) -> tile_game.Puzzle:
-    """The solved board of `--like`, at `--goal` or else the file's own goal."""
+    """A puzzle with the shape of --like, whose tiles are at their goal."""
     with blaming("--like"):
         text = read_option(like) or ""
         game = tile_game.read_game(text, read_option(goal), "--goal: ")
     if not isinstance(game, tile_game.TileGame):
-        raise InputError("--like: give a board of tiles, not of Rush Hour")
+        raise InputError("--like is a Rush Hour board: give a board of tiles")
     return game.puzzle._replace(start=game.puzzle.goal)
 
 
 def has_own_goal(solved: tile_game.Puzzle) -> bool:
-    """Is the goal other than the tiles in order, with the empties last?"""
+    """False for the usual goal: the tiles in order, and the empty squares last."""
     order = [solved.goal[square] for square in solved.free]
     return order != sorted(order, key=lambda tile: tile or len(order))

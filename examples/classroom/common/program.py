@@ -1,4 +1,4 @@
-"""A program's arguments, errors and exit status."""
+"""What each classroom program needs: options, messages, and safe writing."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ INTERRUPTED = 130
 
 
 class InputError(Exception):
-    """Bad input or usage, in one line."""
+    """A mistake in the input. Its message says what was found and what to do."""
 
 
 class Parser(argparse.ArgumentParser):
@@ -36,36 +36,39 @@ class Parser(argparse.ArgumentParser):
     def add_goal(self) -> None:
         self.add_argument(
             "--goal",
-            metavar="G",
-            help="a board file, rows split by /, empty-first or snail",
+            metavar="GOAL",
+            help="the goal, if it is not the tiles in order: empty-first, snail,"
+            " a board such as .12/345/678, or a board's file",
         )
 
-    def add_board_options(self, moves: str, each: int) -> None:
+    def add_board_options(self, moves: list[int], each: int) -> None:
         self.add_goal()
         self.add_argument(
             "--like",
             default="3x3",
             metavar="BOARD",
-            help="a size, rows split by /, or a board file (default 3x3)",
+            help="the shape of the boards: a size such as 3x4,"
+            " a board such as 2..1/3.#4, or a board's file (default: 3x3)",
         )
         self.add_argument(
             "--moves",
             type=lengths,
-            default=moves,
-            help=f"the lengths of the shortest solutions (default {moves})",
+            metavar="N,N,...",
+            help=f"how many moves the shortest solutions have (default: {','.join(map(str, moves))},"
+            " or fewer if the shape has no such boards)",
         )
         self.add_argument(
             "--each",
             type=positive,
             default=each,
             metavar="N",
-            help=f"boards of each length (default {each})",
+            help=f"how many boards of each length (default: {each})",
         )
         self.add_argument(
             "--seed",
             default="1",
-            metavar="S",
-            help="the same seed gives the same boards (default 1)",
+            metavar="SEED",
+            help="the same seed gives the same boards (default: 1)",
         )
 
 
@@ -85,14 +88,19 @@ def lengths(text: str) -> list[int]:
     return sorted({whole(part) for part in text.split(",")})
 
 
+def say(text: str) -> None:
+    """Print a line. Control characters in it are shown, and not obeyed."""
+    print(tile_game.printable(text), flush=True)
+
+
 def warn(text: str) -> None:
     print(tile_game.printable(text), file=sys.stderr)
 
 
 def write_whole(path: Path, data: bytes) -> None:
-    """However we are stopped, the file has all of the old or all of the new."""
+    """Write a draft and rename it, so a kill cannot leave half a file."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(".draft")
+    draft = path.with_name(".tile-game-draft")
     draft.write_bytes(data)
     with suppress(FileNotFoundError):
         shutil.copymode(path, draft)
@@ -100,7 +108,7 @@ def write_whole(path: Path, data: bytes) -> None:
 
 
 def run(main: Callable[[], None]) -> NoReturn:
-    """Run a program, and turn its faults into one line and a status."""
+    """Run a program. Report bad input in one line, and exit with status 2."""
     if hasattr(sys.stdout, "reconfigure"):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:

@@ -1,1 +1,36 @@
-"""The parts of grade_class.py."""
+"""The parts of grade_class.py, in the order that the data goes through them.
+
+What to run
+    options.py       the command line
+    assignment.py    the boards
+    convention.py    how a course's programs get a board and give an answer
+    templates.py     fills in fields such as {start:1,2,3,0}
+    command.py       the command and the input for each board
+    plan.py          puts these together with the submissions
+    preview.py       shows the plan, for --preview
+
+Submissions
+    entries.py       who handed in what
+    students.py      who a student is
+    roster.py        matches a name or an entry to a student in the marks
+    submissions.py   unpacks each student's work (archives.py opens zips)
+    scripts.py       chooses the file to run
+
+Runs and marks
+    runs.py          runs each submission on each board
+    sandbox/         confines and limits each run
+    marks.py         turns one run's output into one mark
+
+The gradebook
+    gradebook.py     the folder of marks on disk
+    folder.py        locks that folder, and protects the files that people edit
+    ledger.py        its main file (migration.py reads older folders)
+    review.py        review.csv, with the reviewer's credits
+
+Reports
+    scores.py        adds up each student's marks and credits
+    reports.py       the sheets and the class table (sheets.py handles CSV)
+    feedback.py      the letter for each student
+    uploads.py       the file for a course system
+    courses/         the formats of Canvas, Moodle and Gradescope
+"""

@@ -1,14 +1,15 @@
-"""List the files of a folder or a zip, and copy them where they can be run."""
+"""List the files in a folder or a zip, and copy them to where they can be run."""
 
 from __future__ import annotations
 
 import io
-import lzma
 import os
 import re
+import stat
+import unicodedata
 import zipfile
-import zlib
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -18,16 +19,11 @@ from typing import NamedTuple
 LITTER = (
     r"(?i)\.git|\._.*|\.DS_Store|__MACOSX|__pycache__|desktop\.ini|thumbs\.db"
 )
-
-# All the ways in which `zipfile` says that it cannot read something.
-DAMAGE = (
-    *(zipfile.BadZipFile, zlib.error, lzma.LZMAError),
-    *(OSError, EOFError, RuntimeError, ValueError),
-)
+NAME_IS_UTF8 = 0x800  # A flag of a zip's member.
 
 
 class Unusable(Exception):
-    """Why an entry cannot be run."""
+    """Why a submission cannot be run."""
 
 
 class Allowance(NamedTuple):
@@ -40,16 +36,19 @@ FOR_A_STUDENT = Allowance(2_000, 100)
 
 
 class File(NamedTuple):
-    parts: tuple[str, ...]  # Its folders and its name. None of them leads out.
+    """A file on disk or in a zip. It is not read until it is needed."""
+
+    parts: tuple[str, ...]  # Its path, such as ("src", "main.py"). Never "..".
     size: int
     read: Callable[[], bytes]
 
-    def under(self, *parts: str) -> File:
+    def at(self, *parts: str) -> File:
+        """The same file, with another path."""
         return self._replace(parts=parts)
 
 
 def safe_name(name: str) -> str:
-    """A name that every system can give to a file."""
+    """Change a name so that every system allows it for a file."""
     name = re.sub(r'[\0-\x1f/\\:*?"<>|]|[. ]$', "_", name)
     return re.sub(r"(?i)^(?=(con|prn|aux|nul|com\d|lpt\d)(\.|$))", "_", name)
 
@@ -59,7 +58,7 @@ def is_zip(name: str) -> bool:
 
 
 def within(allowance: Allowance, files: Iterable[File]) -> list[File]:
-    """Go by the sizes declared. `zipfile` reads no more than those."""
+    """A zip's stated sizes can be trusted, as `zipfile` reads no further."""
     kept = list(islice(files, allowance.files + 1))
     if len(kept) > allowance.files:
         raise Unusable(f"it has over {allowance.files:,} files")
@@ -68,30 +67,54 @@ def within(allowance: Allowance, files: Iterable[File]) -> list[File]:
     return kept
 
 
-def files_under(path: Path, *parts: str) -> Iterator[File]:
+def files_under(path: Path, skipped: set[Path], *parts: str) -> Iterator[File]:
     """Links are left out, since one could lead to the answers."""
     if path.is_file():
         yield File(parts, path.stat().st_size, path.read_bytes)
     elif not (path / "pyvenv.cfg").exists():  # Runs use the grader's Python.
         for child in sorted(path.iterdir()):
-            is_plain = child.is_file() or child.is_dir()
-            is_link = child.resolve() != path.resolve() / child.name
+            place = path.resolve() / child.name
             if (
-                is_plain
-                and not is_link
+                (child.is_file() or child.is_dir())
+                and child.resolve() == place
+                and place not in skipped
                 and not re.fullmatch(LITTER, child.name)
             ):
-                yield from files_under(child, *parts, child.name)
+                yield from files_under(child, skipped, *parts, child.name)
+
+
+@contextmanager
+def unzipping() -> Iterator[None]:
+    """Each method of compression has its own exception, so catch them all."""
+    try:
+        yield
+    except Exception as fault:
+        raise Unusable(f"it cannot be unpacked ({fault})") from None
+
+
+def parts_of(member: zipfile.ZipInfo) -> tuple[str, ...]:
+    name = member.filename
+    if not member.flag_bits & NAME_IS_UTF8:
+        # `zipfile` then assumes cp437, but many tools write UTF-8 all the same.
+        with suppress(UnicodeError):
+            name = name.encode("cp437").decode()
+    return tuple(part for part in re.split(r"[/\\]", name) if part.strip("."))
 
 
 def files_in_zip(source: Path | io.BytesIO, *folders: str) -> Iterator[File]:
-    archive = zipfile.ZipFile(source)
+    """Links, litter and virtual environments are left out, as in a folder."""
+
+    def read(member: zipfile.ZipInfo) -> bytes:
+        with unzipping():
+            return archive.read(member)
+
+    with unzipping():
+        archive = zipfile.ZipFile(source)
     members = {
-        tuple(
-            it for it in re.split(r"[/\\]", member.filename) if it.strip(".")
-        ): member
+        parts_of(member): member
         for member in archive.infolist()
         if not member.filename.endswith(("/", "\\"))
+        and not stat.S_ISLNK(member.external_attr >> 16 & 0xFFFF)
     }
     pythons = {parts[:-1] for parts in members if parts[-1:] == ("pyvenv.cfg",)}
     for parts, member in members.items():
@@ -99,12 +122,25 @@ def files_in_zip(source: Path | io.BytesIO, *folders: str) -> Iterator[File]:
         in_python = any(parts[:at] in pythons for at in range(1, len(parts)))
         if parts and not (is_litter or in_python):
             names = *folders, *map(safe_name, parts)
-            yield File(names, member.file_size, partial(archive.read, member))
+            yield File(names, member.file_size, partial(read, member))
 
 
 def opened(file: File) -> Iterator[File]:
-    """The files of an inner zip, as if it were unpacked where it lies."""
+    """The files of a zip among the files, as if it were unpacked in its place."""
     return files_in_zip(io.BytesIO(file.read()), *file.parts[:-1])
+
+
+def without_wrapper(files: list[File]) -> list[File]:
+    """If all the files are in one folder, take them out of it."""
+    tops = {file.parts[:-1][:1] for file in files}
+    if len(tops) != 1 or tops == {()}:
+        return files
+    return [file.at(*file.parts[1:]) for file in files]
+
+
+def composed(file: File) -> File:
+    """macOS stores an accent apart from its letter. `import` expects them joined."""
+    return file.at(*(unicodedata.normalize("NFC", it) for it in file.parts))
 
 
 def write_all(files: list[File], folder: Path) -> None:
@@ -112,7 +148,7 @@ def write_all(files: list[File], folder: Path) -> None:
         path = folder.joinpath(*file.parts)
         data = file.read()
         if path.is_file() and path.read_bytes() != data:
-            raise Unusable(f"it has two files named {path.name}")
+            raise Unusable(f"it has two different files named {path.name}")
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(data)
-        os.chmod(path, 0o700)  # Any of them may be a program.
+        os.chmod(path, 0o700)  # Any of the files may be a program.

@@ -1,7 +1,8 @@
-"""Find the boards to grade on."""
+"""The boards that the class is graded on."""
 
 from __future__ import annotations
 
+import json
 import re
 from collections.abc import Callable
 from functools import cache, partial
@@ -12,32 +13,54 @@ from common import tile_game
 from common.boards import blaming
 from common.program import InputError, warn
 
-# Hidden files, and what Python, macOS and Windows leave in folders.
-CLUTTER = r"(?i)\.|__|desktop\.ini$|thumbs\.db$"
+# Files that are neither boards nor students: hidden files, a README, and what
+# Python, macOS and Windows leave in folders.
+CLUTTER = r"(?i)\.|__|(desktop\.ini|thumbs\.db|readme(\.(md|txt|rst|pdf))?)$"
 
 
 class Board(NamedTuple):
     name: str
-    data: bytes  # The file, as the students get it.
+    data: bytes  # The file, exactly as it is on disk.
     game: tile_game.Game
-    answer: Callable[[], tile_game.Solution | None]  # Solves it only once.
+    answer: Callable[[], tile_game.Solution | None]  # Solves the board once.
+
+    @property
+    def puzzle(self) -> tile_game.Puzzle | None:
+        """None for a Rush Hour board."""
+        game = self.game
+        return game.puzzle if isinstance(game, tile_game.TileGame) else None
+
+    @property
+    def text(self) -> str:
+        """The file as if it had been saved in UTF-8, with LF line ends."""
+        text = self.data.decode(json.detect_encoding(self.data), "replace")
+        return re.sub(r"\r\n?", "\n", text)
+
+    @property
+    def needs_moves(self) -> bool:
+        """Is the board solvable, and not solved already?"""
+        solution = self.answer()
+        return bool(solution and solution.steps)
 
 
-def entries(folder: Path) -> list[Path]:
+def listing(folder: Path) -> list[Path]:
+    """The entries of a folder in order of name, without the clutter."""
     every = sorted(folder.iterdir(), key=lambda path: path.name)
     return [path for path in every if not re.match(CLUTTER, path.name)]
 
 
 def find_boards(source: Path, goal: bytes | None) -> list[Board]:
-    paths = entries(source) if source.is_dir() else [source]
+    paths = listing(source) if source.is_dir() else [source]
     boards = {
         path: read_board(path, goal)
         for path in paths
         if not (path.is_dir() or path.name.endswith("_sol"))
     }
     if not boards:
-        raise InputError(f"{source} has no boards")
-    # A forgotten --goal would fail the whole class.
+        raise InputError(
+            f"{source} has no boards: write some with make_boards.py"
+        )
+    # A forgotten --goal would fail the whole class, so look for a sign of it.
     misfits = [path for path in boards if not fits_expected(path, boards[path])]
     if misfits:
         warn(f"warning: {misfits[0]}_sol is a wrong answer: is --goal right?")
@@ -52,11 +75,22 @@ def read_board(path: Path, goal: str | bytes | None) -> Board:
     return Board(path.name, data, game, answer)
 
 
+def solve_all(boards: list[Board]) -> None:
+    """Marking needs every answer, so find them before any program is run."""
+    for board in boards:
+        try:
+            board.answer()
+        except tile_game.WorkLimitError:
+            raise InputError(
+                f"{board.name} is too hard for the grader to solve: leave it out"
+            ) from None
+
+
 def fits_expected(path: Path, board: Board) -> bool:
-    """Is the expected output beside a board, if there is one, not wrong?"""
+    """False if the board has a `_sol` file, and the answer there is wrong."""
     try:
         expected = tile_game.read_input(f"{path}_sol")
         verdict = tile_game.judge(board.game, expected, board.answer)
-    except tile_game.PuzzleError:
+    except (tile_game.PuzzleError, tile_game.WorkLimitError):
         return True
     return verdict.result != "WRONG"

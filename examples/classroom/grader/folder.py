@@ -1,20 +1,54 @@
-"""Write files whole, and without overwriting anyone's work."""
+"""A folder that is safe to write in: one grader at a time, and no work lost."""
 
 from __future__ import annotations
 
 import hashlib
 import json
 import os
-from collections.abc import Iterable
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from common.program import InputError, write_whole
 
+if sys.platform == "win32":
+    import msvcrt
+else:
+    import fcntl
+
+LOCK = ".lock"
+
+
+@contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    """Keep other graders out. The system lifts the lock if we are killed."""
+    is_new = not folder.exists()
+    folder.mkdir(parents=True, exist_ok=True)
+    with open(folder / LOCK, "ab") as file:
+        try:
+            if sys.platform == "win32":
+                msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
+            else:
+                fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except (BlockingIOError, PermissionError):
+            raise InputError(
+                f"another grader is using {folder}: wait until it has finished"
+            ) from None
+        try:
+            yield
+        finally:
+            with suppress(OSError):  # Leave no trace if nothing was written.
+                if is_new and os.listdir(folder) == [LOCK]:
+                    file.close()
+                    (folder / LOCK).unlink()
+                    folder.rmdir()
+
 
 class Folder:
-    """A folder in which we replace only what we wrote, and nobody changed.
+    """Replaces a file only if the grader wrote it and nobody has edited it.
 
-    A hidden file lists what that is, by checksum.
+    The hidden file `.written` lists the checksum of each file that we wrote.
     """
 
     def __init__(self, path: Path) -> None:
@@ -24,18 +58,24 @@ class Folder:
         if self.record.exists():
             self.ours = set(self.record.read_text("ascii", "replace").split())
 
+    def has_written(self, name: str, data: bytes) -> bool:
+        return checksum(name, data) in self.ours
+
     def is_free(self, name: str) -> bool:
+        """May we write a file of this name?"""
         file = self.path / name
         if file.is_file() and not file.is_symlink():
-            return checksum(name, file.read_bytes()) in self.ours
+            return self.has_written(name, file.read_bytes())
         return not os.path.lexists(file)
 
     def claim(self, names: Iterable[str]) -> None:
-        """Refuse to go on if any of the names is taken."""
+        """Raise InputError unless we may write all these files."""
         for name in names:
             if not self.is_free(name):
-                cause = "is in the way: move it, or use another folder"
-                raise InputError(f"{self.path / name} {cause}")
+                raise InputError(
+                    f"{self.path / name} is in the way, and has changes that the"
+                    " grader did not make: move it somewhere else"
+                )
 
     def write(self, name: str, data: bytes) -> None:
         self.claim([name])
@@ -47,7 +87,7 @@ class Folder:
         write_whole(self.path / name, data)
 
     def withdraw(self, name: str) -> None:
-        """Delete a file that is out of date, if it is ours."""
+        """Delete a file that is out of date, unless somebody has edited it."""
         if self.is_free(name):
             (self.path / name).unlink(missing_ok=True)
 

@@ -1,146 +1,241 @@
-"""The folder of marks, which accumulates, and survives a kill at any point.
+"""The folder of marks on disk. It grows with each grading, and survives a kill.
 
-A finished run is first set aside, whole. `settle` then puts all such runs in
-their places, in steps that can be done again. It takes down the sheets before
-it touches an output, so no mark is ever shown beside another run's output.
+A finished run is first *set aside* in a hidden folder. Later, `settle` moves
+all such runs into output/ and the ledger, in steps that are safe to repeat. It
+deletes the sheets first, so no sheet shows an old mark beside a new output.
 """
 
 from __future__ import annotations
 
 import json
 import shutil
+from collections.abc import Callable
+from contextlib import suppress
+from itertools import product
 from pathlib import Path
 
 from common.program import InputError, write_whole
 
 from .assignment import Board
 from .folder import Folder, checksum
-from .ledger import Key, Ledger, Record, ledger_from, record_from
-from .marks import Mark, Run, mark
+from .ledger import LEDGER, Key, Ledger, Record, ledger_from, record_from
+from .marks import FOR_REVIEW, Facts, Run, mark
 from .migration import old_ledger
-from .review import Review
+from .review import ALL_BOARDS, Review
+from .students import Student
 
 MARKS = "marks.csv"
 GRADES = "grades.csv"
 REVIEW = "review.csv"
 UPLOAD = "upload.csv"
-LEDGER = ".ledger.json"
 ASIDE = ".finished"
-STREAMS = "out", "err"
+STREAMS = "out", "err", "answer"  # The endings of a run's files in output/.
 
 KEPT_OF_A_FLOOD = 2**16  # Bytes.
+DELETED = "this run's file in output/ was deleted: grade the student again"
 
 
-def output_name(key: Key, stream: str = "out") -> str:
+def output_name(key: Key, stream: str) -> str:
     student, board = key
     return f"output/{student}/{board}.{stream}"
 
 
-class Keeper:
+def feedback_name(student: str) -> str:
+    return f"feedback/{student}.txt"
+
+
+def streams_of(run: Run) -> dict[str, bytes]:
+    """The files to keep for a run. There is always one for stdout."""
+    streams = {"out": run.out}
+    if run.err:
+        streams["err"] = run.err
+    if run.facts.has_answer:
+        streams["answer"] = run.written
+    return streams
+
+
+def read_run(path_of: Callable[[str], Path], facts: Facts) -> Run:
+    """Read the files that `streams_of` names."""
+    err = path_of("err").read_bytes() if path_of("err").exists() else b""
+    written = path_of("answer").read_bytes() if facts.has_answer else b""
+    return Run(path_of("out").read_bytes(), err, facts, written)
+
+
+def read_ledger(path: Path) -> Ledger:
+    try:
+        if (path / LEDGER).exists():
+            return ledger_from((path / LEDGER).read_bytes())
+        return old_ledger(path) if (path / MARKS).exists() else Ledger()
+    except (ValueError, KeyError, TypeError, AttributeError) as fault:
+        raise InputError(
+            f"the marks in {path} cannot be read ({fault}): give another --out"
+        ) from None
+
+
+class Gradebook:
     def __init__(self, path: Path) -> None:
         self.path = path
         self.folder = Folder(path)
         self.folder.claim([MARKS, GRADES])
-        self.is_new = False
-        try:
-            if (path / LEDGER).exists():
-                self.ledger = ledger_from((path / LEDGER).read_bytes())
-            elif (path / MARKS).exists():
-                self.ledger = old_ledger(path)
-            else:
-                self.ledger, self.is_new = Ledger(), True
-        except (ValueError, KeyError, TypeError, AttributeError) as fault:
-            raise InputError(f"{path} cannot be read: {fault}") from None
+        self.ledger = read_ledger(path)
+        self.review()  # A mistake in review.csv is reported before any work.
 
     def save(self) -> None:
         write_whole(self.path / LEDGER, self.ledger.as_bytes())
 
     def review(self) -> Review:
-        """As it is now. A person may be at work on it while the class runs."""
+        """Read review.csv afresh. Somebody may edit it while the class runs."""
         return Review(self.path / REVIEW, self.ledger)
 
+    # ---- Boards and students ----
+
     def admit(self, boards: list[Board]) -> None:
+        """Note each board, and refuse one that differs from what was graded."""
         for board in boards:
             total = checksum(board.name, board.data)
             if total not in (self.ledger.boards.get(board.name) or [total]):
-                cause = "has changed since it was run: give it a new name"
-                raise InputError(f"{board.name} {cause}, or use another --out")
+                raise InputError(
+                    f"{board.name} has changed since it was graded: give the"
+                    " changed board a new name"
+                )
             self.ledger.boards[board.name] = [total]
 
-    def set_aside(self, result: Mark, run: Run) -> None:
-        """The record comes last: without it, the outputs count for nothing."""
-        record = Record(result, run.facts, self.ledger.goal)
-        path = self.aside(record.key)
-        path.parent.mkdir(exist_ok=True)
-        kept = KEPT_OF_A_FLOOD if run.facts.flooded else None
-        for stream, data in zip(STREAMS, (run.out, run.err)):
-            path.with_suffix(f".{stream}").write_bytes(data[:kept])
-        write_whole(path, json.dumps(record.as_data()).encode())
-
-    def aside(self, key: Key) -> Path:
-        return (
-            self.path
-            / ASIDE
-            / f"{checksum(key[0], json.dumps(key[1]).encode())[:32]}.json"
+    def claim_outputs(
+        self, students: list[Student], boards: list[Board]
+    ) -> None:
+        self.folder.claim(
+            output_name((student.key, board.name), stream)
+            for student, board, stream in product(students, boards, STREAMS)
         )
 
-    def finished(self, key: Key) -> list[bytes]:
-        return [
-            self.aside(key).with_suffix(f".{it}").read_bytes() for it in STREAMS
-        ]
+    def enrol(self, problems: dict[Student, str], is_named: bool) -> None:
+        """Add students, each with the reason why their work cannot run, if any."""
+        ledger = self.ledger
+        # A credit for all boards is for one submission, not for its successor.
+        self.void_credits(
+            [
+                (student.key, ALL_BOARDS)
+                for student, problem in problems.items()
+                if bool(problem) != (student.key in ledger.problems)
+            ]
+        )
+        for student, problem in problems.items():
+            ledger.students[student.key] = student
+            ledger.problems.pop(student.key, None)
+            if problem:
+                ledger.problems[student.key] = problem
+            if is_named and student.key not in ledger.named:
+                ledger.named.append(student.key)
+        self.save()
 
-    def kept(self, key: Key) -> list[bytes]:
-        out, err = (self.path / output_name(key, it) for it in STREAMS)
-        return [out.read_bytes(), err.read_bytes() if err.exists() else b""]
+    def drop(self, student: str) -> None:
+        """Remove a student, with their marks, credits, outputs and feedback."""
+        ledger, review = self.ledger, self.review()
+        review.forget(student)
+        review.write({})
+        self.withdraw_reports([student])
+        keys = [key for key in ledger.records if key[0] == student]
+        for key in keys:
+            del ledger.records[key]
+        del ledger.students[student]
+        ledger.problems.pop(student, None)
+        ledger.named = [key for key in ledger.named if key != student]
+        self.save()
+        for key, stream in product(keys, STREAMS):
+            self.folder.withdraw(output_name(key, stream))
+        with suppress(OSError):  # The folder stays if it has edited files.
+            (self.path / "output" / student).rmdir()
 
-    def is_repeat(self, key: Key) -> bool:
-        """Has a new run the output of the last? Stderr counts if it is all."""
-        if (
-            key not in self.ledger.records
-            or not (self.path / output_name(key)).exists()
-        ):
+    def void_credits(self, keys: list[Key]) -> None:
+        review = self.review()
+        if review.void(keys):
+            review.write({})
+
+    def withdraw_reports(self, students: list[str]) -> None:
+        for name in MARKS, GRADES, UPLOAD, *map(feedback_name, set(students)):
+            self.folder.withdraw(name)
+
+    # ---- Runs ----
+
+    def aside(self, key: Key, ending: str) -> Path:
+        name = checksum(key[0], json.dumps(key[1]).encode())[:32]
+        return self.path / ASIDE / f"{name}.{ending}"
+
+    def set_aside(self, student: str, board: Board, run: Run) -> None:
+        """Mark a run, and save it. Its record is written last, to show it is whole."""
+        record = Record(mark(student, board, run), run.facts, self.ledger.goal)
+        (self.path / ASIDE).mkdir(exist_ok=True)
+        size = KEPT_OF_A_FLOOD if run.facts.flooded else None
+        for stream, data in zip(STREAMS, (run.out, run.err, run.written)):
+            self.aside(record.key, stream).write_bytes(data[:size])
+        data = json.dumps(record.as_data()).encode()
+        write_whole(self.aside(record.key, "json"), data)
+
+    def finished(self, record: Record) -> Run:
+        """A run that has been set aside."""
+        return read_run(lambda it: self.aside(record.key, it), record.facts)
+
+    def kept(self, key: Key) -> Run | None:
+        """A run in output/, or None if there is none or somebody deleted it."""
+        try:
+            facts = self.ledger.records[key].facts
+            return read_run(lambda it: self.path / output_name(key, it), facts)
+        except (KeyError, FileNotFoundError):
+            return None
+
+    def is_repeat(self, record: Record) -> bool:
+        """Is the answer the same as last time? If it is empty, compare the rest."""
+        new, old = self.finished(record), self.kept(record.key)
+        if not old or new.answer != old.answer:
             return False
-        (out, err), (old_out, old_err) = self.finished(key), self.kept(key)
-        return out == old_out and bool(out or err == old_err)
+        return bool(new.answer) or (new.out, new.err) == (old.out, old.err)
 
-    def settle(self) -> bool:
-        """Put each finished run in its place. Were there any?"""
+    def settle(self) -> None:
+        """Move the runs that were set aside into output/ and the ledger."""
         paths = sorted((self.path / ASIDE).glob("*.json"))
         records = [record_from(json.loads(it.read_bytes())) for it in paths]
-        review = self.review()
-        if review.void(
-            it.key
-            for it in records
-            if it.key in review.credits and not self.is_repeat(it.key)
-        ):
-            review.write({})
-        if records:
-            for name in MARKS, GRADES, UPLOAD:
-                self.folder.withdraw(name)
+        if not records:
+            return
+        changed = [
+            record.key for record in records if not self.is_repeat(record)
+        ]
+        # A first run on a new board does not cancel a credit for all boards.
+        known = self.ledger.records
+        run_before = {student for student, _ in known}
+        students = {
+            student
+            for student, board in changed
+            if (student, board) in known or student not in run_before
+        }
+        self.void_credits([*changed, *product(students, [ALL_BOARDS])])
+
+        self.withdraw_reports([record.mark.student for record in records])
         for record in records:
-            out, err = self.finished(record.key)
-            self.folder.write(output_name(record.key), out)
-            if err:
-                self.folder.write(output_name(record.key, "err"), err)
-            else:
-                self.folder.withdraw(output_name(record.key, "err"))
+            streams = streams_of(self.finished(record))
+            for stream in STREAMS:
+                name = output_name(record.key, stream)
+                if stream in streams:
+                    self.folder.write(name, streams[stream])
+                else:
+                    self.folder.withdraw(name)
             self.ledger.records[record.key] = record
         self.save()
         for path in paths:
             path.unlink()
         shutil.rmtree(self.path / ASIDE, ignore_errors=True)
-        return bool(records)
 
     def rejudge(self, boards: list[Board], everything: bool) -> None:
-        """Mark the kept outputs again: all, or those marked for another goal."""
+        """Mark kept outputs again: all, or only those marked for another goal."""
         ledger = self.ledger
         by_name = {board.name: board for board in boards}
         for key, record in ledger.records.items():
             student, board = key
             if board in by_name and (everything or record.goal != ledger.goal):
-                out, err = self.kept(key)
-                result = mark(
-                    student, by_name[board], Run(out, err, record.facts)
-                )
+                if run := self.kept(key):
+                    result = mark(student, by_name[board], run)
+                else:
+                    result = record.mark._replace(
+                        verdict=FOR_REVIEW, moves=None, cause=DELETED
+                    )
                 ledger.records[key] = Record(result, record.facts, ledger.goal)
         self.save()

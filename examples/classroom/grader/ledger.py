@@ -1,4 +1,4 @@
-"""What a folder of marks knows, as data. The sheets are made from this."""
+"""The ledger: all that a folder of marks knows. The sheets are made from it."""
 
 from __future__ import annotations
 
@@ -6,12 +6,16 @@ import json
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from .courses import Student
 from .marks import Facts, Mark
+from .students import Student
 
-FORMAT = 4
+LEDGER = ".ledger.json"
 
-Key = tuple[str, str]  # A student and a board.
+# Format 5 only added fields to format 4, and each of them has a default.
+FORMAT = 5
+READABLE_FORMATS = 4, 5
+
+Key = tuple[str, str]  # A student's name in the marks, and a board's name.
 
 
 class Record(NamedTuple):
@@ -19,18 +23,15 @@ class Record(NamedTuple):
 
     mark: Mark
     facts: Facts
-    goal: str  # The one that it was marked for.
+    goal: str  # The goal for which it was marked.
 
     @property
     def key(self) -> Key:
         return self.mark.student, self.mark.board
 
     def as_data(self) -> dict[str, Any]:
-        return {
-            **self.mark._asdict(),
-            "facts": self.facts._asdict(),
-            "goal": self.goal,
-        }
+        facts = self.facts._asdict()
+        return {**self.mark._asdict(), "facts": facts, "goal": self.goal}
 
 
 def record_from(data: dict[str, Any]) -> Record:
@@ -40,14 +41,17 @@ def record_from(data: dict[str, Any]) -> Record:
 
 @dataclass
 class Ledger:
-    goal: str = ""  # The bytes of --goal, each as a character.
+    goal: str = ""  # The bytes of --goal, decoded as Latin-1 to fit in JSON.
     longer: float = 0.5
-    # For each board, the checksums that it may have. With none, any will do.
+    # The fields of a Convention that were given. None until a first run.
+    convention: dict[str, Any] | None = None
+    # The checksums that each board's file may have. With none, any will do.
     boards: dict[str, list[str]] = field(default_factory=dict)
     students: dict[str, Student] = field(default_factory=dict)
-    problems: dict[str, str] = field(
-        default_factory=dict
-    )  # Why it was not run.
+    # The students who were graded with --student.
+    named: list[str] = field(default_factory=list)
+    # Why a student's latest submission could not be run.
+    problems: dict[str, str] = field(default_factory=dict)
     records: dict[Key, Record] = field(default_factory=dict)
 
     def as_bytes(self) -> bytes:
@@ -58,8 +62,8 @@ class Ledger:
 
 def ledger_from(text: bytes) -> Ledger:
     data = json.loads(text)
-    if data.pop("format") != FORMAT:
-        raise ValueError("it is from a later release")
+    if data.pop("format") not in READABLE_FORMATS:
+        raise ValueError("a later release of the grader wrote it")
     data["students"] = {
         key: Student(*it) for key, it in data["students"].items()
     }

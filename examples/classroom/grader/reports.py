@@ -1,83 +1,155 @@
-"""The sheets in the folder of marks, and what is shown on the terminal."""
+"""Write the sheets and the feedback files, and show the class on the screen."""
 
 from __future__ import annotations
 
 import sys
-from collections import Counter
 from collections.abc import Iterator
-from itertools import chain, product
 
 from common import tile_game
+from common.program import say, warn
 
-from .courses import Result
-from .gradebook import GRADES, MARKS, UPLOAD, Keeper, output_name
-from .ledger import Ledger
+from .assignment import Board
+from .feedback import letter
+from .gradebook import (
+    GRADES,
+    MARKS,
+    UPLOAD,
+    Gradebook,
+    feedback_name,
+    output_name,
+)
+from .ledger import Key
 from .marks import RIGHT, VERDICTS, Mark
-from .scores import needs_review, outcome, result_of
+from .review import ALL_BOARDS, Review
+from .scores import BoardScore, Result, outcome, score_class
 from .sheets import as_csv, texts
 
 GRADE_COLUMNS = "student", "score", "review", "feedback"
+LEGEND = (
+    "Legend: S shortest, L longer, W wrong, U unreadable, T timeout, C crash,"
+    " - not run"
+)
 
 
-def write_sheets(keeper: Keeper, boards: list[str]) -> list[Result]:
-    """Marks for every run that is kept, and grades on these boards."""
-    ledger, folder, review = keeper.ledger, keeper.folder, keeper.review()
-    students = sorted(ledger.students)
-    results = [result_of(ledger, it, boards, review.credits) for it in students]
-    listed = {}
-    for key in chain(product(students, boards), review.written):
-        verdict, cause = outcome(ledger, key)
-        if needs_review(verdict) or key in review.written:
-            path = str(keeper.path / output_name(key))
-            listed[key] = cause, path if key in ledger.records else ""
+def write_reports(gradebook: Gradebook, boards: list[Board]) -> list[Result]:
+    """marks.csv lists every run that is kept. The grades are for these boards."""
+    ledger, folder, review = (
+        gradebook.ledger,
+        gradebook.folder,
+        gradebook.review(),
+    )
+    results = score_class(ledger, boards, review)
     marks = (texts(record.mark) for _, record in sorted(ledger.records.items()))
     grades = (
         texts((it.student.key, it.score, it.review, it.feedback))
         for it in results
     )
-    folder.withdraw(UPLOAD)  # It has the grades as they were.
+    folder.withdraw(UPLOAD)  # It has the earlier grades.
     folder.write(MARKS, as_csv(Mark._fields, marks, "utf-8"))
     folder.write(GRADES, as_csv(GRADE_COLUMNS, grades))
-    review.write(listed)
+    review.write(dict(review_rows(gradebook, review, results)))
+    for result in results:
+        write_feedback(gradebook, result, boards)
     return results
 
 
-def mark_sheet(ledger: Ledger, boards: list[str]) -> Iterator[str]:
-    """Students by boards, with a dash for a run that is missing."""
-    rows = [["student", *(str(n + 1) for n in range(len(boards))), *VERDICTS]]
-    right: Counter[str] = Counter()
-    overall: Counter[str] = Counter()
-    for student in sorted(ledger.students):
-        verdicts = [outcome(ledger, (student, board))[0] for board in boards]
-        letters = (it[0].upper() if it in VERDICTS else "-" for it in verdicts)
-        totals = (str(verdicts.count(verdict)) for verdict in VERDICTS)
-        rows.append([tile_game.printable(student), *letters, *totals])
-        right.update(
-            it for it, verdict in zip(boards, verdicts) if verdict in RIGHT
+def review_rows(
+    gradebook: Gradebook, review: Review, results: list[Result]
+) -> Iterator[tuple[Key, tuple[str, str]]]:
+    """Each row of review.csv, with its cause and the output to look at."""
+
+    def output_of(student: str, board: str) -> str:
+        record = gradebook.ledger.records.get((student, board))
+        if not record or student in gradebook.ledger.problems:
+            return ""
+        stream = "answer" if record.facts.has_answer else "out"
+        return str(gradebook.path / output_name(record.key, stream))
+
+    for student, board in review.written:  # Rows that a person filled in stay.
+        if board != ALL_BOARDS:
+            _, cause = outcome(gradebook.ledger, (student, board))
+            yield (student, board), (cause, output_of(student, board))
+    for result in results:
+        student = result.student.key
+        if typical := result.typical:
+            cause = result.problem or (
+                "no right path on any board. The most common cause: "
+                + typical.in_words
+            )
+            yield (
+                (student, ALL_BOARDS),
+                (cause, output_of(student, typical.name)),
+            )
+        else:
+            for score in result.waiting:
+                yield (
+                    (student, score.name),
+                    (score.cause, output_of(student, score.name)),
+                )
+
+
+def write_feedback(
+    gradebook: Gradebook, result: Result, boards: list[Board]
+) -> None:
+    """A file that the teacher has edited is kept."""
+    folder, name = gradebook.folder, feedback_name(result.student.key)
+    data = letter(result, boards, gradebook).encode()
+    if folder.is_free(name):
+        folder.write(name, data)
+    elif not folder.has_written(name, data):
+        warn(
+            f"warning: {folder.path / name} has your edits, but its marks are out"
+            " of date: move it away and use --rejudge to get a new one"
         )
-        overall.update(verdicts)
-    rows.append(
-        [
-            "(right)",
-            *(str(right[board]) for board in boards),
-            *(str(overall[verdict]) for verdict in VERDICTS),
-        ]
+
+
+def class_table(results: list[Result], boards: list[Board]) -> Iterator[str]:
+    """A row for each student, with a letter for each board, and then totals."""
+
+    def totals(scores: list[BoardScore]) -> list[str]:
+        verdicts = [score.verdict for score in scores]
+        return [str(verdicts.count(verdict)) for verdict in VERDICTS]
+
+    numbers = range(len(boards))
+    rows = [["student", *(str(n + 1) for n in numbers), *VERDICTS]]
+    for result in results:
+        verdicts = (score.verdict for score in result.boards)
+        letters = (it[0].upper() if it in VERDICTS else "-" for it in verdicts)
+        name = tile_game.printable(result.student.key)
+        rows.append([name, *letters, *totals(result.boards)])
+    right = (
+        sum(it.boards[n].verdict in RIGHT for it in results) for n in numbers
     )
+    every = [score for result in results for score in result.boards]
+    rows.append(["(right)", *map(str, right), *totals(every)])
+
     widths = [max(map(len, column)) for column in zip(*rows)]
     for name, *cells in rows:
-        padded = map(str.rjust, cells, widths[1:])
-        yield "  ".join([name.ljust(widths[0]), *padded])
-    names = (f"{n} {board}" for n, board in enumerate(boards, 1))
-    yield tile_game.printable("Boards: " + ", ".join(names))
+        yield "  ".join(
+            [name.ljust(widths[0]), *map(str.rjust, cells, widths[1:])]
+        )
 
 
-def review_line(results: list[Result]) -> str:
-    names = [it.student.key for it in results if it.review]
-    return tile_game.printable(f"To review: {', '.join(names) or 'nobody'}")
+def show_class(results: list[Result], boards: list[Board]) -> None:
+    for line in class_table(results, boards):
+        say(line)
+    say(LEGEND)
+    say(
+        "Boards: "
+        + ", ".join(f"{n} {it.name}" for n, it in enumerate(boards, 1))
+    )
+    names = [result.student.key for result in results if result.review]
+    say(f"To review: {', '.join(names) or 'nobody'}")
+    failing = sum(bool(result.typical) for result in results)
+    if 2 * failing > len(results):
+        say(
+            f"Most of the class ({failing} of {len(results)}) printed no right path"
+            " on any board. Check how the programs are called: --preview shows it."
+        )
 
 
 def show_progress(done: int, total: int) -> None:
-    """In place on a terminal, and else after each tenth."""
+    """Update one line on a terminal. Elsewhere, print a line at each tenth."""
     in_place = sys.stderr.isatty() and done < total
     if in_place or done * 10 // total > (done - 1) * 10 // total:
         end = "\r" if in_place else "\n"

@@ -1,4 +1,4 @@
-"""review.csv: what needs a person's look, and what that person decided."""
+"""review.csv: the runs that a person must look at, and what that person decided."""
 
 from __future__ import annotations
 
@@ -9,36 +9,38 @@ from pathlib import Path
 from common.program import InputError, write_whole
 
 from .ledger import Key, Ledger
-from .sheets import as_csv, as_text, no_formula, read_sheet
+from .sheets import Row, as_csv, as_text, no_formula, read_sheet
 
-OURS = ["student", "board", "cause", "output"]
-THEIRS = ["credit", "note"]
+OURS = ["student", "board", "cause", "output"]  # The columns that we fill in.
+THEIRS = ["credit", "note"]  # The columns that the reviewer fills in.
+
+ALL_BOARDS = ""  # A row with a blank board is about all of a student's boards.
+
+# What `void` adds to a note.
+VOIDED = r"\(credit [^()]* was for an earlier output\)"
 
 
 class Review:
-    """The file is the only store of credits. All that a person wrote stays."""
+    """Credits are stored only in this file, so all that a person wrote is kept."""
 
     def __init__(self, path: Path, ledger: Ledger) -> None:
         self.path = path
-        self.columns = list(THEIRS)  # With any that the person has added.
-        self.written: dict[Key, dict[str, str]] = {}
+        self.columns = list(THEIRS)  # The reviewer may add more.
+        self.written: dict[Key, dict[str, str]] = {}  # The reviewer's cells.
         self.credits: dict[Key, float] = {}
         if path.exists():
             self.read(ledger)
 
     def read(self, ledger: Ledger) -> None:
         header, *rows = read_sheet(self.path)
-        header += [""] * (max(map(len, rows), default=0) - len(header))
-        titles = [
-            it.strip().lower()
-            if it.strip().lower() in OURS + THEIRS
-            else it or f"column {n}"
-            for n, it in enumerate(header, 1)
-        ]
+        titles = titles_of(header, max(map(len, rows), default=0))
         if not {"student", "board", "credit"} <= set(titles):
-            cause = "needs the columns student, board and credit"
-            raise InputError(f"{self.path} {cause}")
-        students, boards = spellings(ledger.students), spellings(ledger.boards)
+            raise InputError(
+                f"{self.path} lacks a column: its first row must have the titles"
+                " student, board and credit"
+            )
+        students = spellings(ledger.students)
+        boards = spellings([*ledger.boards, ALL_BOARDS])
         for number, row in enumerate(rows, 2):
             cells = dict(zip(titles, row))
             own = {
@@ -48,17 +50,40 @@ class Review:
                 continue
             where = f"{self.path}: row {number}"
             student, board = cells["student"].strip(), cells["board"].strip()
-            if student not in students or board not in boards:
-                raise InputError(f"{where}: there is no {student} on {board}")
+            for kind, name, known in (
+                ("student", student, students),
+                ("board", board, boards),
+            ):
+                if name not in known:
+                    raise InputError(
+                        f"{where}: there is no {kind} '{name}': copy the name"
+                        " from marks.csv"
+                    )
             key = students[student], boards[board]
             if self.written.setdefault(key, own) != own:
-                raise InputError(f"{where}: {student} on {board} has two rows")
+                raise InputError(
+                    f"{where}: an earlier row has the same student and board:"
+                    " delete one of the two"
+                )
             self.columns += [it for it in own if it not in self.columns]
             if "credit" in own:
                 self.credits[key] = read_credit(own["credit"], where)
 
+    def credit(self, student: str, board: str) -> float | None:
+        """A credit for this one board comes before a credit for all boards."""
+        for_all = self.credits.get((student, ALL_BOARDS))
+        return self.credits.get((student, board), for_all)
+
+    def note(self, key: Key) -> str:
+        """The note to show the student. One about an earlier output is left out."""
+        note = self.written.get(key, {}).get("note", "")
+        if re.search(rf"{VOIDED}\s*$", note) and key not in self.credits:
+            return ""
+        note = re.sub(rf"{VOIDED}|^'(?=\s*[-=+@])", "", note)
+        return " ".join(note.split())
+
     def void(self, keys: Iterable[Key]) -> bool:
-        """These runs have new output. Each credit becomes a part of its note."""
+        """Clear these credits, and record each in its note. Were there any?"""
         stale = self.credits.keys() & keys
         for key in stale:
             own = self.written[key]
@@ -67,25 +92,42 @@ class Review:
             del self.credits[key]
         return bool(stale)
 
+    def forget(self, student: str) -> None:
+        self.written = {
+            k: it for k, it in self.written.items() if k[0] != student
+        }
+
     def write(self, listed: dict[Key, tuple[str, str]]) -> None:
-        """`listed` has the cause and the output's path for each run to show."""
+        """`listed` gives the cause and the output's path for each row to show."""
         rows = []
         for key in sorted({*listed, *self.written}):
             own = self.written.get(key, {})
             ours = map(as_text, (*key, *listed.get(key, ("", ""))))
-            rows.append(
-                [*ours, *(no_formula(own.get(it, "")) for it in self.columns)]
-            )
+            theirs = (no_formula(own.get(title, "")) for title in self.columns)
+            rows.append([*ours, *theirs])
         write_whole(self.path, as_csv(OURS + self.columns, rows))
 
 
+def titles_of(header: Row, width: int) -> list[str]:
+    """Our titles in lower case, and a number for any column that has none."""
+    titles = []
+    for number, title in enumerate(header + [""] * (width - len(header)), 1):
+        usual = title.strip().lower()
+        titles.append(
+            usual if usual in OURS + THEIRS else title or f"column {number}"
+        )
+    return titles
+
+
 def spellings(names: Iterable[str]) -> dict[str, str]:
-    """Each name as we write it, and as a person may."""
+    """Map both `'007`, as we write it in a sheet, and `007` to the name 007."""
     return {as_text(it).strip(): it for it in names} | {it: it for it in names}
 
 
 def read_credit(cell: str, where: str) -> float:
     text = cell.strip().replace(",", ".")
     if not re.fullmatch(r"[0-9]*\.?[0-9]+", text) or float(text) > 1:
-        raise InputError(f"{where}: a credit is from 0 to 1, not {cell[:20]!r}")
+        raise InputError(
+            f"{where}: the credit is {cell[:20]!r}: write a number from 0 to 1"
+        )
     return float(text)

@@ -1,132 +1,152 @@
-"""Run one submission on one board, in a scratch folder of its own."""
+"""Run submissions on boards, each run in a scratch folder of its own."""
 
 from __future__ import annotations
 
 import os
-import re
-import shlex
 import shutil
-import sys
-from itertools import takewhile
+import stat
+import threading
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor, wait
+from itertools import count, product
 from pathlib import Path
 
-from common.program import InputError
-
+from .assignment import Board
+from .command import BOARD_FILE, Command, Task
+from .convention import Convention
 from .marks import Facts, Run
+from .reports import show_progress
 from .sandbox.confinement import Sandbox, scratch_folder
-from .sandbox.permissions import is_python
 from .sandbox.process import MAX_OUTPUT
 from .submissions import Submission
 
-BOARD_FILE = "input.txt"
+# How many characters of each to keep among a run's facts.
 LONGEST_ERROR = 200
-
-
-def split_template(template: str) -> list[str]:
-    """The words of --command. Files are named in full, as runs start apart."""
-    if os.name == "nt":  # There a backslash is no escape.
-        template = template.replace("\\", "\\\\")
-    try:
-        words = shlex.split(template)
-    except ValueError as fault:
-        raise InputError(f"--command: {fault}") from None
-    if "{submission}" not in template:
-        raise InputError("--command must have {submission} in it")
-    words = [
-        os.path.abspath(word)
-        if os.path.isfile(word) and (at or os.path.dirname(word))
-        else word
-        for at, word in enumerate(words)
-    ]
-    if "{" not in words[0]:
-        program = shutil.which(words[0])
-        if not program or program.lower().endswith((".cmd", ".bat")):
-            raise InputError(
-                f"--command: cannot run {words[0]} without a shell"
-            )
-        words[0] = os.path.abspath(program)
-    return words
-
-
-class Command:
-    """How to start each submission."""
-
-    def __init__(self, template: str | None) -> None:
-        words = [sys.executable, "{submission}", "{board}"]
-        if template is not None:
-            words = split_template(template)
-        # A Python that is told to run the submission starts the launcher.
-        flags = list(takewhile(re.compile("-[^cm]+").fullmatch, words[1:]))
-        rest = words[1 + len(flags) :]
-        named_python = is_python(words[0])
-        self.is_python = bool(template is None or named_python)
-        self.is_python &= "".join(rest[:1]).startswith("{submission}")
-        self.needs_script = self.is_python and rest[0] == "{submission}"
-        self.python = [words[0], *flags] if self.is_python else []
-        self.words = rest if self.is_python else words
-        self.tools = [it for it in self.words if os.path.isfile(it)]
-
-    def filled_in(self, submission: Path, board: Path) -> list[str]:
-        names = {"{submission}": str(submission), "{board}": str(board)}
-        # In one pass, since a student's name may itself hold `{board}`.
-        pattern = "|".join(map(re.escape, names))
-        return [
-            re.sub(pattern, lambda it: names[it[0]], it) for it in self.words
-        ]
+LONGEST_INPUT = 2_000
 
 
 class Bench:
-    """What all the runs have in common."""
+    """What all the runs of a class have in common."""
 
     def __init__(
-        self,
-        command: Command,
-        extras: list[Path],
-        private: list[Path],
-        on_stdin: bool,
+        self, convention: Convention, command: Command, sandbox: Sandbox
     ) -> None:
-        """Each run gets a copy of the `extras`, and no sight of the `private`."""
-        for extra in extras:
-            whole = extra.resolve(strict=True)
-            if any(it.resolve().is_relative_to(whole) for it in private):
-                cause = "would give away the answers, the marks or the class"
-                raise InputError(f"--with {extra} {cause}")
+        self.convention = convention
         self.command = command
-        self.extras = extras
-        self.on_stdin = on_stdin
+        self.sandbox = sandbox
 
-    def run(
-        self, sandbox: Sandbox, submission: Submission, board: bytes
-    ) -> Run:
-        with scratch_folder() as scratch:
-            shutil.copytree(submission.folder, scratch, dirs_exist_ok=True)
-            target = scratch / submission.target
-            home = target if target.is_dir() else target.parent
-            self.furnish(home, board)
-            words = self.command.filled_in(target, home / BOARD_FILE)
-            stdin = home / BOARD_FILE if self.on_stdin else None
+    def run_all(
+        self,
+        submissions: list[Submission],
+        tasks: list[Task],
+        jobs: int,
+        keep: Callable[[str, Board, Run], None],
+    ) -> None:
+        """Run each submission on each task, and pass each finished run to `keep`."""
+        pairs = list(product(submissions, tasks))
+        one_at_a_time = threading.Lock()
+        finished = count(1)
+
+        def run_and_keep(submission: Submission, task: Task) -> None:
+            run = self.run(submission, task)
+            with one_at_a_time:
+                keep(submission.student.key, task.board, run)
+                show_progress(next(finished), len(pairs))
+
+        # The sandbox closes first, so after Ctrl-C no program is waited for.
+        with ThreadPoolExecutor(jobs) as pool, self.sandbox:
             try:
-                done = sandbox.run(words, scratch, home, stdin)
-            except OSError as fault:
-                return Run(
-                    b"", b"", Facts(hindrance=f"cannot start it: {fault}")
-                )
+                for job in [pool.submit(run_and_keep, *it) for it in pairs]:
+                    while wait([job], timeout=1).not_done:
+                        pass  # On Windows, Ctrl-C cannot end an unlimited wait.
+                    job.result()
+            finally:
+                pool.shutdown(wait=False, cancel_futures=True)
+
+    def run(self, submission: Submission, task: Task) -> Run:
+        try:
+            with scratch_folder() as scratch:
+                return self.run_in(scratch, submission, task)
+        except OSError as fault:
+            cause = f"the grader could not start the program ({fault})"
+            return Run(b"", b"", Facts(hindrance=cause[:LONGEST_ERROR]))
+
+    def run_in(self, scratch: Path, submission: Submission, task: Task) -> Run:
+        convention = self.convention
+        shutil.copytree(submission.folder, scratch, dirs_exist_ok=True)
+        target = scratch / submission.target
+        home = target if target.is_dir() else target.parent
+        self.furnish(home, task)
+
+        stdin = home / BOARD_FILE if convention.stdin else None
+        words = self.command.words(task, str(target), str(home / BOARD_FILE))
+        done = self.sandbox.run(words, scratch, home, stdin, task.call)
+        answer = (
+            read_answer(home / convention.answer) if convention.answer else None
+        )
+
+        is_custom = convention.command or convention.call
         facts = Facts(
             seconds=round(done.seconds, 3),
             error=done.error[:LONGEST_ERROR],
             timed_out=done.timed_out,
-            flooded=max(len(done.out), len(done.err)) > MAX_OUTPUT,
+            flooded=done.flooded or len(answer or b"") > MAX_OUTPUT,
             hindrance=done.hindrance[:LONGEST_ERROR],
+            timeout=convention.timeout,
+            answer_file=convention.answer,
+            has_answer=answer is not None,
+            input=task.input[:LONGEST_INPUT] if convention.input else "",
+            command=task.shown(submission.target.name or ".")[:LONGEST_INPUT]
+            if is_custom
+            else "",
         )
-        return Run(done.out, done.err, facts)
+        return Run(done.out, done.err, facts, answer or b"")
 
-    def furnish(self, home: Path, board: bytes) -> None:
-        """Add the course's files where the student has none, and the board."""
-        for extra in self.extras:
-            copy = home / os.path.basename(os.path.abspath(extra))
-            if not copy.exists():
+    def furnish(self, home: Path, task: Task) -> None:
+        """Add the teacher's files and the board, and remove any ready answer."""
+        for extra in map(Path, self.convention.extras):
+            copy = home / extra.name
+            if not copy.exists():  # The student's own version comes first.
                 (shutil.copytree if extra.is_dir() else shutil.copy)(
                     extra, copy
                 )
-        shutil.rmtree(home / BOARD_FILE, ignore_errors=True)
-        (home / BOARD_FILE).write_bytes(board)
+        remove(home / BOARD_FILE)
+        (home / BOARD_FILE).write_bytes(task.input.encode(errors="replace"))
+        if self.convention.answer:
+            answer = home / self.convention.answer
+            remove(answer)
+            answer.parent.mkdir(parents=True, exist_ok=True)
+
+
+def remove(path: Path) -> None:
+    if path.is_dir():
+        shutil.rmtree(path)
+    else:
+        path.unlink(missing_ok=True)
+
+
+def read_answer(path: Path) -> bytes | None:
+    """The file that a program wrote, or None if no ordinary file is there.
+
+    The grader is not confined, so it must not follow a link, which could lead
+    to the expected output. Nor may it wait on a pipe. A child of the program
+    may still be running, so we check the file after it is open.
+    """
+
+    def without_waiting(name: str, flags: int) -> int:
+        return os.open(name, flags | getattr(os, "O_NONBLOCK", 0))
+
+    try:
+        if not path.is_file() or path.is_symlink():
+            return None
+        with open(path, "rb", opener=without_waiting) as file:
+            status = os.fstat(file.fileno())
+            is_own = (
+                stat.S_ISREG(status.st_mode)
+                and path.resolve() == path
+                and os.path.samestat(status, path.lstat())
+                and status.st_nlink == 1
+            )
+            return file.read(MAX_OUTPUT + 1) if is_own else None
+    except OSError:
+        return None

@@ -1,59 +1,163 @@
-"""Turn the marks and a person's credits into a result for each student."""
+"""Add up each student's marks and the reviewer's credits, and find what to review."""
 
 from __future__ import annotations
 
+import re
 from collections import Counter
+from typing import NamedTuple
 
-from .courses import Result
+from .assignment import Board
 from .ledger import Key, Ledger
 from .marks import FOR_REVIEW, RIGHT
+from .review import ALL_BOARDS, Review
+from .students import Student
 
-REVIEWED = "reviewed"
-MISSING = "not run"
+NOT_RUN = "not run"
+
+
+class BoardScore(NamedTuple):
+    """What one student earned on one board."""
+
+    name: str  # The board's.
+    verdict: str
+    cause: str
+    credit: float  # From 0 to 1.
+    is_reviewed: bool  # Did a person give that credit?
+    note: str
+
+    @property
+    def in_words(self) -> str:
+        return f"{self.verdict} ({self.cause})" if self.cause else self.verdict
+
+
+class Result(NamedTuple):
+    """What one student earned on all the boards."""
+
+    student: Student
+    is_named: bool  # Was the student graded with --student?
+    boards: list[BoardScore]
+    problem: str  # Why the submission could not be run.
+    note: str  # The reviewer's note about all the boards.
+    # If the student printed no right path at all, their most typical failure.
+    typical: BoardScore | None
+
+    def points(self, most: float) -> str:
+        earned = sum(board.credit for board in self.boards) / len(self.boards)
+        return f"{min(most, round(most * earned, 2)):.10g}"
+
+    @property
+    def score(self) -> float:
+        earned = sum(board.credit for board in self.boards)
+        return round(100 * earned / len(self.boards), 2)
+
+    @property
+    def waiting(self) -> list[BoardScore]:
+        """The runs that a person must still look at."""
+        return [
+            board
+            for board in self.boards
+            if not board.is_reviewed
+            and (self.typical or board.verdict in (FOR_REVIEW, NOT_RUN))
+        ]
+
+    @property
+    def review(self) -> int:
+        return len(self.waiting)
+
+    @property
+    def summary(self) -> str:
+        """A sentence that quotes nothing from a board or from a program's output."""
+        if self.problem and not any(it.is_reviewed for it in self.boards):
+            return f"The submission could not be run: {self.problem}."
+        count = Counter(
+            "reviewed" if board.is_reviewed else board.verdict
+            for board in self.boards
+        )
+        text = f"Shortest on {count['shortest']} of {len(self.boards)}"
+        for verdict in "longer", "reviewed":
+            text += f", {verdict} on {count[verdict]}" if count[verdict] else ""
+        return f"{text}."
+
+    @property
+    def feedback(self) -> str:
+        """The line for grades.csv: the summary, the first fault and the notes."""
+        parts = [self.summary]
+        faults = [
+            board
+            for board in self.boards
+            if board.verdict != "shortest" and not board.is_reviewed
+        ]
+        if faults and not self.problem:
+            # A longer answer is mentioned only if there is nothing worse.
+            first = min(faults, key=lambda board: board.verdict in RIGHT)
+            parts.append(f"First fault, on {first.name}: {first.in_words}.")
+        if self.note:
+            parts.append(f"Reviewer's note: {self.note}")
+        for board in self.boards:
+            if board.note:
+                parts.append(f"Reviewer's note on {board.name}: {board.note}")
+        return " ".join(parts)
+
+
+def score_class(
+    ledger: Ledger, boards: list[Board], review: Review
+) -> list[Result]:
+    # Only a board that needs moves shows that a program can print a path.
+    telling = [board.name for board in boards if board.needs_moves]
+    results = []
+    for key, student in sorted(ledger.students.items()):
+        scores = [score_board(ledger, (key, it.name), review) for it in boards]
+        results.append(
+            Result(
+                student,
+                is_named=key in ledger.named,
+                boards=scores,
+                problem=ledger.problems.get(key, ""),
+                note=review.note((key, ALL_BOARDS)),
+                typical=typical_failure(
+                    [it for it in scores if it.name in telling] or scores
+                ),
+            )
+        )
+    return results
+
+
+def score_board(ledger: Ledger, key: Key, review: Review) -> BoardScore:
+    student, board = key
+    verdict, cause = outcome(ledger, key)
+    earned = {"shortest": 1.0, "longer": ledger.longer}.get(verdict, 0.0)
+    given = review.credit(student, board)
+    credit = earned if given is None else given
+    return BoardScore(
+        board, verdict, cause, credit, given is not None, review.note(key)
+    )
 
 
 def outcome(ledger: Ledger, key: Key) -> tuple[str, str]:
-    """The verdict on a run, and its cause in a student's terms."""
+    """The verdict on a run, and its cause."""
     student, _ = key
-    if student in ledger.problems:  # Any marks are for an earlier entry.
-        return MISSING, ledger.problems[student]
+    if student in ledger.problems:  # Any marks are for an earlier submission.
+        return NOT_RUN, ledger.problems[student]
     if key not in ledger.records:
-        return MISSING, "it was not run on this board"
+        return NOT_RUN, "the program has not been run on this board"
     mark = ledger.records[key].mark
     if mark.verdict == "longer":
         return mark.verdict, f"{mark.moves} moves, where fewer will do"
     return mark.verdict, mark.cause
 
 
-def needs_review(verdict: str) -> bool:
-    return verdict in (FOR_REVIEW, MISSING)
+def typical_failure(scores: list[BoardScore]) -> BoardScore | None:
+    """If every one of these boards failed, a failure with the most common cause.
 
-
-def result_of(
-    ledger: Ledger, student: str, boards: list[str], credits: dict[Key, float]
-) -> Result:
-    earnings = {"shortest": 1.0, "longer": ledger.longer}
-    count: Counter[str] = Counter()
-    each = []
-    faults: list[tuple[bool, int, str]] = []
-    for board in boards:
-        verdict, cause = outcome(ledger, (student, board))
-        credit = earnings.get(verdict, 0.0)
-        if (student, board) in credits:
-            verdict, cause, credit = REVIEWED, "", credits[student, board]
-        why = f"{verdict} ({cause})" if cause else verdict
-        count[verdict] += 1
-        each.append((board, credit, why))
-        if verdict not in ("shortest", REVIEWED):
-            faults.append((verdict in RIGHT, len(faults), f"{board}: {why}"))
-
-    feedback = f"Shortest on {count['shortest']} of {len(boards)}"
-    for verdict in "longer", REVIEWED:
-        feedback += f", {verdict} on {count[verdict]}" if count[verdict] else ""
-    if faults:  # A longer answer is worth a word only where nothing is worse.
-        feedback += f". First fault, on {min(faults)[-1]}"
-    if count[MISSING] == len(boards) and student in ledger.problems:
-        feedback = f"It could not be run: {ledger.problems[student]}"
-    score = round(100 * sum(credit for _, credit, _ in each) / len(boards), 2)
-    review = count[FOR_REVIEW] + count[MISSING]
-    return Result(ledger.students[student], score, review, f"{feedback}.", each)
+    Such a program may be right, and only have been run in the wrong way. So a
+    person must look at it, unless they have already given it some credit.
+    """
+    if any(it.verdict in RIGHT or it.credit for it in scores):
+        return None
+    alike: dict[str, list[BoardScore]] = {}
+    for score in scores:
+        if not score.is_reviewed:  # Causes that differ in numbers are alike.
+            alike.setdefault(re.sub(r"\d+", "", score.in_words), []).append(
+                score
+            )
+    return max(alike.values(), key=len)[0] if alike else None

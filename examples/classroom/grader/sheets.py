@@ -1,4 +1,4 @@
-"""CSV files, as spreadsheets save them and as they should get them."""
+"""Read CSV files as spreadsheets save them, and write ones that are safe to open."""
 
 from __future__ import annotations
 
@@ -13,28 +13,37 @@ from common.program import InputError
 
 Row = list[str]
 
-LONGEST_CELL = 2**26  # Moodle puts whole essays in one.
+LONGEST_CELL = 2**26  # Moodle puts whole essays in one cell.
 LARGEST_SHEET = 2**28
 
 
 def read_sheet(path: Path) -> list[Row]:
-    """The rows, each as long as the header at least. A blank one is kept."""
+    """The rows of a file. Short rows, even blank ones, are padded to full width."""
     if path.stat().st_size > LARGEST_SHEET:
-        raise InputError(f"{path} is over the limit of 256 MB")
+        raise InputError(
+            f"{path} is over the limit of 256 MB: give a smaller file"
+        )
     csv.field_size_limit(LONGEST_CELL)
     try:
-        text = path.read_text("utf-8-sig")
+        text = path.read_bytes().decode(
+            "utf-8-sig"
+        )  # Keeps line breaks in cells.
         separator = max(",;\t", key=text.partition("\n")[0].count)
-        rows = list(csv.reader(io.StringIO(text), delimiter=separator))
+        lines = io.StringIO(text, newline="")
+        rows = list(csv.reader(lines, delimiter=separator))
     except (UnicodeError, csv.Error):
-        raise InputError(f"{path}: save it as CSV UTF-8") from None
+        raise InputError(
+            f"{path} cannot be read: save it as CSV UTF-8"
+        ) from None
     if not rows or not rows[0]:
-        raise InputError(f"{path}: its first row is empty")
+        raise InputError(
+            f"{path} begins with an empty row: put the columns' titles there"
+        )
     return [row + [""] * (len(rows[0]) - len(row)) for row in rows]
 
 
 def read_number(cell: str) -> float | None:
-    """The last point or comma is the decimal mark, and others part thousands."""
+    """Read 1,000.50 or 1.000,50: the last point or comma is the decimal mark."""
     found = re.fullmatch(
         r"([0-9][0-9.,\s']{0,20}?)??(?:[.,]([0-9]{1,20}))?", cell.strip()
     )
@@ -45,6 +54,7 @@ def read_number(cell: str) -> float | None:
 
 
 def no_formula(text: str) -> str:
+    """A leading apostrophe keeps a spreadsheet from running a formula."""
     return f"'{text}" if re.match(r"\s*[-=+@]", text) else text
 
 
@@ -60,10 +70,10 @@ def as_csv(
     rows: Iterable[Iterable[object]],
     encoding: str = "utf-8-sig",
 ) -> bytes:
-    """With the byte order mark, Excel shows accents."""
+    """By default there is a byte order mark, which Excel needs to show accents."""
     text = io.StringIO()
     csv.writer(text).writerow(header)
-    # Quotes keep a cell whole where spreadsheets split at semicolons.
+    # Quotes keep a cell whole in a spreadsheet that splits at semicolons.
     csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows(rows)
     return text.getvalue().encode(encoding)
 

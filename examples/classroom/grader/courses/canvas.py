@@ -7,14 +7,25 @@ import re
 from common import tile_game
 from common.program import InputError
 
+from ..scores import Result
 from ..sheets import Row, as_csv, no_formula, read_number
-from .students import Result, Student, System, Upload, strangers, why_left_out
+from ..students import Student
+from .upload import Upload, choose, unmatched
 
-# A name, the student's id, an attachment's id unless it is text, and a file.
-UPLOAD = r"(.*?)(?:_LATE|-late)?_([0-9]+)_(?:[0-9]+_(.+)|((?:text|link)\.html))"
-ANONYMOUS = r"(?:LATE_)?(anon_[^\W_]+)()_(?:[0-9]+_(.+)|((?:text|link)\.html))"
+SYSTEM = "canvas"
 
-# What Canvas adds to a file's name if the student has used that before.
+# Canvas names a file NAME_USER_ATTACHMENT_FILE, as in leeann_11_501_solver.py.
+# A text entry has no attachment number: leeann_11_text.html.
+REST = r"_(?:([0-9]+)_(.+)|((?:text|link)\.html))"
+UPLOAD = rf"(.*?)(?:_LATE|-late)?_([0-9]+){REST}"
+ANONYMOUS = rf"(?:LATE_)?(anon_[^\W_]+)(){REST}"
+
+# NAME may itself end in a number. So team_1_4401_9001_solver.py is from user 1,
+# called team, or else from user 4401, in the group team_1. If it is from the
+# group, what we took for the file's name begins like this:
+SHIFTED = r"[0-9]+_(?=.)|(?=(text|link)\.html$)"
+
+# Canvas adds this to a file's name when the student has used that name before.
 REPEAT = r"-([0-9]+|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12})(?=(\.\w+)*$)"
 CODE = r"(?i).*\.(py|zip|jar|java|class|c|cc|cpp|h|hpp|js|go|rs)"
 
@@ -22,66 +33,97 @@ ASSIGNMENT = r"(.*) \(([0-9]+)\)"
 NOT_TO_GRADE = {"EX": "excused", "N/A": "not assigned"}
 
 
-class Canvas(System):
-    name = "canvas"
+def read_name(name: str) -> tuple[Student, str] | None:
+    found = re.fullmatch(ANONYMOUS, name) or re.fullmatch(UPLOAD, name)
+    if not found:
+        return None
+    who, user, attachment, file, text = found.groups("")
+    other_id = attachment if user and re.match(SHIFTED, file) else ""
+    return Student(who, SYSTEM, user, other_id), file or text
 
-    def read_name(self, name: str) -> tuple[Student, list[str]] | None:
-        found = re.fullmatch(ANONYMOUS, name) or re.fullmatch(UPLOAD, name)
-        if not found:
-            return None
-        file = found[3] or found[4]
-        names = [re.sub(REPEAT, "", file, count=1)]
-        # A data file may really be `level-1.txt`, so it goes by both names.
-        if file not in names and not re.fullmatch(CODE, file):
-            names.append(file)
-        return Student(found[1], self.name, found[2]), names
 
-    def is_sheet(self, sheet: list[Row]) -> bool:
-        return "ID" in sheet[0][1:3] and "Section" in sheet[0]
+def own_names(file: str, is_shifted: bool) -> list[str]:
+    """The name that the student gave a file: helper-1.py was helper.py.
 
-    def upload(
-        self, results: list[Result], sheet: list[Row], column: str | None
-    ) -> Upload:
-        """A blank cell would erase a grade, so such a row is left out whole."""
-        header, *rows = sheet
-        at = find_assignment(header, column)
-        first, last = header.index("ID"), header.index("Section")
+    A data file may really be called level-1.txt, so it gets both names.
+    """
+    if is_shifted:
+        file = re.sub(f"^(?:{SHIFTED})", "", file)
+    names = [re.sub(REPEAT, "", file, count=1)]
+    if file not in names and not re.fullmatch(CODE, file):
+        names.append(file)
+    return names
 
-        def cut(row: Row, grade: str) -> Row:
-            # The import knows no separate columns for first and last names.
-            who = ", ".join(filter(None, row[:first]))
-            cells = map(tile_game.printable, (who, *row[first : last + 1]))
-            return [*map(no_formula, cells), grade]
 
-        limits = [it for it in rows if it[0].strip() == "Points Possible"]
-        most = read_number(limits[0][at]) if limits else None
+def is_export(sheet: list[Row]) -> bool:
+    return "ID" in sheet[0][1:3] and "Section" in sheet[0]
+
+
+class Export:
+    """The gradebook as Canvas exports it."""
+
+    def __init__(self, sheet: list[Row], column: str | None) -> None:
+        self.header, *rows = sheet
+        self.id_at = self.header.index("ID")
+        self.section_at = self.header.index("Section")
+        self.grade_at = find_assignment(self.header, column)
+        self.rows = {row[self.id_at].strip(): row for row in rows}
+        self.rows.pop("", None)  # Rows with no id are not students.
+
+        limits = [row for row in rows if row[0].strip() == "Points Possible"]
+        most = read_number(limits[0][self.grade_at]) if limits else None
         if not most:
-            raise InputError(f"{header[at]} has no Points Possible")
-        by_id: dict[str, list[Result]] = {}
-        for result in results:
-            if result.student.system == self.name:
-                by_id.setdefault(result.student.id, []).append(result)
+            raise InputError(
+                f"{self.header[self.grade_at]} has no Points Possible: give the"
+                " assignment points in Canvas, and export the gradebook again"
+            )
+        self.most, self.limits = most, limits[0]
 
-        graded, left_out, placed = [cut(limits[0], f"{most:.10g}")], [], []
-        for row in rows:
-            if id := row[first].strip():
-                claims = by_id.get(id, [])
-                placed += claims
-                why = NOT_TO_GRADE.get(row[at].strip().upper()) or why_left_out(
-                    claims
-                )
-                if why:
-                    left_out.append(f"{cut(row, '')[0]} {id} ({why})")
-                else:
-                    graded.append(cut(row, claims[0].points(most)))
-        data = as_csv(
-            ["Student", *header[first : last + 1], header[at]], graded
-        )
-        return Upload(data, left_out + strangers(results, placed))
+    def name_in(self, row: Row) -> str:
+        """The export may have two columns for a name, but the import has one."""
+        return ", ".join(filter(None, row[: self.id_at]))
+
+    def own_id(self, student: Student) -> str:
+        if student.system not in ("", SYSTEM):
+            return ""
+        if student.other_id not in self.rows:
+            return student.id
+        # Both ids may be in the sheet. Then the first needs the right name too.
+        row = self.rows.get(student.id, [])
+        name = re.sub(r"\W", "", self.name_in(row).lower())
+        return student.id if name and student.name in name else student.other_id
+
+    def filled(self, row: Row, grade: str) -> Row:
+        """The cells that identify a student, and then the grade."""
+        cells = self.name_in(row), *row[self.id_at : self.section_at + 1]
+        return [*(no_formula(tile_game.printable(it)) for it in cells), grade]
+
+    def upload(self, results: list[Result]) -> Upload:
+        """A row with no grade is left out, since a blank would erase a grade."""
+        claims: dict[str, list[Result]] = {id: [] for id in self.rows}
+        for result in results:
+            claims.get(self.own_id(result.student), []).append(result)
+
+        graded = [self.filled(self.limits, f"{self.most:.10g}")]
+        left_out = []
+        for id, row in self.rows.items():
+            cell = row[self.grade_at].strip().upper()
+            chosen = NOT_TO_GRADE.get(cell) or choose(claims[id])
+            if isinstance(chosen, str):
+                left_out.append(f"{self.name_in(row)} {id} ({chosen})")
+            else:
+                graded.append(self.filled(row, chosen.points(self.most)))
+        titles = self.header[self.id_at : self.section_at + 1]
+        data = as_csv(["Student", *titles, self.header[self.grade_at]], graded)
+        matched = (result for own in claims.values() for result in own)
+        return Upload(data, left_out + unmatched(results, matched))
 
 
 def find_assignment(header: Row, column: str | None) -> int:
-    """By its title, its id or both. If there is only one, it need not be named."""
+    """Find the column that --column names, by title, by id, or by both.
+
+    If the sheet has only one assignment, --column may be left out.
+    """
     titles = {
         at: found
         for at in range(header.index("Section") + 1, len(header))
@@ -92,5 +134,7 @@ def find_assignment(header: Row, column: str | None) -> int:
     ]
     if len(chosen) != 1:
         choices = ", ".join(header[at] for at in chosen or titles) or "none"
-        raise InputError(f"give --column one of its assignments: {choices}")
+        raise InputError(
+            f"its assignments are: {choices}. Name the one to grade with --column"
+        )
     return chosen[0]

@@ -1,28 +1,54 @@
-"""Gradescope: the results.json of an autograder, for one student."""
+"""Gradescope: its limits, and the results.json that it shows to one student."""
 
 from __future__ import annotations
 
 import json
 
-from ..sheets import Row
-from .students import Result, System, Upload
+from ..scores import Result
+
+# By default Gradescope gives the whole autograder 768 MB and half a processor.
+# It stops it after ten minutes, and the student then gets no marks at all. The
+# runs get this much of that, and the grader needs the rest.
+MEGABYTES = 500
+SECONDS = 500
+
+# At worst a run sleeps for three times its limit, and works for its limit at
+# half speed.
+WORST_CASE = 3 + 2
 
 
-class Gradescope(System):
-    name = "gradescope"
+def fitting_timeout(boards: int) -> float:
+    """The longest time limit with which a program may hang on every board."""
+    return SECONDS / WORST_CASE / boards
 
-    def upload(
-        self, results: list[Result], sheet: list[Row], column: str | None
-    ) -> Upload:
-        [result] = results
-        tests = [
-            {"name": board, "score": credit, "max_score": 1, "output": why}
-            for board, credit, why in result.boards
-        ]
-        # Without a format, the top output would be taken for HTML.
-        whole = {
-            "output": result.feedback,
-            "output_format": "text",
-            "tests": tests,
+
+def results_json(result: Result, details: str) -> bytes:
+    """The scores show at once, and `details` only when grades are published.
+
+    What shows at once is all in our own words. A cause could reveal a hidden
+    board, since a program can put the board into its error message.
+    """
+    scores = [
+        {
+            "name": board.name,
+            "score": board.credit,
+            "max_score": 1,
+            "output": board.verdict,
+            "visibility": "visible",
         }
-        return Upload(json.dumps(whole, indent=1).encode(), [])
+        for board in result.boards
+    ]
+    feedback = {
+        "name": "Feedback",
+        "score": 0,
+        "max_score": 0,
+        "output": details,
+        "visibility": "after_published",
+    }
+    whole = {
+        "output": result.summary,
+        "output_format": "text",  # Otherwise it would be taken for HTML.
+        "stdout_visibility": "hidden",
+        "tests": [*scores, feedback],
+    }
+    return json.dumps(whole, indent=1).encode()

@@ -5,126 +5,160 @@ from __future__ import annotations
 import html
 import re
 import unicodedata
-from typing import NamedTuple
 
 from common import tile_game
 from common.program import InputError
 
+from ..scores import Result
 from ..sheets import Row, as_csv, no_formula, read_number
-from .students import Result, Student, System, Upload, strangers, why_left_out
+from ..students import Student
+from .upload import Upload, choose, unmatched
 
-# A name, the number of a participant or of a group, and in a flat zip a file.
+SYSTEM = "moodle"
+
+# Moodle names a folder `Ann Lee_7_assignsubmission_file`. The number is a
+# participant's or a group's. In a zip without folders, a file's name follows.
 UPLOAD = r"([^_]*)_(?:([0-9]*)_)?assignsubmission_[a-z]+_?(.*)"
 
-# In every language, each `Last modified` says in brackets what was modified.
-LAST_MODIFIED = r".*[(\uff08].*[)\uff09]\s*"
+# Headers are translated, so we find the columns by their order. In every
+# language, both `Last modified (...)` headers end with words in brackets.
+LAST_MODIFIED = r"(?s).*[(\uff08][^(\uff08]*[)\uff09]\s*"
+IN_ENGLISH = "Last modified (grade)"
+MARKUP = r"<[^<>]*>"
+
+NOT_IN_FILE_NAMES = r"""[&<>"`|':\\/*?]"""
 
 
-class Columns(NamedTuple):
-    """Headers are translated, so the columns are known by their order."""
+def read_name(name: str) -> tuple[Student, str] | None:
+    found = re.fullmatch(UPLOAD, name)
+    if not found:
+        return None
+    who, number, file = found.groups("")
+    return Student(who, SYSTEM, number), file
 
-    grade: int  # The maximum follows it.
-    graded_on: int  # The feedback follows it, if there is a place for that.
+
+def is_worksheet(sheet: list[Row]) -> bool:
+    header, *rows = sheet
+    return len(date_columns(header)) > 1 and all(map(number_of, rows))
 
 
-class Moodle(System):
-    name = "moodle"
-
-    def read_name(self, name: str) -> tuple[Student, list[str]] | None:
-        found = re.fullmatch(UPLOAD, name)
-        if not found:
-            return None
-        who, number, file = found.groups("")
-        return Student(who, self.name, number), [file] if file else []
-
-    def is_sheet(self, sheet: list[Row]) -> bool:
-        header, *rows = sheet
-        return len(dates_in(header)) > 1 and all(map(number_of, rows))
-
-    def upload(
-        self, results: list[Result], sheet: list[Row], column: str | None
-    ) -> Upload:
-        """Only the columns that Moodle reads, and the name. Dates are copied."""
+class Worksheet:
+    def __init__(self, sheet: list[Row], column: str | None) -> None:
         if column is not None:
-            raise InputError("a worksheet has one assignment: give no --column")
-        header, *rows = sheet
-        grade, graded_on = find_columns(header, rows)
-        ours = [it for it in results if it.student.system == self.name]
-        claims = match(ours, rows, grade)
+            raise InputError(
+                "a worksheet has one assignment: leave out --column"
+            )
+        self.header, *rows = sheet
+        self.rows = {number_of(row): row for row in rows}
+        submitted_at, self.date_at = date_columns(self.header)[-2:]
+        self.grade_at = find_maximum(rows, submitted_at) - 1
+
+        # A group's name is in one of the two columns before the grade, since a
+        # marker's name may come between.
+        self.members: dict[str, list[str]] = {}
+        for id, row in self.rows.items():
+            for cell in set(row[max(2, self.grade_at - 2) : self.grade_at]):
+                self.members.setdefault(cell, []).append(id)
+        self.similar: dict[tuple[str, ...], list[str]] = {}
+        for group in filter(words_of, self.members):
+            self.similar.setdefault(words_of(group), []).append(group)
+
+    def own_id(self, student: Student) -> str:
+        """A group's number may equal a participant's, so check the name too."""
+        if student.system != SYSTEM:
+            return "" if student.system else student.id
+        if student.id not in self.rows:
+            return ""
+        identifier, full_name = self.rows[student.id][:2]
+        name = words_of(student.name)
+        # With blind marking, the name is the identifier's word: "Participant".
+        known = words_of(identifier.rstrip("0123456789")) + words_of(full_name)
+        is_alike = not set(name).isdisjoint(known) and name not in self.similar
+        return student.id if is_alike or name == words_of(full_name) else ""
+
+    def group_members(self, student: Student) -> list[str]:
+        """The worksheet has no numbers for groups, so they go by name.
+
+        If several groups have similar names, exactly one must match in full.
+        """
+        groups = self.similar.get(words_of(student.name), [])
+        if len(groups) > 1:
+            name = as_in_a_file_name(student.name)
+            groups = [it for it in groups if as_in_a_file_name(it) == name]
+        is_certain = student.system == SYSTEM and len(groups) == 1
+        return self.members[groups[0]] if is_certain else []
+
+    def upload(self, results: list[Result]) -> Upload:
+        """Write only the columns that Moodle reads, and the student's name."""
+        claims: dict[str, list[Result]] = {id: [] for id in self.rows}
+        for result in results:
+            own = self.own_id(result.student)
+            for id in [own] if own else self.group_members(result.student):
+                claims.get(id, []).append(result)
+
+        grade, date = self.grade_at, self.date_at
         graded, left_out = [], []
-        for row, own in zip(rows, claims):
+        for id, row in self.rows.items():
             who = no_formula(tile_game.printable(row[1])).replace("\\", "")
-            if why := why_left_out(own):
-                left_out.append(f"{row[0]} {who} ({why})")
+            chosen = choose(claims[id])
+            if isinstance(chosen, str):
+                left_out.append(f"{row[0]} {who} ({chosen})")
                 continue
-            points = own[0].points(read_number(row[grade + 1]) or 0)
-            cells = [row[0], who, points, row[grade + 1], row[graded_on]]
-            if header[graded_on + 1 :]:
-                cells.append(as_html(own[0].feedback))
+            points = chosen.points(read_number(row[grade + 1]) or 0)
+            cells = [row[0], who, points, row[grade + 1], row[date]]
+            if self.header[date + 1 :]:  # There is a column for feedback.
+                cells.append(as_html(chosen.feedback))
             graded.append(cells)
-        titles = header[:2] + header[grade : grade + 2] + header[graded_on:][:2]
-        placed = (result for own in claims for result in own)
-        return Upload(
-            as_csv(titles, graded), left_out + strangers(results, placed)
+        header = self.header
+        titles = header[:2] + header[grade : grade + 2] + header[date:][:2]
+        matched = (result for own in claims.values() for result in own)
+        left_out += unmatched(results, matched)
+        return Upload(as_csv(titles, graded), left_out, self.advice())
+
+    def advice(self) -> str:
+        """Moodle skips a grade that is newer than the worksheet's date for it."""
+        if self.header[self.date_at] == IN_ENGLISH:
+            return (
+                "To upload a second time, use a freshly downloaded worksheet."
+            )
+        return (  # Moodle cannot read its own dates in other languages.
+            "To upload a second time, tick Moodle's override box, which allows"
+            " updating records that were modified more recently."
         )
 
 
 def number_of(row: Row) -> str:
+    """The 7 of "Participant 7"."""
     found = re.fullmatch(r"\D+([0-9]+)\s*", row[0])
     return found[1] if found else ""
 
 
-def dates_in(header: Row) -> list[int]:
+def date_columns(header: Row) -> list[int]:
+    texts = (re.sub(MARKUP, "", title) for title in header)
     return [
-        at for at, it in enumerate(header) if re.fullmatch(LAST_MODIFIED, it)
+        at for at, it in enumerate(texts) if re.fullmatch(LAST_MODIFIED, it)
     ]
 
 
-def find_columns(header: Row, rows: list[Row]) -> Columns:
-    """The maximum is the last number among the three before the first date."""
-    submitted_on, graded_on = dates_in(header)[-2:]
-    for at in range(submitted_on - 1, max(2, submitted_on - 4), -1):
+def find_maximum(rows: list[Row], submitted_at: int) -> int:
+    """The maximum grade is the last column of numbers just before the dates."""
+    for at in range(submitted_at - 1, max(2, submitted_at - 4), -1):
         if all(read_number(row[at]) for row in rows):
-            return Columns(at - 1, graded_on)
+            return at
     raise InputError("it has no maximum grade: grade in points, not on a scale")
 
 
-def match(
-    results: list[Result], rows: list[Row], grade: int
-) -> list[list[Result]]:
-    """For each row, the results that are its own or its group's.
-
-    A group's number may equal a participant's. So a number counts only if the
-    name beside it is no group's, and has something in common with the row's.
-    """
-    claims: list[list[Result]] = [[] for _ in rows]
-    numbers = {number_of(row): at for at, row in enumerate(rows)}
-    groups: dict[tuple[str, ...], set[int]] = {}
-    for at, row in enumerate(rows):
-        for cell in row[max(2, grade - 2) : grade]:  # A marker may be between.
-            groups.setdefault(words_of(cell), set()).add(at)
-    for result in results:
-        name = words_of(result.student.name)
-        own = numbers.get(result.student.id)
-        places = groups.get(name, set()) if name else set()
-        if own is not None:
-            # With blind marking, the name is the identifier's word.
-            word = words_of(rows[own][0].rstrip("0123456789"))
-            full_name = words_of(rows[own][1])
-            is_alike = not set(name).isdisjoint(word + full_name)
-            if name == full_name or (is_alike and not places):
-                places = {own}
-        for at in places:
-            claims[at].append(result)
-    return claims
-
-
 def words_of(name: str) -> tuple[str, ...]:
-    """Without the accents and the signs that a file's name may have lost."""
-    plain = unicodedata.normalize("NFKD", name.casefold().replace("_", " "))
-    return tuple(re.sub(r"[^\w\s-]", "", plain).replace("-", " ").split())
+    """A name's words, without capitals, accents or punctuation."""
+    letters = unicodedata.normalize("NFKD", name.casefold().replace("_", " "))
+    return tuple(re.sub(r"[^\w\s-]", "", letters).replace("-", " ").split())
+
+
+def as_in_a_file_name(name: str) -> str:
+    name = re.sub(NOT_IN_FILE_NAMES, "", name.replace("_", " "))
+    return unicodedata.normalize("NFC", " ".join(name.split()))
 
 
 def as_html(text: str) -> str:
-    """PHP's reader takes a backslash for an escape."""
+    """Backslashes are escaped too, because Moodle's CSV reader obeys them."""
     return html.escape(tile_game.printable(text)).replace("\\", "&#92;")

@@ -36,6 +36,7 @@ for path in sys.argv[1:]:
 open("written", "w").close()
 """
 SELF_TEST_SECONDS = 30
+MEMORY_FOR_PYTHON = 100  # Megabytes. Any Python can start with this much.
 
 
 class Sandbox:
@@ -55,7 +56,6 @@ class Sandbox:
         private: the files and folders that no program may read
         """
         self.timeout, self.megabytes = timeout, megabytes
-        self.runner = Runner()
         self.has_landlock = landlock.version() > 0
 
         self.python = python
@@ -76,27 +76,23 @@ class Sandbox:
         if not any(path.is_relative_to(SHARED_MEMORY) for path in hidden):
             self.writable.append(str(SHARED_MEMORY))
 
-    def __enter__(self) -> Sandbox:
-        self.runner.start()
-        try:
-            self.test_itself()
-        except BaseException:
-            self.runner.stop()
-            raise
         if not (self.has_landlock or self.has_hook):
             warn(
                 "warning: this system cannot confine --command, so the students'"
                 " programs can do all that you can. Grade on Linux to confine them"
             )
-        return self
+
+    def __enter__(self) -> None:
+        self.runner = Runner()
+        self.runner.__enter__()
 
     def __exit__(self, *fault: object) -> None:
-        self.runner.stop()
+        self.runner.__exit__()
 
     def test_itself(self) -> None:
         """Stop before anybody is marked if a harmless program cannot run."""
         paths = [it for it in self.needed if os.access(it, os.R_OK)]
-        with scratch_folder() as scratch:
+        with self, scratch_folder() as scratch:
             script = scratch / "self_test.py"
             script.write_text(SELF_TEST)
             command = self.launching("script", scratch, SELF_TEST_SECONDS)
@@ -108,7 +104,7 @@ class Sandbox:
             "Keep Python, the grader and TMPDIR on a local disk"
             " (in WSL2, in your home folder and not under /mnt/c)"
         )
-        if b"MemoryError" in done.err:
+        if self.megabytes < MEMORY_FOR_PYTHON:
             remedy = "Give a larger --memory"
         raise InputError(
             f"the sandbox does not work here ({done.error}), so nobody was"
@@ -116,13 +112,22 @@ class Sandbox:
         )
 
     def run(
-        self, words: list[str], scratch: Path, home: Path, stdin: Path | None
+        self,
+        words: list[str],
+        scratch: Path,
+        home: Path,
+        stdin: Path | None,
+        call: str,
     ) -> Ending:
         """Run a program in the folder `home`. It may write all of `scratch`.
 
-        `words` is the command, without the interpreter if it is Python.
+        `words` is the command, without the interpreter if it is Python. With a
+        `call`, the script is imported, and that expression is evaluated.
         """
-        if self.has_hook:
+        if call:
+            command = self.launching("call", scratch, self.timeout)
+            command += [words[0], call]
+        elif self.has_hook:
             command = self.launching("script", scratch, self.timeout) + words
         elif sys.platform == "win32":
             command = self.python + words  # The launcher could add nothing.

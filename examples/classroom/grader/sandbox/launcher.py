@@ -9,6 +9,7 @@ COMMAND is:
 
     program   any program, with its arguments
     script    a Python script, with its arguments
+    call      a Python script, and an expression that calls a function in it
     worker    `-c CODE`, with which `multiprocessing` starts a worker
 """
 
@@ -18,7 +19,7 @@ import builtins
 import os
 import sys
 
-from . import audit_hook, landlock, workers
+from . import audit_hook, caller, landlock, workers
 
 TYPE_CHECKING = False  # Importing `typing` would slow down every run.
 if TYPE_CHECKING:
@@ -121,6 +122,19 @@ def run_script(command: list[str]) -> None:
     exec(load(script), vars(module))
 
 
+def run_call(command: list[str]) -> None:
+    """Import a script under its own name, so its `__main__` block is not run."""
+    script, expression = command
+    sys.argv = [script]
+    new_main_module()
+    name = os.path.splitext(os.path.basename(script))[0]
+    if hides_a_module(script) or name in sys.modules or "." in name:
+        name = "submission"
+    module = sys.modules[name] = type(sys)(name)
+    module.__file__ = script
+    caller.call(load(script), module, expression)
+
+
 def run_worker(command: list[str]) -> None:
     """Do as `python -c CODE ARGUMENT...` does."""
     flag, code, *arguments = command
@@ -152,4 +166,5 @@ def main(usual_modules: set[str]) -> None:
         if not name.startswith(LASTING_MODULES):
             del sys.modules[name]
     audit_hook.Hook(readable, writable).install(guard == "landlock")
-    {"script": run_script, "worker": run_worker}[kind](command)
+    runners = {"script": run_script, "call": run_call, "worker": run_worker}
+    runners[kind](command)

@@ -37,6 +37,7 @@ class Ending(NamedTuple):
     status: int
     seconds: float  # Processor time.
     timed_out: bool
+    flooded: bool  # Did it print more than MAX_OUTPUT?
     hindrance: str = ""  # How the sandbox got in the program's way, if it did.
 
     @property
@@ -74,7 +75,7 @@ class Clock:
 
 
 class Runner:
-    """Runs programs from any thread, between `start` and `stop`.
+    """Runs programs from any thread, within a `with` block.
 
     The programs are detached from the terminal, so keys such as Ctrl-C reach
     only the grader. The runner then ends or pauses the programs itself.
@@ -85,7 +86,7 @@ class Runner:
         self.clocks: set[Clock] = set()
         self.stopped = False
 
-    def start(self) -> None:
+    def __enter__(self) -> None:
         interrupt = signal.default_int_handler
         for name in ("SIGTERM", "SIGHUP", "SIGQUIT", "SIGBREAK", "SIGTSTP"):
             number = getattr(signal, name, None)
@@ -94,7 +95,7 @@ class Runner:
                 signal.signal(number, self.suspend if pauses else interrupt)
         threading.Thread(target=self.watch, daemon=True).start()
 
-    def stop(self) -> None:
+    def __exit__(self, *fault: object) -> None:
         with self.lock:
             self.stopped = True
             for clock in self.clocks:
@@ -153,8 +154,14 @@ class Runner:
         for reader in readers:
             reader.join(LAST_OUTPUT_WAIT)
         clock.worked = max(clock.worked, seconds)
+        flooded = max(len(out), len(err)) > MAX_OUTPUT
         return Ending(
-            bytes(out), bytes(err), status, clock.worked, clock.is_over()
+            bytes(out),
+            bytes(err),
+            status,
+            clock.worked,
+            clock.is_over(),
+            flooded,
         )
 
 

@@ -1,0 +1,176 @@
+"""Work out what each program is given: its command, its input and its call."""
+
+from __future__ import annotations
+
+import os
+import re
+import shlex
+import shutil
+import sys
+from pathlib import PurePath
+from typing import NamedTuple
+
+from common.program import InputError
+
+from .assignment import Board
+from .convention import USUAL_SCRIPT, Convention
+from .sandbox.permissions import is_python
+from .templates import EXAMPLE, field_names, fill, with_line_breaks
+
+BOARD_FILE = "input.txt"
+
+# These stand for the two paths until a command has been split into words, so a
+# path with spaces stays one word. No real argument can contain a NUL.
+SUBMISSION, BOARD = "\0submission", "\0board"
+
+FLAGS_WITH_A_VALUE = "-W", "-X"  # Of Python.
+
+
+class Task(NamedTuple):
+    """What every program is given for one board."""
+
+    board: Board
+    words: list[str]  # The command, as the teacher wrote it.
+    input: str
+    call: str
+
+    def shown(self, script: str) -> str:
+        """The command or the call, for a person to read."""
+        return self.call or shlex.join(
+            with_paths(self.words, script, BOARD_FILE)
+        )
+
+
+def with_paths(words: list[str], submission: str, board: str) -> list[str]:
+    return [
+        word.replace(BOARD, board).replace(SUBMISSION, submission)
+        for word in words
+    ]
+
+
+def task_for(board: Board, convention: Convention) -> Task:
+    return Task(
+        board,
+        words_for(board, convention),
+        input_for(board, convention),
+        call_for(board, convention),
+    )
+
+
+def words_for(board: Board, convention: Convention) -> list[str]:
+    if not convention.command:
+        return ["python", SUBMISSION, BOARD_FILE]
+    paths = {"submission": SUBMISSION, "board": BOARD}
+    text = fill("--command", convention.command, board, **paths)
+    if SUBMISSION not in text:
+        raise InputError(
+            "--command does not name the student's program: put {submission} in"
+            " it, as in 'java {submission} {board}'"
+        )
+    if os.name == "nt":  # There, a backslash is part of a path.
+        text = text.replace("\\", "\\\\")
+    try:
+        return shlex.split(text)
+    except ValueError:
+        raise InputError("--command ends inside quotes: close them") from None
+
+
+def input_for(board: Board, convention: Convention) -> str:
+    if not convention.input:
+        return board.text
+    text = fill("--input", with_line_breaks(convention.input), board)
+    templates = convention.input, convention.command, convention.call
+    if not any("start" in field_names(it) for it in templates):
+        raise InputError(
+            f"--input leaves out the board: add a field such as {EXAMPLE}"
+        )
+    return text if text.endswith("\n") else f"{text}\n"
+
+
+def call_for(board: Board, convention: Convention) -> str:
+    # Within Python's quotes, a line break is written \n.
+    call = fill("--call", convention.call, board).strip().replace("\n", r"\n")
+    try:
+        compile(call or "None", "--call", "eval")
+    except SyntaxError:
+        raise InputError(
+            f"--call: {call[:60]} is not a Python expression: write one such as"
+            ' "solve({start:[1, 2, 3, 0]})"'
+        ) from None
+    return call
+
+
+class Command:
+    """The program that a command starts, and the teacher's files that it names."""
+
+    def __init__(self, convention: Convention, example: Task) -> None:
+        """`example` may be any board's task, since they differ only in fields."""
+        program, *rest = example.words
+        self.program = program
+        if not convention.command:
+            self.program = sys.executable
+        elif SUBMISSION not in program:
+            self.program = find_program(program, convention.folder)
+
+        # A run starts in a scratch folder, so it needs these files' full paths.
+        own_files = BOARD_FILE, convention.answer
+        self.files = {
+            word: os.path.abspath(path)
+            for word in rest
+            if word in convention.command and word not in own_files
+            if os.path.isfile(path := os.path.join(convention.folder, word))
+        }
+
+        # If Python runs the submission itself, the audit hook can go in there.
+        flags = python_flags(rest)
+        first = "".join(rest[len(flags) :][:1])
+        is_hooked = not convention.command or is_python(self.program)
+        is_hooked = is_hooked and first.startswith(SUBMISSION)
+        self.python = [self.program, *flags] if is_hooked else []
+
+        # The ending of the file that {submission} stands for. With None, it
+        # stands for all that the student handed in.
+        self.suffix: str | None = None
+        if is_hooked and first == SUBMISSION:
+            self.suffix = ".py"
+        elif convention.call:
+            raise InputError(
+                "--call needs a Python script: write --command as"
+                " 'python3 {submission}'"
+            )
+        elif convention.script != USUAL_SCRIPT and SUBMISSION in example.words:
+            self.suffix = PurePath(convention.script).suffix.lower()
+
+    @property
+    def tools(self) -> list[str]:
+        """The teacher's files that a run must be able to read."""
+        is_students = SUBMISSION in self.program
+        program = [] if self.python or is_students else [self.program]
+        return [*program, *self.files.values()]
+
+    def words(self, task: Task, submission: str, board: str) -> list[str]:
+        """One run's command, without the part that is in `self.python`."""
+        rest = (self.files.get(word, word) for word in task.words[1:])
+        words = [self.program, *rest][len(self.python) :]
+        return with_paths(words, submission, board)
+
+
+def find_program(name: str, folder: str) -> str:
+    program = shutil.which(
+        os.path.join(folder, name) if os.path.dirname(name) else name
+    )
+    # Windows would start a shell for these two kinds of file.
+    if not program or program.lower().endswith((".cmd", ".bat")):
+        raise InputError(
+            f"--command: cannot run {name}: give the path of a program that"
+            " starts without a shell"
+        )
+    return os.path.abspath(program)
+
+
+def python_flags(words: list[str]) -> list[str]:
+    """The words that come before the script, such as `-u` or `-W ignore`."""
+    count = 0
+    while count < len(words) and re.match("-(?![cm])", words[count]):
+        count += 2 if words[count] in FLAGS_WITH_A_VALUE else 1
+    return words[:count]

@@ -1,0 +1,168 @@
+"""Who handed in what: the entries of SUBMISSIONS, sorted by student.
+
+An *entry* is one file or folder at the top of SUBMISSIONS. A student may have
+several, since Canvas gives each uploaded file an entry of its own.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path, PurePath
+from typing import NamedTuple
+
+from common.program import InputError
+
+from . import archives
+from .archives import File, Unusable, files_under, is_zip, without_wrapper
+from .assignment import CLUTTER, listing
+from .convention import USUAL_SCRIPT
+from .courses import canvas, read_name
+from .courses.upload import ClassList
+from .ledger import LEDGER
+from .students import Student
+
+GRADESCOPE_INDEX = "submission_metadata.yml"
+
+
+class Entry(NamedTuple):
+    student: Student
+    name: (
+        str  # For a file from a course system, the name that the student gave.
+    )
+    files: Iterable[
+        File
+    ]  # Their paths are within the entry: a file's is empty.
+    is_file: bool
+
+
+class Work(NamedTuple):
+    """All that one student handed in."""
+
+    student: Student
+    entries: list[Entry]
+
+
+def one_students_work(source: Path, student: Student, ours: set[Path]) -> Work:
+    """All of `source`, except the files in `ours`, which are the teacher's."""
+    source.stat()  # Raises OSError if there is no such file.
+    files = files_under(source, ours)
+    return Work(student, [Entry(student, source.name, files, source.is_file())])
+
+
+def work_of_class(
+    source: Path, ours: set[Path], script: str, class_list: ClassList | None
+) -> list[Work]:
+    by_student: dict[str, list[Entry]] = {}
+    for entry in entries_in(source, ours, script):
+        student = entry.student
+        scripts = {PurePath(it).stem.lower() for it in (script, USUAL_SCRIPT)}
+        if not student.system and student.name.lower() in scripts:
+            raise InputError(
+                f"{entry.name} is named after the assignment, so it does not say"
+                " whose work it is: grade it by itself, with --student NAME"
+            )
+        by_student.setdefault(student.key, []).append(entry)
+    if not by_student:
+        raise InputError(
+            f"{source} has no submissions: give the class's folder or zip"
+        )
+    return [work_of(own, class_list) for _, own in sorted(by_student.items())]
+
+
+def work_of(entries: list[Entry], class_list: ClassList | None) -> Work:
+    """Put one student's entries together, and undo Canvas's renaming."""
+    student = max(
+        (entry.student for entry in entries), key=lambda it: it.system
+    )
+    # Canvas numbers each file anew. So a number that all the files share is
+    # the student's id, and one that differs between them is not.
+    if len({entry.student.other_id for entry in entries}) > 1:
+        student = student._replace(other_id="")
+    is_shifted = bool(student.other_id) and (
+        class_list.own_id(student) == student.other_id
+        if class_list
+        else len(entries) > 1
+    )
+    renamed = []
+    for entry in entries:
+        if entry.student.system == canvas.SYSTEM:
+            files = list(entry.files)
+            for name in canvas.own_names(entry.name, is_shifted):
+                renamed.append(entry._replace(name=name, files=files))
+        else:
+            renamed.append(entry)
+    return Work(student, renamed)
+
+
+def entries_in(source: Path, ours: set[Path], script: str) -> Iterator[Entry]:
+    source.stat()  # Raises OSError if there is no such file.
+    if read_name(source.resolve().name, source.is_file()):
+        paths = [source.resolve()]
+    elif source.is_dir():
+        paths = paths_of_students(source, ours)
+    elif is_zip(source.name):
+        yield from entries_in_zip(source, script)
+        return
+    else:
+        paths = [source]
+    for path in paths:
+        yield entry_of(path.name, files_under(path, ours), not path.is_dir())
+
+
+def paths_of_students(folder: Path, ours: set[Path]) -> list[Path]:
+    paths = [path for path in listing(folder) if not is_ours(path, ours)]
+    if len(paths) == 1 and paths[0].is_dir():
+        # A download may have been unpacked into a folder of its own.
+        inner = listing(paths[0])
+        if any(is_from_a_course(it.name, it.is_file()) for it in inner):
+            paths = [path for path in inner if not is_ours(path, ours)]
+    return [path for path in paths if path.name != GRADESCOPE_INDEX]
+
+
+def is_ours(path: Path, ours: set[Path]) -> bool:
+    """Is this the teacher's: marks, boards, or a folder with nothing else?"""
+    place = path.resolve()
+    if place in ours or (path / LEDGER).exists():
+        return True
+    holds_ours = any(place in it.parents for it in ours)
+    return holds_ours and not any(files_under(path, ours))
+
+
+def is_from_a_course(name: str, is_file: bool) -> bool:
+    return name == GRADESCOPE_INDEX or bool(read_name(name, is_file))
+
+
+def entries_in_zip(source: Path, script: str) -> Iterator[Entry]:
+    try:
+        files = archives.within(
+            archives.FOR_A_CLASS, archives.files_in_zip(source)
+        )
+    except Unusable as fault:
+        raise InputError(f"{source}: {fault}") from None
+    inner = without_wrapper(files)
+    tops = {(file.parts[0], len(file.parts) == 1) for file in inner}
+    is_moodles = bool(files and read_name(files[0].parts[0], is_file=False))
+    if not is_moodles:
+        if any(name.lower() == script.lower() for name, _ in tops):
+            # The script is at the top, so this is one student's own zip.
+            yield Entry(Student(source.stem), source.name, inner, False)
+            return
+        if len(tops) > 1 or any(is_from_a_course(*top) for top in tops):
+            files = inner
+    by_name: dict[str, list[File]] = {}
+    for file in files:
+        by_name.setdefault(file.parts[0], []).append(file.at(*file.parts[1:]))
+    for name, own in by_name.items():
+        if not re.match(CLUTTER, name) and name != GRADESCOPE_INDEX:
+            yield entry_of(name, own, is_file=not own[0].parts)
+
+
+def entry_of(name: str, files: Iterable[File], is_file: bool) -> Entry:
+    if found := read_name(name, is_file):
+        student, own_name = found
+        return Entry(
+            student, archives.safe_name(own_name or name), files, is_file
+        )
+    student = Student(PurePath(name).stem if is_file else name)
+    return Entry(student, name, files, is_file)

@@ -1,0 +1,183 @@
+"""The letter for each student: their score, and why each point was lost."""
+
+from __future__ import annotations
+
+import re
+import textwrap
+from collections.abc import Iterable, Iterator
+
+from common import tile_game
+from common.boards import has_own_goal
+
+from .assignment import Board
+from .gradebook import Gradebook
+from .marks import Mark, Run
+from .scores import NOT_RUN, BoardScore, Result
+
+# How much of a program's output to quote.
+LONGEST_LINE = 200
+MOST_LINES = 12
+LINES_AROUND_A_FAULT = 5
+LONGEST_STDERR = 2**16  # Bytes, from the end.
+MOST_ROWS = 100  # Of a board or an input.
+
+# A frame of a traceback whose file is not the student's, with its lines of code.
+# The sandbox has shortened the paths of the student's own files to ./NAME.
+FOREIGN_FRAME = r'(?m)^  File "(?!\.[/\\]).*\n(?:    .*\n)*'
+
+VERDICTS_IN_WORDS = {
+    "shortest": "a shortest answer",
+    "longer": "a right answer, but not a shortest one",
+    "wrong": "a wrong answer",
+    "unreadable": "the grader could not judge this run",
+    "timeout": "out of time",
+    "crash": "the program crashed",
+    NOT_RUN: "not run",
+}
+
+
+def letter(result: Result, boards: list[Board], gradebook: Gradebook) -> str:
+    lines = [
+        f"Feedback for {result.student.key}",
+        "",
+        f"Score: {result.score:g} out of 100",
+    ]
+    if result.review:
+        lines.append(
+            "A person has yet to review this work, so the score may change."
+        )
+    if result.problem:
+        lines.append(f"Your submission could not be run: {result.problem}.")
+    if result.note:
+        lines.append(f"Reviewer's note: {result.note}")
+    lines += ["", "Each board is worth 1 point.", "", *table(result.boards)]
+
+    for board, score in zip(boards, result.boards):
+        key = result.student.key, board.name
+        section: list[str] = []
+        if score.credit < 1 and score.verdict not in (NOT_RUN, "shortest"):
+            run = gradebook.kept(key)
+            section += question(board, run)
+            section += explanation(
+                score, gradebook.ledger.records[key].mark, run
+            )
+        if score.is_reviewed and (section or score.note):
+            section += [
+                "",
+                f"The reviewer gave this board {score.credit:g} of 1 point.",
+            ]
+        if score.note:
+            section += ["", f"Reviewer's note: {score.note}"]
+        if section:
+            lines += [
+                "",
+                f"==== {board.name}: {score.credit:g} of 1 point ====",
+                *section,
+            ]
+    return "".join(f"{tile_game.printable(line).rstrip()}\n" for line in lines)
+
+
+def table(scores: list[BoardScore]) -> Iterator[str]:
+    width = max(len(score.name) for score in scores)
+    for score in scores:
+        verdict = VERDICTS_IN_WORDS[score.verdict]
+        if score.is_reviewed:
+            verdict = "credit given by the reviewer"
+        yield f"    {score.name:{width}}  {score.credit:<4g}  {verdict}"
+
+
+def quoted(title: str, lines: Iterable[str]) -> list[str]:
+    """A title, and below it some lines that are indented and cut to length."""
+    cut = (
+        line[:LONGEST_LINE] + "..." * (len(line) > LONGEST_LINE)
+        for line in lines
+    )
+    return ["", title, "", *(f"    {line.expandtabs(4)}" for line in cut)]
+
+
+def question(board: Board, run: Run | None) -> Iterator[str]:
+    """The board, and what the program was given."""
+    shown = board.text
+    if puzzle := board.puzzle:
+        shown = tile_game.format_board(puzzle.width, puzzle.start)
+    yield from quoted("The board:", shown.splitlines()[:MOST_ROWS])
+    if puzzle and has_own_goal(puzzle):
+        goal = tile_game.format_board(puzzle.width, puzzle.goal)
+        yield from quoted("The goal:", goal.splitlines()[:MOST_ROWS])
+    given = (run and run.facts.input) or board.text
+    if given.splitlines() != shown.splitlines():
+        yield from quoted(
+            "Your program's input:", given.splitlines()[:MOST_ROWS]
+        )
+    if run and run.facts.command:
+        yield from quoted(
+            "Your program was run as:", run.facts.command.splitlines()
+        )
+
+
+def explanation(score: BoardScore, mark: Mark, run: Run | None) -> list[str]:
+    if not run:
+        return paragraph(f"The verdict was: {score.in_words}.")
+    if score.verdict == "longer":
+        best = f"The shortest has {mark.shortest}."
+        return paragraph(
+            f"Your solution is right, and has {mark.moves} moves. "
+            + ("There is a shorter one." if mark.shortest is None else best)
+        )
+    if score.verdict == "timeout":
+        limit = run.facts.timeout
+        return paragraph(
+            "Your program did not finish in time."
+            + (
+                f" The limit was {limit:g} s of processor time."
+                if limit
+                else ""
+            )
+        )
+    if score.verdict == "crash":
+        ending = paragraph(f"Your program crashed ({score.cause}).")
+        lines = error_lines(run.err)
+        return ending + (
+            quoted("Its last messages were:", lines) if lines else []
+        )
+    return fault_in_answer(score, run)
+
+
+def fault_in_answer(score: BoardScore, run: Run) -> list[str]:
+    """Say why an answer is wrong or cannot be judged, and quote the place."""
+    opening = "Your answer is wrong"
+    if score.verdict != "wrong":
+        opening = "The grader could not judge this run"
+    lines = run.answer.decode(errors="replace").splitlines()
+    found = re.match(r"line (\d+): (.*)", score.cause)
+    if not found or not 0 < int(found[1]) <= len(lines):
+        text = paragraph(f"{opening}: {found[2] if found else score.cause}.")
+        start = lines[:MOST_LINES]
+        return text + (quoted("Your answer began:", start) if start else [])
+
+    at = int(found[1])
+    first = max(1, at - LINES_AROUND_A_FAULT)
+    last = min(len(lines), at + LINES_AROUND_A_FAULT)
+    numbered = (
+        f"{'>' if number == at else ' '} {number:{len(str(last))}} | {lines[number - 1]}"
+        for number in range(first, last + 1)
+    )
+    text = paragraph(f"{opening} at line {at} of your output: {found[2]}.")
+    return text + quoted("That line is marked with >:", numbered)
+
+
+def error_lines(err: bytes) -> list[str]:
+    """The end of stderr. Of a traceback, only the student's own frames stay."""
+    text = err[-LONGEST_STDERR:].decode(errors="replace").replace("\r\n", "\n")
+    return (
+        re.sub(FOREIGN_FRAME, "", text).strip("\n").splitlines()[-MOST_LINES:]
+    )
+
+
+def paragraph(text: str) -> list[str]:
+    return [
+        "",
+        *textwrap.wrap(
+            text, 79, break_long_words=False, break_on_hyphens=False
+        ),
+    ]

@@ -1,0 +1,217 @@
+"""Turn the options into a plan: which submissions to run, and how.
+
+Making the plan finds every mistake in the options, before anything is run or
+written.
+"""
+
+from __future__ import annotations
+
+from argparse import Namespace
+from pathlib import Path
+from typing import NamedTuple
+
+from common.program import InputError, warn
+
+from .assignment import Board
+from .command import Command, Task, task_for
+from .convention import Convention, as_options, updated
+from .courses import gradescope
+from .entries import Work, one_students_work, work_of_class
+from .ledger import Ledger
+from .options import given_convention
+from .roster import Roster
+from .sandbox.process import usable_processors
+from .scripts import ScriptFinder
+from .students import Student
+from .submissions import Submission, unpack
+
+
+class Plan(NamedTuple):
+    convention: Convention
+    command: Command
+    tasks: list[Task]  # One for each board.
+    submissions: list[Submission]
+    private: list[Path]  # What no run may read.
+    jobs: int
+    notices: list[str]  # What to tell the teacher before the runs begin.
+
+    @property
+    def runnable(self) -> list[Submission]:
+        return [it for it in self.submissions if not it.problem]
+
+
+def make_plan(
+    options: Namespace,
+    boards: list[Board],
+    roster: Roster,
+    dropped: list[Student],
+    stage: Path,
+) -> Plan:
+    """The submissions are unpacked into the temporary folder `stage`."""
+    student = only_student(options, roster)
+    notices: list[str] = []
+    convention = choose_convention(options, roster.ledger, student, notices)
+    if options.gradescope:
+        convention = fit_to_gradescope(convention, options, len(boards))
+    tasks = [task_for(board, convention) for board in boards]
+    command = Command(convention, tasks[0])
+
+    extras = [Path(extra) for extra in convention.extras]
+    private = private_paths(options)
+    check_extras(extras, private)
+    ours = {path.resolve() for path in (*teachers_paths(options), *extras)}
+    if student:
+        if options.student:
+            is_new = student.key not in roster.ledger.students
+            status = (
+                "is new to the marks" if is_new else "is in the marks already"
+            )
+            notices.append(f"Grading {student.key}, who {status}.")
+        class_work = [one_students_work(options.submissions, student, ours)]
+    else:
+        class_work = work_of_class(
+            options.submissions, ours, convention.script, roster.class_list
+        )
+        class_work = not_skipped(class_work, roster, dropped, notices)
+    roster.check_case([work.student for work in class_work], dropped)
+    notices += merging_notices(class_work)
+
+    finder = ScriptFinder(convention.script, command.suffix, extras)
+    submissions = [
+        unpack(work, stage / str(number), finder)
+        for number, work in enumerate(class_work)
+    ]
+    return Plan(
+        convention,
+        command,
+        tasks,
+        submissions,
+        private,
+        count_jobs(options),
+        notices,
+    )
+
+
+def only_student(options: Namespace, roster: Roster) -> Student | None:
+    """The student whose work SUBMISSIONS is, or None if it is a class's."""
+    if options.student:
+        return roster.for_option(options.student.strip())
+    if options.gradescope:
+        source = options.submissions.resolve()
+        return Student(source.name if source.is_dir() else source.stem)
+    return None
+
+
+def choose_convention(
+    options: Namespace,
+    ledger: Ledger,
+    student: Student | None,
+    notices: list[str],
+) -> Convention:
+    """Combine the given options with those that the ledger remembers."""
+    given, remembered = given_convention(options), ledger.convention or {}
+    if unsaid := as_options(
+        {k: it for k, it in remembered.items() if k not in given}
+    ):
+        notices.append(
+            f"Using the options that {options.out} remembers: {unsaid}"
+        )
+    settings = updated(remembered, given)
+    # Options for one student's sake must not change how the rest are graded.
+    is_exception = student and ledger.students.keys() - {student.key}
+    if ledger.convention is None or not is_exception:
+        ledger.convention = settings
+    return Convention(**settings)
+
+
+def fit_to_gradescope(
+    convention: Convention, options: Namespace, boards: int
+) -> Convention:
+    """Lower the limits to fit Gradescope's own, unless the teacher gave them."""
+    timeout = min(convention.timeout, gradescope.fitting_timeout(boards))
+    memory = min(convention.memory, gradescope.MEGABYTES)
+    return convention._replace(
+        timeout=options.timeout or timeout, memory=options.memory or memory
+    )
+
+
+def count_jobs(options: Namespace) -> int:
+    processors = usable_processors()
+    jobs: int = options.jobs or (1 if options.gradescope else processors)
+    if jobs > processors:
+        warn(f"using --jobs {processors}: there are no more processors")
+    return min(jobs, processors)
+
+
+def teachers_paths(options: Namespace) -> list[Path]:
+    """Files and folders that are no student's, even if SUBMISSIONS holds them."""
+    paths = [options.boards, Path(f"{options.boards}_sol"), options.out]
+    paths += [options.sheet, options.gradescope, *options.option_files]
+    return [path for path in paths if path]
+
+
+def private_paths(options: Namespace) -> list[Path]:
+    """If a board or a submission is a link, what it leads to is private too."""
+    folders = [
+        it for it in (options.boards, options.submissions) if it.is_dir()
+    ]
+    links = [
+        it for folder in folders for it in folder.iterdir() if it.is_symlink()
+    ]
+    return [*teachers_paths(options), options.submissions, *links]
+
+
+def check_extras(extras: list[Path], private: list[Path]) -> None:
+    for extra in extras:
+        if not extra.exists():
+            raise InputError(
+                f"--with {extra} does not exist: give its path again"
+            )
+        if any(it.resolve().is_relative_to(extra.resolve()) for it in private):
+            raise InputError(
+                f"--with {extra} would give away the answers, the marks or the"
+                " class's work: name only the files that students need"
+            )
+
+
+def not_skipped(
+    class_work: list[Work],
+    roster: Roster,
+    dropped: list[Student],
+    notices: list[str],
+) -> list[Work]:
+    """Leave out the students who were graded with --student, or are being dropped.
+
+    A student who is both is graded from the class's work again. That is how
+    --drop undoes --student.
+    """
+    leaving = {student.key for student in dropped}
+    kept, skipped = [], []
+    for work in class_work:
+        named = roster.named_as(work.student)
+        if named and named not in leaving:
+            skipped.append(work.student.key)
+        elif not named and work.student.key in leaving:
+            notices.append(
+                f"{work.student.key} is still in SUBMISSIONS, and will be graded"
+                " next time unless you remove that entry."
+            )
+        else:
+            kept.append(work)
+    if skipped:
+        notices.append(
+            f"Skipped, to keep the marks that --student gave: {', '.join(skipped)}."
+            " To undo that, add --drop NAME."
+        )
+    return kept
+
+
+def merging_notices(class_work: list[Work]) -> list[str]:
+    """Only a course system's id proves that two entries are one student's."""
+    return [
+        f"{' and '.join(entry.name for entry in work.entries)} were taken to be"
+        f" the work of one student, {work.student.key}."
+        for work in class_work
+        if len(work.entries) > 1
+        and not all(entry.student.system for entry in work.entries)
+    ]

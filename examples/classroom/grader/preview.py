@@ -1,0 +1,40 @@
+"""Show what the programs would be given, without running them. This is --preview."""
+
+from __future__ import annotations
+
+from common.program import say
+
+from .command import BOARD_FILE
+from .plan import Plan
+
+
+def show_preview(plan: Plan) -> None:
+    convention = plan.convention
+    for notice in plan.notices:
+        say(notice)
+    say(
+        "The file or folder to run for each student, shown as SUBMISSION below:"
+    )
+    for student, _, target, problem in plan.submissions:
+        choice = f"none, because {problem}" if problem else target.as_posix()
+        say(f"    {student.key}: {choice}")
+
+    stdin = ", and standard input," if convention.stdin else ""
+    for task in plan.tasks:
+        say("")
+        say(
+            f"On the board {task.board.name}, the {'call' if task.call else 'command'} is:"
+        )
+        for line in task.shown("SUBMISSION").splitlines():
+            say(f"    {line}")
+        say(f"and {BOARD_FILE}{stdin} will hold:")
+        for line in task.input.splitlines():
+            say(f"    {line}")
+
+    answer = "what the program prints"
+    if convention.answer:
+        answer = f"the file {convention.answer}"
+    elif convention.call:
+        answer = "what the call prints and returns"
+    say("")
+    say(f"The answer is {answer}. Nothing was run.")

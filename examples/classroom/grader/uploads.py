@@ -1,0 +1,55 @@
+"""Write the file that a course system takes, and tell the teacher about it."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from common.program import say
+
+from .assignment import Board
+from .courses import gradescope
+from .courses.upload import ClassList
+from .feedback import letter
+from .folder import Folder
+from .gradebook import UPLOAD, Gradebook
+from .scores import Result
+
+
+def claim_uploads(
+    gradebook: Gradebook, has_sheet: bool, results: Path | None
+) -> None:
+    """Check early that the files can be written. `results` is for Gradescope."""
+    if has_sheet:
+        gradebook.folder.claim([UPLOAD])
+    if results:
+        Folder(results.parent).claim([results.name])
+
+
+def write_upload(
+    class_list: ClassList, results: list[Result], gradebook: Gradebook
+) -> None:
+    upload = class_list.upload(results)
+    gradebook.folder.write(UPLOAD, upload.data)
+    say(f"Upload {gradebook.path / UPLOAD}")
+    for who in upload.left_out:
+        say(f"Left out: {who}")
+    if upload.advice:
+        say(upload.advice)
+
+
+def explain_old_upload(gradebook: Gradebook) -> None:
+    path = gradebook.path / UPLOAD
+    if path.exists():
+        say(
+            f"{path} has your edits, so it was kept, but its grades may be out of date."
+        )
+    else:
+        say(f"{path} was removed, because its grades may be out of date.")
+    say("To get a new one, run the grader with --rejudge and --sheet.")
+
+
+def write_gradescope(
+    path: Path, result: Result, boards: list[Board], gradebook: Gradebook
+) -> None:
+    data = gradescope.results_json(result, letter(result, boards, gradebook))
+    Folder(path.parent).write(path.name, data)

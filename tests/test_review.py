@@ -1,0 +1,167 @@
+"""Who goes to review, and what a reviewer's credits do."""
+
+from tests.support.classroom import (
+    ANY_ROW,
+    CRASH,
+    LONGER,
+    RIGHT,
+    VAGUE,
+    GradingCase,
+)
+
+
+class NoRightPathTest(GradingCase):
+    def setUp(self):
+        super().setUp()
+        self.write("boards/b.txt", ".1")
+        self.write("boards/solved.txt", "1.")
+        self.write("boards/unsolvable.txt", "21.")
+
+    def test_such_a_student_is_one_row_that_one_credit_settles(self):
+        self.hand_in(
+            {
+                "asks.py": "input('File name? ')",
+                "denies.py": "print('No solution')",
+                "empty.py": "",
+                "partly.py": RIGHT,
+            }
+        )
+        grades = self.grade()
+        self.assertEqual(
+            grades,
+            {
+                "asks": (0, 4),
+                "denies": (25, 4),
+                "empty": (25, 4),
+                "partly": (25, 0),
+            },
+        )
+        self.assertEqual([it["board"] for it in self.rows("review")], [""] * 3)
+        self.assertIn("EOFError", self.column("review", "cause")["asks"])
+        self.assertIn("Most of the class (3 of 4)", self.out)
+
+        self.review("asks,,1,", "denies,,0,", "empty,,0.5,", "empty,b.txt,0.9,")
+        settled = {
+            "asks": (100, 0),
+            "denies": (0, 0),
+            "empty": (60, 0),
+            "partly": (25, 0),
+        }
+        self.assertEqual(self.grade("--rejudge"), settled)
+        self.assertEqual(self.grade(), settled)
+        self.assertNotIn("Most of the class", self.out)
+
+    def test_the_row_has_the_most_common_cause(self):
+        self.write("boards/c.txt", "...1")
+        self.hand_in(
+            {
+                "ann.py": f"assert open('input.txt').read() == '..1'\n{VAGUE}",
+                "bob.py": ANY_ROW,
+            }
+        )
+        self.grade()
+        self.assertIn(
+            "crash (exit status 1: AssertionError)",
+            self.column("review", "cause")["ann"],
+        )
+        self.assertNotIn("Most of the class", self.out)
+
+    def test_a_credit_for_all_boards_is_for_one_submission(self):
+        for first, second in (CRASH, ANY_ROW), (ANY_ROW, None), (None, ANY_ROW):
+            for code in first, second:
+                source = self.write(
+                    "work.py" if code else "work.zip", code or "PK"
+                )
+                score, review = self.grade("--student", "ann", source=source)[
+                    "ann"
+                ]
+                if code is second:
+                    self.assertEqual(
+                        (score, review), (75, 0) if code else (0, 4)
+                    )
+                self.review("ann,,0.1,")
+
+    def test_a_new_board_does_not_cancel_it(self):
+        self.hand_in({"ann.py": CRASH})
+        self.grade()
+        self.review("ann,,0.5,")
+        self.write("boards/c.txt", "...1")
+        self.assertEqual(self.grade(), {"ann": (50, 0)})
+
+
+class CreditTest(GradingCase):
+    def setUp(self):
+        super().setUp()
+        self.hand_in({"Zo\xeb.py": VAGUE, "007.pdf": "", "cy.py": LONGER})
+        self.grade()
+
+    def save(self, *rows):
+        """As Excel does in much of Europe."""
+        lines = [
+            "\ufeffstudent;board;cause;output;credit;note;checked by",
+            *rows,
+        ]
+        self.write("marks/review.csv", "\r\n".join(lines))
+
+    def test_a_credit_holds_until_the_output_changes(self):
+        self.assertEqual(
+            list(self.column("review", "output")), ["'007", "Zo\xeb"]
+        )
+        output = self.folder / self.column("review", "output")["Zo\xeb"]
+        self.assertEqual(output.read_text(), "done\n")
+        self.save(
+            'Zo\xeb;a.txt;;;0,75;"fine; I think";me',
+            "'007;a.txt;;;1",
+            ";;;",
+            "cy;a.txt;;;0",
+        )
+        grades = {"'007": (100, 0), "Zo\xeb": (75, 0), "cy": (0, 0)}
+        self.assertEqual(self.grade("--rejudge"), grades)
+        self.assertEqual(self.grade(), grades)
+        self.assertIn(
+            "fine; I think", self.column("grades", "feedback")["Zo\xeb"]
+        )
+        self.hand_in({"Zo\xeb.py": "print('finished')"})
+        self.assertEqual(self.grade(), {**grades, "Zo\xeb": (0, 1)})
+        self.assertRegex(
+            self.column("review", "note")["Zo\xeb"], "^fine; I think.*0,75"
+        )
+        self.assertEqual(self.column("review", "checked by")["Zo\xeb"], "me")
+        self.assertNotIn("fine", self.column("grades", "feedback")["Zo\xeb"])
+
+    def test_stderr_counts_only_if_there_is_no_other_output(self):
+        self.hand_in(
+            {"ann.py": "exit('1 L 1 L')", "bob.py": VAGUE + "exit('in 3 s')"}
+        )
+        self.grade()
+        self.review("ann,a.txt,1,", "bob,a.txt,1,")
+        self.hand_in(
+            {"ann.py": "exit('broken')", "bob.py": VAGUE + "exit('in 4 s')"}
+        )
+        grades = self.grade()
+        self.assertEqual((grades["ann"], grades["bob"]), ((0, 1), (100, 0)))
+
+    def test_one_unreadable_run_is_a_row_of_its_own(self):
+        self.write("boards/b.txt", ".1")
+        code = (
+            "print('1 L 1 L' if open('input.txt').read() == '..1' else 'done')"
+        )
+        self.assertEqual(
+            self.grade(source=self.write("di.py", code))["di"], (50, 1)
+        )
+        self.assertEqual(self.column("review", "board")["di"], "b.txt")
+
+    def test_a_bad_row_is_named_and_nothing_is_rewritten(self):
+        for row in (
+            "cy;a.txt;;;1,5",
+            "cy;a.txt;;;-1",
+            "cy;a.txt;;;nan",
+            "di;a.txt;;;1",
+            "cy;z.txt;;;1",
+            "007;a.txt;;;0",
+        ):
+            self.save("007;a.txt;;;1", row)
+            self.assert_refused(self.attempt(), "review.csv: row 3")
+            self.assertIn(
+                row, (self.folder / "marks/review.csv").read_text("utf-8")
+            )

@@ -1,0 +1,204 @@
+"""Each mark goes to the right student, and is for that student's own code."""
+
+import subprocess
+
+from tests.support import ROOT
+from tests.support.classroom import CRASH, LONGER, RIGHT, GradingCase, zipped
+
+SOLVER = (ROOT / "tile_game.py").read_text()
+RELEASES = "4dcc689", "7a0eb0b", "c3ff757", "f7408ac"
+
+
+class OneStudentTest(GradingCase):
+    def test_a_file_a_folder_or_a_zip(self):
+        self.write("bob/helper.py", LONGER)
+        sources = {
+            "ann": self.write("ann/tile_game.py", RIGHT),
+            "bob": self.write("bob/main.py", "import helper").parent,
+            "cy": self.write(
+                "work.zip", zipped({"a.py": "import b", "b.py": RIGHT})
+            ),
+        }
+        for name, source in sources.items():
+            grades = self.grade("--student", name, source=source)
+        self.assertEqual(
+            grades, {"ann": (100, 0), "bob": (50, 0), "cy": (100, 0)}
+        )
+
+    def test_the_assignments_name_is_nobodys(self):
+        file = self.write("ann/Tile_Game.py", RIGHT)
+        archive = self.write("tile_game.zip", zipped({"tile_game.py": RIGHT}))
+        for source in file, file.parent, archive:
+            self.assert_refused(self.attempt(source=source), "--student")
+        own = self.write("driver.py", RIGHT)
+        self.assert_refused(
+            self.attempt("--script", "driver.py", source=own), "--student"
+        )
+        self.assertFalse((self.folder / "marks").exists())
+
+    def test_a_corrected_file_is_kept_until_the_student_is_dropped(self):
+        self.hand_in({"ann.py": CRASH, "bob.py": LONGER})
+        before = self.grade()
+        fixed = self.write("fixed/tile_game.py", RIGHT)
+        for undo in ["--drop", "ann"], ["--drop", "ann", "--rejudge"]:
+            self.grade("--student", "ann", source=fixed)
+            self.assertEqual(self.grade(), {"ann": (100, 0), "bob": (50, 0)})
+            self.assertRegex(self.out, "Skipped.*: ann")
+            self.assertEqual(
+                "ann" in self.grade(*undo), "--rejudge" not in undo
+            )
+            self.assertEqual(self.grade(), before)
+
+    def test_dropping_leaves_nothing_of_a_student_and_all_of_the_rest(self):
+        self.hand_in({"ann.py": CRASH, "stray.py": CRASH})
+        self.grade()
+        self.review("ann,,1,seen", "stray,,0,")
+        self.assertEqual(self.grade("--drop", "stray"), {"ann": (100, 0)})
+        self.assertIn("stray is still in SUBMISSIONS", self.out)
+        self.assertEqual(self.column("review", "note"), {"ann": "seen"})
+        for path in (self.folder / "marks").rglob("*"):
+            self.assertNotIn("stray", path.name)
+            self.assertNotIn(
+                b"stray", path.read_bytes() if path.is_file() else b""
+            )
+
+
+class ClassTest(GradingCase):
+    def test_canvas_names_only_files(self):
+        files = {
+            "hw_3_1001_ann/a.py": RIGHT,
+            "hw_3_1002_bob/tile_game.py": LONGER,
+        }
+        self.hand_in(files)
+        grades = {"hw_3_1001_ann": (100, 0), "hw_3_1002_bob": (50, 0)}
+        for source in "class", self.write("class.zip", zipped(files)):
+            self.assertEqual(self.grade(source=source), grades)
+
+    def test_two_entries_are_never_merged_silently(self):
+        self.hand_in(
+            {
+                "ann.py": LONGER,
+                "ann/tile_game.py": RIGHT,
+                "bob.py": RIGHT,
+                "bob.pdf": "",
+                "cy_1/tile_game.py": RIGHT,
+                "cy_1_5_a.zip": zipped({"a.py": LONGER}),
+                "di_2/tile_game.py": RIGHT,
+                "di_2_6_a.py": LONGER,
+                "hw_3_1001_ed.zip": zipped({"tile_game.py": RIGHT}),
+                "hw_3_1002_flo.zip": zipped({"main.py": LONGER}),
+            }
+        )
+        grades = self.grade()
+        self.assertEqual(grades.pop("bob"), (100, 0))
+        self.assertIn("bob.pdf and bob.py were taken", self.out)
+        self.assertEqual(
+            grades, dict.fromkeys(["ann", "cy_1", "di_2", "hw_3"], (0, 1))
+        )
+
+    def test_names_that_differ_only_in_case_are_refused(self):
+        both = self.write(
+            "class.zip", zipped({"Ann.py": RIGHT, "ann.py": LONGER})
+        )
+        self.assert_refused(self.attempt(source=both), "letter case")
+        self.grade(source=self.write("Ann.py", RIGHT))
+        late = self.write("late.py", LONGER)
+        self.assert_refused(
+            self.attempt("--student", "ann", source=late), "letter case"
+        )
+
+
+class ScriptTest(GradingCase):
+    def test_which_file_is_run(self):
+        layouts = {
+            "helpers": {
+                "main.py": "from helpers import main",
+                "helpers.py": RIGHT + "main = 1",
+            },
+            "tested": {
+                "solver.py": RIGHT,
+                "test_solver.py": "import solver, missing",
+            },
+            "package": {
+                "run.py": "from search import astar",
+                "search/__init__.py": "",
+                "search/astar.py": "from . import moves",
+                "search/moves.py": RIGHT,
+                "tests/boards.py": CRASH,
+            },
+            "named": {
+                "Driver.py": RIGHT,
+                "tile_game.py": CRASH,
+                "old/driver.py": CRASH,
+            },
+            "lone": {"test.py": RIGHT},
+            "unclear": {"bfs.py": RIGHT, "astar.py": RIGHT},
+        }
+        for student, files in layouts.items():
+            self.hand_in(
+                {f"{student}/{name}": it for name, it in files.items()}
+            )
+        grades = self.grade("--script", "driver.py")
+        self.assertEqual(grades.pop("unclear"), (0, 1))
+        self.assertEqual(set(grades.values()), {(100, 0)}, self.rows("grades"))
+        cause = self.column("review", "cause")["unclear"]
+        self.assertIn("name it driver.py (found astar.py, bfs.py)", cause)
+
+    def assert_all_are_copies(self):
+        self.assertEqual(set(self.grade().values()), {(0, 1)})
+        for cause in self.column("review", "cause").values():
+            self.assertIn("copy of the grader's own solver", cause)
+
+    def test_a_copy_of_our_solver_goes_to_review(self):
+        first_page = "".join(SOLVER.splitlines(keepends=True)[:300])
+        self.hand_in(
+            {
+                "ann/tile_game.py": SOLVER,
+                "ann/solver.py": "pass",
+                "bob.py": "# By Bob\r\n" + SOLVER.replace("\n", "\r\n"),
+                "cy/tile_game.py": "import lib.engine; lib.engine.main()",
+                "cy/lib/engine.py": SOLVER,
+                "di.py": first_page + "\nprint(assignment('..1'))",
+            }
+        )
+        self.assert_all_are_copies()
+
+    def test_a_copy_of_an_earlier_release_does_too(self):
+        for commit in RELEASES:
+            try:
+                command = ["git", "show", f"{commit}:tile_game.py"]
+                source = subprocess.check_output(
+                    command, cwd=ROOT, stderr=subprocess.DEVNULL
+                )
+            except (OSError, subprocess.CalledProcessError):
+                self.skipTest("the project's history is not here")
+            self.hand_in({f"release-{commit}.py": source})
+        self.assert_all_are_copies()
+
+    def test_the_usual_names_of_functions_make_no_copy(self):
+        names = "parse solve astar manhattan neighbours successors slide main Puzzle Move"
+        names += (
+            " Solution is_solvable format_board format_solution PuzzleError"
+        )
+        self.hand_in(
+            {
+                "ann.py": "".join(f"def {it}(): pass\n" for it in names.split())
+                + RIGHT
+            }
+        )
+        self.assertEqual(self.grade(), {"ann": (100, 0)})
+
+    def test_the_teacher_may_give_the_solver_to_everybody(self):
+        uses_it = "import tile_game; tile_game.main()"
+        self.hand_in(
+            {
+                "ann/solver.py": uses_it,
+                "bob/solver.py": LONGER,
+                "bob/tile_game.py": SOLVER,
+                "cy/tile_game.py": SOLVER,
+            }
+        )
+        grades = self.grade("--with", ROOT / "tile_game.py")
+        self.assertEqual(
+            grades, {"ann": (100, 0), "bob": (50, 0), "cy": (0, 1)}
+        )
