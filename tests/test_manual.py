@@ -2,6 +2,7 @@
 
 import re
 import shlex
+import shutil
 import subprocess
 
 import tile_game
@@ -9,6 +10,7 @@ from tests import test_courses
 from tests.benchmark.__main__ import make_parser
 from tests.support import (
     BARE_PYTHON,
+    CLASSROOM,
     ROOT,
     SOLVER_ENVIRONMENT,
     FolderCase,
@@ -16,9 +18,13 @@ from tests.support import (
     run,
 )
 from tests.support.classroom import RIGHT, zipped
+from tests.support.importers import canvas_import
 
-FOLDERS = ".", "examples", "examples/classroom", "tests"
-PAGES = {it: (ROOT / it / "README.md").read_text("utf-8") for it in FOLDERS}
+PAGES = {
+    path.relative_to(ROOT).as_posix(): path.read_text("utf-8")
+    for pattern in ("README.md", "examples/**/*.md", "tests/README.md")
+    for path in ROOT.glob(pattern)
+}
 HELP = run("--help")[1]
 
 
@@ -46,9 +52,13 @@ class ManualTest(FolderCase):
         return re.sub(" +\n", "\n", done.stdout)
 
     def follow(self, page):
-        recipes = blocks(page, "sh|python")
-        self.assertTrue(recipes)
+        """Run a page's examples in order. A block named as a file is saved."""
+        recipes = blocks(page, r"sh|python|[\w/]+\.(?:txt|csv)")
+        self.assertTrue(any(shown for _, _, shown in recipes))
         for kind, script, shown in recipes:
+            if "." in kind:
+                self.write(kind, script)
+                continue
             commands = [["-c", script]]
             if kind == "sh":
                 lines = re.findall(
@@ -57,19 +67,23 @@ class ManualTest(FolderCase):
                 commands = [map(in_the_clone, shlex.split(it)) for it in lines]
             output = "".join(self.python(*it) for it in commands)
             self.assertTrue(output)
-            self.assertEqual(output, shown or output)
+            if shown:
+                self.assertEqual(output, shown)
 
     def test_the_readme(self):
-        self.follow(".")
+        self.follow("README.md")
 
     def test_the_page_on_files(self):
-        self.follow("examples")
+        self.follow("examples/README.md")
         meant = tile_game.parse("123/4.6/758")
         self.assertEqual(
-            {tile_game.parse(it[1]) for it in blocks("examples", "board")},
+            {
+                tile_game.parse(it[1])
+                for it in blocks("examples/README.md", "board")
+            },
             {meant},
         )
-        [(_, text, _)] = blocks("examples", "refused")
+        [(_, text, _)] = blocks("examples/README.md", "refused")
         self.assertRaises(tile_game.PuzzleError, tile_game.parse, text)
 
     def test_the_graders_manual(self):
@@ -83,23 +97,38 @@ class ManualTest(FolderCase):
             test_courses.worksheet(test_courses.ENGLISH, {7: ("A", "")}),
         )
         self.write("submission/tile_game.py", RIGHT)
-        self.follow("examples/classroom")
+        shutil.copy(
+            CLASSROOM / "submissions/right.py",
+            self.write("late/tile_game.py", ""),
+        )
+        self.follow("examples/classroom/README.md")
+        grades = (self.folder / "marks/grades.csv").read_text("utf-8")
+        self.assertIn('"crashing",40.0,0', grades)
+        self.assertNotIn('"ann"', grades)
+        upload = (self.folder / "canvas/upload.csv").read_bytes()
+        self.assertEqual(canvas_import(upload, ["8"]), {("12", "8"): 15})
         for name in (
-            "canvas/upload.csv",
+            "chart.svg",
             "moodle/upload.csv",
             "results/results.json",
         ):
             self.assertTrue((self.folder / name).exists(), name)
 
+    def test_the_page_on_conventions(self):
+        self.write("class/ann/solver.py", RIGHT)
+        self.follow("examples/classroom/conventions.md")
+
     def test_the_page_of_figures(self):
         # The benchmarks take minutes, so only their options are tried.
         commands = re.findall(
-            r"python -m tests.benchmark([^`\n]*)", PAGES["tests"]
+            r"python -m tests.benchmark([^`\n]*)", PAGES["tests/README.md"]
         )
         self.assertGreater(len(commands), 3)
         for command in commands:
             make_parser().parse_args(command.split())
-        [command] = re.findall(r"(?m)^python (-m unittest .*)", PAGES["tests"])
+        [command] = re.findall(
+            r"(?m)^python (-m unittest .*)", PAGES["tests/README.md"]
+        )
         done = subprocess.run(
             [BARE_PYTHON, *command.split()],
             cwd=ROOT,
@@ -119,13 +148,22 @@ class ManualTest(FolderCase):
 
     def test_every_option_and_public_name_is_explained(self):
         options = re.findall(r"(?m)^  (--\w+)", HELP)
-        cells = " ".join(re.findall(r"(?m)^\| (`--.*?) \|", PAGES["."]))
+        cells = " ".join(re.findall(r"(?m)^\| (`--.*?) \|", PAGES["README.md"]))
         self.assertEqual(re.findall(r"--\w+", cells), options)
         for name in tile_game.__all__:
-            self.assertRegex(PAGES["examples"], rf"`{name}[`(]")
+            self.assertRegex(PAGES["examples/README.md"], rf"`{name}[`(]")
 
     def test_links_lead_somewhere(self):
-        for folder, page in PAGES.items():
-            for path, heading in re.findall(r"\]\(([^)#]+)#?([^)]*)\)", page):
-                text = (ROOT / folder / path).read_text("utf-8")
-                self.assertIn("# " + heading.replace("-", " "), text.lower())
+        for name, page in PAGES.items():
+            for path, heading in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", page):
+                target = (ROOT / name).parent / path if path else ROOT / name
+                self.assertTrue(target.exists(), (name, path))
+                if heading:
+                    titles = re.findall(
+                        r"(?m)^#+ (.*)", target.read_text("utf-8")
+                    )
+                    anchors = [
+                        re.sub(r"[^\w -]", "", it).replace(" ", "-").lower()
+                        for it in titles
+                    ]
+                    self.assertIn(heading, anchors, name)

@@ -90,7 +90,7 @@ def lengths(text: str) -> list[int]:
 
 def say(text: str) -> None:
     """Print a line. Control characters in it are shown, and not obeyed."""
-    print(tile_game.printable(text), flush=True)
+    print(tile_game.printable(text))
 
 
 def warn(text: str) -> None:
