@@ -155,7 +155,8 @@ class ManualTest(FolderCase):
 
     def test_links_lead_somewhere(self):
         for name, page in PAGES.items():
-            for path, heading in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", page):
+            prose = re.sub(r"(?s)(`+).*?\1", "", page)
+            for path, heading in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", prose):
                 target = (ROOT / name).parent / path if path else ROOT / name
                 self.assertTrue(target.exists(), (name, path))
                 if heading:

@@ -2,6 +2,7 @@
 
 import contextlib
 import csv
+import gc
 import importlib
 import io
 import os
@@ -63,6 +64,11 @@ def zipped(files):
 class ClassroomCase(FolderCase):
     interpreter = BARE_PYTHON
     as_process = False  # Calling a program is several times quicker.
+
+    def setUp(self):
+        super().setUp()
+        if os.name == "nt":  # A zip that is still open cannot be deleted there.
+            self.addCleanup(gc.collect)
 
     def program(self, name, *args):
         """Run one of the programs. Return (status, stdout, stderr)."""

@@ -12,12 +12,24 @@ from pathlib import Path
 
 from common.program import InputError, write_whole
 
-if sys.platform == "win32":
-    import msvcrt
-else:
-    import fcntl
-
 LOCK = ".lock"
+
+
+def take_lock(descriptor: int) -> bool:
+    """Lock an open file. Return False if somebody else has locked it."""
+    if sys.platform == "win32":
+        import msvcrt
+
+        with suppress(OSError):
+            msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
+            return True
+    else:
+        import fcntl
+
+        with suppress(BlockingIOError):
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            return True
+    return False
 
 
 @contextmanager
@@ -26,15 +38,10 @@ def locked(folder: Path) -> Iterator[None]:
     is_new = not folder.exists()
     folder.mkdir(parents=True, exist_ok=True)
     with open(folder / LOCK, "ab") as file:
-        try:
-            if sys.platform == "win32":
-                msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
-            else:
-                fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except (BlockingIOError, PermissionError):
+        if not take_lock(file.fileno()):
             raise InputError(
                 f"another grader is using {folder}: wait until it has finished"
-            ) from None
+            )
         try:
             yield
         finally:

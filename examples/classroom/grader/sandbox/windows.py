@@ -75,11 +75,7 @@ class Family:
         kernel32.QueryInformationJobObject(
             self.job, BASIC_ACCOUNTING, byref(job), sizeof(job), None
         )
-        # Wine keeps no account for a job, so ask about the first process too.
-        times = [c_int64() for _ in ("began", "ended", "kernel", "user")]
-        kernel32.GetProcessTimes(self.process, *map(byref, times))
-        ticks = max(job[0] + job[1], times[2].value + times[3].value)
-        return ticks / TICKS_A_SECOND, False
+        return (job[0] + job[1]) / TICKS_A_SECOND, False
 
     def wait(self) -> tuple[int, float]:
         """The exit status, and the processor seconds."""
