@@ -186,7 +186,8 @@ class Gradebook:
     def is_repeat(self, record: Record) -> bool:
         """Is the answer the same as last time? If it is empty, compare the rest."""
         new, old = self.finished(record), self.kept(record.key)
-        if not old or new.answer != old.answer:
+        # Line ends are ignored, as the folder may have come from another system.
+        if not old or new.answer.splitlines() != old.answer.splitlines():
             return False
         return bool(new.answer) or (new.out, new.err) == (old.out, old.err)
 
