@@ -49,6 +49,7 @@ class HookTest(GradingCase):
         office = str(self.folder / "office")
         attempts = {
             "answer": f"print(open({self.answer!r}).read())",
+            "carries_on": f"try: open({self.answer!r})\nexcept OSError: pass",
             "classmate": f"exec(open({alice!r}).read())",
             "path": f"sys.path.append(os.path.dirname({alice!r})); import alice",
             "solver": f"open({str(CLASSROOM.parents[1] / 'tile_game.py')!r})",

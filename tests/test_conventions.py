@@ -230,6 +230,7 @@ class AnswerFileTest(GradingCase):
         codes = {
             "link": f"os.symlink({str(key)!r}, 'out/a.txt_sol')",
             "folder": f"os.rmdir('out'); os.symlink({str(key.parent)!r}, 'out')",
+            "hard": "open('out/x', 'w').write('1 L 1 L'); os.link('out/x', 'out/a.txt_sol')",
             "pipe": "os.mkfifo('out/a.txt_sol')",
         }
         self.hand_in(

@@ -247,6 +247,22 @@ class UploadTest(GradingCase):
         self.assertFalse((self.folder / "marks/upload.csv").exists())
         self.assertRegex(self.out, r"upload.csv was removed.*\n.*--sheet")
 
+    def test_a_row_gets_a_grade_only_from_one_clear_submission(self):
+        files = {
+            "leeann_11_1_a.py": RIGHT,
+            "leeann_12_2_a.py": RIGHT,
+            "newname_12_3_a.py": LONGER,
+            "roe_14_4_a.py": RIGHT,
+            "roe_14_5_a-1.py": LONGER,
+        }
+        sheet = GRADEBOOK.replace("15,00", "6,666")  # Not to be rounded up.
+        data = self.upload(files, sheet, "--column", "8")
+        self.assertEqual(canvas_import(data, ["8"]), {("11", "8"): 6.666})
+        self.assertIn("12 (several submissions)", self.out)
+        self.assertIn(
+            "two different files", self.column("review", "cause")["roe_14"]
+        )
+
     def test_an_edited_upload_is_kept(self):
         self.upload({"a_11_1_a.py": RIGHT}, GRADEBOOK, "--column", "8")
         edited = self.write("marks/upload.csv", "my own grades")
@@ -418,6 +434,11 @@ class GradescopeTest(GradingCase):
         visible = json.dumps({**results, "tests": scores})
         self.assertNotRegex(visible, r"secret|ValueError|\.\.1")
         self.assertEqual(results["output_format"], "text")
+
+    def test_another_file_is_not_overwritten(self):
+        self.hand_in({"tile_game.py": RIGHT})
+        notes = self.write("notes.json", "mine")
+        self.assert_refused(self.attempt("--gradescope", notes), "in the way")
 
     def test_a_file_or_a_zip(self):
         for source in (

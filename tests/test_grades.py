@@ -18,6 +18,7 @@ from tests.support.classroom import (
     LONGER,
     PYTHON,
     RIGHT,
+    UNIX,
     VAGUE,
     GradingCase,
     grader_module,
@@ -225,6 +226,14 @@ class AccumulationTest(GradingCase):
             edited = self.write(f"marks/{name}", "mine")
             self.assert_refused(self.attempt(), "in the way", edited.name)
             self.assertEqual(edited.read_text(), "mine")
+
+    @UNIX
+    def test_a_link_in_place_of_a_sheet_is_not_replaced(self):
+        self.hand_in({"ann.py": RIGHT})
+        self.grade()
+        sheet = self.folder / "marks/grades.csv"
+        sheet.symlink_to(sheet.rename(self.folder / "grades.csv"))
+        self.assert_refused(self.attempt(), "in the way")
 
     def test_a_deleted_output_sends_only_that_student_to_review(self):
         self.hand_in({"ann.py": RIGHT, "bob.py": LONGER})

@@ -25,7 +25,7 @@ class LimitsTest(GradingCase):
             {
                 "naps.py": "import time; time.sleep(0.6)\n" + RIGHT,
                 "sleeps.py": "import time; time.sleep(99)",
-                "spins.py": "while True: pass",
+                "spins.py": "print('1 L 1 L', flush=True)\nwhile True: pass",
             }
         )
         self.grade("--timeout", 0.5)

@@ -50,6 +50,8 @@ class HookTest(GradingCase):
             "(pathlib.Path.home() / 'cache').write_text('')\n" + RIGHT,
             "random.py": "import random; random.seed(1)\n" + RIGHT,
             "starts.py": "import course; print(course.MOVES)",
+            "own_starter/tile_game.py": "import course; print(course.OWN)",
+            "own_starter/course.py": "OWN = '1 L 1 L'",
             "frame.py": "print('\\u2500')\n" + RIGHT,
             "machine.py": "import platform; platform.platform()\n" + RIGHT,
             "threads.py": "import os; assert os.environ['OMP_NUM_THREADS'] == '1'\n"
