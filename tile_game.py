@@ -680,13 +680,31 @@ PLAIN = dict.fromkeys(range(0x2500, 0x2580), "-")
 PLAIN |= dict.fromkeys((0x2502, 0x2503, 0x2551), "|")
 PLAIN |= dict.fromkeys((0xFEFF, 0x200B, 0x1A), "")
 
-# These begin as a row does, and are none: `0 is blank` and `--- Start ---`.
-LEGEND_OR_HEADING = (
-    r"\W*?[-.0_*xX#] (is|means|marks|-) |([-*_]{2,}) ?[A-Za-z].*\2"
-)
+# Titles that begin like a row: the legend `0 is blank`, and `--- Start ---`.
+LEGEND_OR_HEADING = r"""(?x)
+    [^\w.#]{0,3}? ( [-.0_*xX#] \ (is|means|marks) \  | [.0_*xX#] \ -\ [A-Za-z] )
+  | (?P<frame> [-*_]{2,} ) \ ? [A-Za-z] .* (?P=frame)"""
+
+# A size inside a title, with the rows first: `Size: 2x3` or `2 rows, 3 columns`.
+SIZE_IN_TITLE = r"""(?xi) (?<![\d.]) (\d{1,5})
+    (?: \ ?(?:[x*,\xd7]|by)\ ? | \  | \W{1,3}col[a-z]*\W{1,3} | \ rows\W{1,2} )
+    (\d{1,5})"""
+
+# Numbers in a title that are not squares: a year or a date, a size, or one
+# number that stands among words, as in `CS 188 Fall` and `15-puzzle`.
+NUMBER_IN_TITLE = r"""(?xi) \b 20\d\d (-\d\d-\d\d)? \b | \b \d\d? x \d\d? \b
+  | (?<=[a-z]{2}) \W{1,3} \d{1,4} (\.\d)? (?= \W{0,3} ([a-z]|\dx|$) )
+  | ^ \W* \d{1,4} (?= \W{0,3} [a-z]{2} )"""
+
+# After a label, these are too short to be taken for a board: `Moves: 10`,
+# `Version: 1.2` and `blank = (1, 0)`.
+SHORT_NUMBER = r"\s*((\d\.?){1,3}|\(\d, ?\d\))\s*"
 
 TOO_LARGE = "the board is over the limit of 10,000 squares"
-AS_A_TITLE = "put `# Note` before a title"
+SEVERAL_BOARDS = (
+    "the file seems to hold several boards:"
+    " keep only the start, and a goal that follows `Goal:`"
+)
 
 
 class Line(NamedTuple):
@@ -698,20 +716,38 @@ Lines = list[Line]
 Rows = list[Row]
 
 
+class Size(NamedTuple):
+    line: int
+    height: int
+    width: int
+
+
+NO_SIZE = Size(0, 0, 0)
+
+
 class Grid(NamedTuple):
     """A board as it was written."""
 
     line: int
     puzzle: Puzzle
     mark: str
-    flat: bool  # In one line or column, with nothing to say that this is so?
-    spaced: bool  # With more characters than squares?
+    flat: bool  # Is it one line or one column, with no size to confirm that?
+    last_row: str  # The text of its last row.
 
 
 def read_puzzle(lines: Lines, goal: str | bytes | None, source: str) -> Puzzle:
     """The start and its one goal. `source` goes before the faults of `goal`."""
-    start, own_goal = cut_goal(join_lists(drop_remarks(lines)))
-    puzzle = fold(read_grid(start))
+    kept = drop_remarks(lines)
+    start, own_goal = cut_goal(join_lists(kept))
+    grid = read_grid(start)
+    # Where gaps may be empty squares, a lone `#` could have been a whole row.
+    lone_walls = dict(lines).keys() - dict(kept)
+    if lone_walls and grid.mark not in MARKS:
+        raise error(
+            max(lone_walls),
+            "a lone '#' could be a comment or a row: write empty squares as '.'",
+        )
+    puzzle = fold(grid)
     goals = remarked_goals(lines, puzzle)
     if own_goal:
         goals[with_goal(puzzle, read_goal(own_goal))] = own_goal[0].number
@@ -758,7 +794,7 @@ def is_title(text: str) -> bool:
     >>> [is_title(it) for it in ("8 puzzle", "n = 3", "7 8 None", "xx1")]
     [True, True, False, False]
     """
-    if re.match("[^:=1-9]*[1-9][^:=]*$", text):
+    if re.match(r"[^:=1-9]*[1-9][^:=]*$|\W+(\w+)(\W+\1)+\W*$", text):
         text = re.sub(WORD_FOR_EMPTY, "", text)
     return bool(re.search(rf"{WORD}|^\s*[^\W\d_xX]\w*\s*[:=]|= *\[", text))
 
@@ -968,51 +1004,76 @@ def read_grid(lines: Lines) -> Grid:
     # Even with decoration, this is far too many. Splitting them would be slow.
     if len(re.findall(r"\d{1,5}|[.#,|]", "".join(texts))) > 5 * MAX_SQUARES:
         raise error(written[0].number, TOO_LARGE)
-    width, rows = cut_size(written) if texts else (0, [])
+    size, rows = cut_size(written) if texts else (NO_SIZE, [])
     if not any(any(row) for _, row in rows):
         cause = "no board found: write rows of tiles, '.' and '#'"
         raise error(lines[0].number if lines else 1, cause)
-    spaced = len(texts[-1].strip()) > len(rows[-1][1])
-    mark = empty_mark(rows, spaced)
+    last_row = texts[-1].strip()
+    mark = empty_mark(rows, spaced=len(last_row) > len(rows[-1][1]))
     rows = trim_margins(rows, mark)
-    check_shape(rows)
-    first = rows[0][0]
-    last = rows[-1][0]
-    flat = not width and 1 in (len(rows), len(rows[0][1]))
-    flat = flat and all("[[" not in text for _, text in lines)
-    width = width or len(rows[0][1])
-    tiles = set(filter(str.isdigit, cells_in(rows))) - {mark}
-    unused = set(map(str, range(1, len(tiles) + width + 2))) - tiles
-    squares = {"#", "wall", "None", mark, *MARKS, *unused}
-    for number, text in titles:
-        if first < number < last or could_be_row(text, width, squares):
-            cause = "a row with words? Remove them"
-            raise error(number, f"{cause}, or {AS_A_TITLE}")
-        if holds_board(text, tiles):
-            cause = "a title, or a goal? Put `Goal:` before a goal"
-            raise error(number, f"{cause}, and {AS_A_TITLE}")
+    check_one_board(rows, mark)
+    # Rows should be as wide as the size says, or else as most rows are.
+    widths = Counter(len(row) for _, row in rows)
+    width = (
+        size.width
+        if size.width in widths
+        else max(widths, key=widths.__getitem__)
+    )
+    check_titles(titles, rows, width, mark, last_row)
+    check_widths(rows, width)
+    squares = len(rows) * width
+    flat = width in (1, squares)
+    if flat and not size.line:
+        size = size_in_titles(titles, squares)
+    if size.line:
+        if size.height * size.width != squares or not (
+            flat or size.width == width
+        ):
+            raise error(
+                size.line,
+                f"this size does not fit the {len(rows)}x{width} board below:"
+                " correct the size",
+            )
+        width = size.width
+    flat = flat and not size.line and all("[[" not in it for _, it in lines)
     puzzle = parse_grid(rows, mark)._replace(width=width)
-    return Grid(first, puzzle, mark, flat, spaced)
+    return Grid(rows[0][0], puzzle, mark, flat, last_row)
 
 
-def cut_size(lines: Lines) -> tuple[int, Rows]:
-    """The width that a size line gives, or 0, and the rows of the board."""
+def cut_size(lines: Lines) -> tuple[Size, Rows]:
+    """Split the lines into a size line, or NO_SIZE, and the board's rows.
+
+    A first line such as `3 2` could be a size or a row. It is a size if any two
+    of these hold: the rows below have about that size, the line is not as wide
+    as a row, and its cells are not new tiles. The size need not fit exactly, so
+    that a fault further down is reported at its own line.
+    """
     top = next(line for line in lines if solid([line]))
-    size = re.fullmatch(SIZE, top.text)
-    if not size:
-        return 0, read_rows(lines)
-    height, width = map(int, size.groups(size[1]))
-    at = lines.index(top)
-    below = read_rows(lines[at + 1 :])
-    lengths = [len(row) for _, row in below]
-    column = [1] * min(height * width, MAX_LINES)
-    fits = lengths in ([width] * height, [height * width], column)
-    # What can be a row is no size: it is as wide, and its tiles are new.
-    (_, first), *others = read_rows(lines[at:])
-    tiles = list(filter(None, first))
-    is_new = len({*tiles} - {*cells_in(others)}) == len(tiles)
-    is_row = is_new and len(first) in lengths
-    return (width, below) if fits and not is_row else (0, read_rows(lines))
+    if size := re.fullmatch(SIZE, top.text):
+        height, width = map(int, size.groups(size[1]))
+        at = lines.index(top)
+        below = read_rows(lines[at + 1 :])
+        lengths = [len(row) for _, row in below]
+        (_, first), *others = read_rows(lines[at:])
+        tiles = [cell for cell in first if cell.strip("0")]
+        signs = (
+            sum(lengths) == height * width or len(first) != width in lengths,
+            len(first) not in lengths,
+            len({*tiles} - {*cells_in(others)}) < len(tiles)
+            or "x" in first[0][1:].lower(),
+        )
+        if sum(signs) > 1 and any(map(str.isdigit, cells_in(below))):
+            return Size(top.number, height, width), below
+    return NO_SIZE, read_rows(lines)
+
+
+def size_in_titles(titles: Lines, squares: int) -> Size:
+    """Find a size with this many squares in a title, as in `Size: 2x3`."""
+    for pair in re.findall(SIZE_IN_TITLE, " ".join(dict(titles).values())):
+        height, width = map(int, pair)
+        if height * width == squares:
+            return Size(titles[0].number, height, width)
+    return NO_SIZE
 
 
 def empty_mark(rows: Rows, spaced: bool) -> str:
@@ -1037,45 +1098,92 @@ def trim_margins(rows: Rows, mark: str) -> Rows:
     return [(line, row[edges]) for line, row in rows]
 
 
-def check_shape(rows: Rows) -> None:
-    """Blame the row that is unlike most, unless the cause is a larger one."""
+def check_one_board(rows: Rows, mark: str) -> None:
+    """Refuse rows that have too many squares, or that are several boards."""
     counts = Counter(cell for _, row in rows for cell in row)
     if sum(counts.values()) > MAX_SQUARES:
         raise error(rows[0][0], TOO_LARGE)
+    # With several boards, tile 1, tile 2 and the empty square all come again.
     ones = [line for line, row in rows if "1" in row]
-    if ones[1:] and all(counts[it] != 1 for it in "123456789"):
-        cause = "several boards: keep one, or put `Goal:` before a goal"
-        raise error(ones[1], cause)
-    [(width, _)] = Counter(len(row) for _, row in rows).most_common(1)
+    if 1 < len(ones) == counts["1"] and 1 not in (counts["2"], counts[mark]):
+        raise error(ones[1], SEVERAL_BOARDS)
+
+
+def check_widths(rows: Rows, width: int) -> None:
     for line, row in rows:
         if len(row) != width:
-            cause = f"give this row {width} squares, not {len(row)}, with "
-            raise error(line, f"{cause}spaces past tile 9, or {AS_A_TITLE}")
+            remedy = f"give it {width}"
+            # In a packed row, tiles 10 and 11 have fallen apart into digits.
+            if row.count("1") > 1:
+                remedy = "put spaces between the squares of every row"
+            found = plural(len(row), "square")
+            raise error(line, f"this row has {found}, not {width}: {remedy}")
 
 
-def holds_board(title: str, tiles: set[str]) -> bool:
-    """Has it the name of a goal, or all these tiles, give or take a typo?"""
-    square = r"\d+|[-._*#]" if "10" in tiles else r"[-\d._*#]"
-    cells = re.findall(square, re.sub(LABEL, "", title))
+def check_titles(
+    titles: Lines, rows: Rows, width: int, mark: str, last_row: str
+) -> None:
+    """Refuse a line with words if dropping it could lose a row or a board."""
+    cells = list(filter(None, cells_in(rows)))
+    tiles = set(filter(str.isdigit, cells)) - {"0"}
+    unused = set(map(str, range(1, len(tiles) + width + 1))) - tiles
+    squares = {"#", "wall", "None", mark, *MARKS, *unused}
+    for number, text in titles:
+        # Blank cells cannot be counted, but they do need the board's separator.
+        has_blanks = mark == BLANK and {*",;"} & {*last_row} <= {*text}
+        is_inside = rows[0][0] < number < rows[-1][0]
+        if is_inside or could_be_row(text, width, squares, has_blanks):
+            raise error(
+                number,
+                "this line has words, but could be a row of the board:"
+                " remove the words",
+            )
+        if holds_board(text, tiles, len(cells)):
+            raise error(number, SEVERAL_BOARDS)
+
+
+def holds_board(title: str, tiles: set[str], squares: int) -> bool:
+    """Could this title be a second board, or a goal without its label?
+
+    It could if it names a goal, if it is a label and a whole board of any size,
+    or if it has all these tiles and this many squares, give or take one typo.
+
+    >>> holds_board("End: l2/34/5.", {*"12345"}, 6)
+    True
+    >>> holds_board("CS 188 Fall 2023", {*"1234"}, 4)
+    False
+    """
+    rest = Line(0, re.sub(LABEL, "", title))
     if re.search("(?i)snail|empty.first", title):
         return True
+    if has_one([rest]) and not re.fullmatch(SHORT_NUMBER, rest.text):
+        with suppress(PuzzleError):
+            return read_grid([rest]).mark in MARKS
+    square = r"\d+|[-._*#]" if "10" in tiles else r"[-\d._*#]"
+    cells = re.findall(square, re.sub(NUMBER_IN_TITLE, "", rest.text))
     absent = len(tiles) - len(tiles.intersection(cells))
-    return absent < min(2, len(tiles)) and len(cells) >= len(tiles)
+    return absent < min(2, len(tiles)) and len(cells) >= squares - 1
 
 
-def could_be_row(title: str, width: int, squares: set[str]) -> bool:
-    """Would its first cells fill a row with squares, and perhaps some words?"""
-    # A label may also be words alone, as in `the last row is 7 8 6` or
-    # `row786`. A word keeps its punctuation, and a serial as in `test_009`.
+def could_be_row(
+    title: str, width: int, squares: set[str], has_blanks: bool
+) -> bool:
+    """Do the first cells of this title fill a row, with squares and words?
+
+    `squares` holds every cell that one more row could have. Under the rows
+    `1 2 3` and `4 . 5`, both `6 7 oops` and `Row 3: 6 7 8` could be that row.
+    """
+    # A label may have no colon, as in `the last row is 7 8 6` or `row786`. Its
+    # last word keeps its punctuation, and a serial number as in `test_009`.
     words = r"^.*[^\W\d_xX]([^\s\d]*(0\S*|\s|$))?"
     rest = re.sub(LABEL, "", title)
     parts = title, rest, re.sub(words, "", title)
-    split = r"\b-\w+|[^\W\d_]+|#?\d+|[^][(){}\s,;|'\"]"
-    packed = "."
-    for part, cell in product(parts, (split, packed)):
+    separated = r"^(?=[,;])|\b-\w+|[^\W\d_]+|#?\d+|[^][(){}\s,;|'\"]"
+    packed = "(?i)[a-wyz]x+|x+[a-wyz]|."  # The x of `Example` is not a square.
+    for part, cell in product(parts, (separated, packed)):
         first = re.findall(cell, part.strip())[:width]
         others = set(first) - squares
-        is_full = len(first) == width or BLANK in squares
+        is_full = len(first) == width or has_blanks
         if is_full and others != set(first) and all(map(str.isalpha, others)):
             return not re.match(LEGEND_OR_HEADING, rest)
     return False
@@ -1083,27 +1191,35 @@ def could_be_row(title: str, width: int, squares: set[str]) -> bool:
 
 # ---- Grid -> puzzle ----
 
-LONG_LINE = 6  # From so many squares on, tiles in disorder are meant as no row.
+LONG_LINE = 6  # The fewest squares that make a rectangle, other than a square.
 
 
 def fold(grid: Grid) -> Puzzle:
-    """A board in one line or column may be a square, or may lack its size."""
-    line, puzzle, mark, flat, spaced = grid
-    if not flat or puzzle.holes != 1:
+    """Decide the shape of a board that is written in one line or one column.
+
+    It really is one row or column if its empty squares are `.`, and it is
+    written as this program prints it or has its tiles in order. Any other is a
+    list of squares: 4, 9, 16, ... make a square board, and the rest need a size.
+
+    >>> [parse(it).width for it in ("12.3", "1 2 0 3", "[1, 0, 0, 2]")]
+    [4, 2, 2]
+    """
+    line, puzzle, mark, flat, last_row = grid
+    width, start, _ = puzzle
+    tiles = list(places(start))
+    is_printed = width == 1 or last_row == format_board(width, start).strip()
+    if not flat or (mark == "." and (is_printed or tiles == sorted(tiles))):
         return puzzle
-    length = len(puzzle.start)
-    side = math.isqrt(length)
-    tiles = [tile for tile in puzzle.start if tile]
-    is_line = puzzle.height == 1
-    # As it stands, this could only get `No solution`.
-    hopeless = WALL not in tiles and tiles != sorted(tiles)
-    hopeless = hopeless and length >= LONG_LINE and (spaced or not is_line)
-    if side * side == length and (hopeless or (mark != "." and is_line)):
+    side = math.isqrt(len(start))
+    if side * side == len(start):
         return puzzle._replace(width=side)
-    if hopeless:
-        cause = "the squares are in one line: put a size, such as `3 4`, above"
-        raise error(line, cause)
-    return puzzle
+    if len(start) < LONG_LINE:
+        return puzzle
+    raise error(
+        line,
+        "these squares do not show where the rows end:"
+        " put the size, such as `2x3`, on a line above them",
+    )
 
 
 # ---- Goals ----
@@ -1133,7 +1249,10 @@ def cut_goal(lines: Lines) -> tuple[Lines, Lines]:
         if goal_name(text) or (label and re.search(r"\d[^:]*$", text)):
             part = start
     if goal and not has_one(cut_label(start)):
-        raise error(goal[0].number, f"a goal and no start: {AS_A_TITLE}")
+        raise error(
+            goal[0].number,
+            "the file has a goal but no start: put the start above this line",
+        )
     return start, goal
 
 
@@ -3177,7 +3296,13 @@ def read_game(
     said = car_lines(lines)
     has_axes = any(text.lower() in ("h", "v") for _, text in said)
     if not (has_axes or has_letter_grid(said)):
-        return TileGame(read_puzzle(lines, goal, source))
+        try:
+            return TileGame(read_puzzle(lines, goal, source))
+        except PuzzleError:
+            for number, text in said:
+                if re.search(VEHICLE_LINE, text):
+                    raise error(number, VEHICLE_FORM) from None
+            raise
     if goal is not None:
         raise PuzzleError(NOT_FOR_RUSH_HOUR)
     return read_vehicles(said) if has_axes else read_letter_grid(said)
@@ -3365,6 +3490,14 @@ OTHER_COLOURS = (32, 33, 34, 35, 36)
 NUMBER_PAIR = r"([0-9]{1,5})[\s,]+([0-9]{1,5})"
 
 LETTER = r"[^\W\d_]"
+
+# A vehicle in a form that is not supported, such as `0 2 h 2` or `X,H,2,3`.
+VEHICLE_LINE = r"""(?xi) \b (horizontal|vertical) \b
+  | ^ (?= (\D*\d){2} ) .* \b [hv] \b (?! \ ?[:=(.] ) | ^ [a-z] \d\d [hv] \d? \b"""
+VEHICLE_FORM = (
+    "this Rush Hour vehicle is not in a supported form:"
+    " write it as four lines (name, `x y`, `width height`, h or v)"
+)
 
 # A grid on one line. In M. Fogleman's database it stands between two numbers.
 ONE_LINE_GRID = r"^(?:\d+\s+)?([-.#A-Za-z]{36})\s.*"
@@ -3635,8 +3768,7 @@ def read_vehicles(lines: Lines) -> RushHour:
 def read_car(lines: Lines) -> Car:
     first, name = lines[0]
     if len(lines) < 4 or " " in name or not name.isprintable():
-        cause = "a vehicle is four lines: name, x y, width height, h or v"
-        raise error(first, cause)
+        raise error(first, VEHICLE_FORM)
     numbers: list[int] = []
     for number, text in lines[1:3]:
         pair = re.fullmatch(NUMBER_PAIR, text)

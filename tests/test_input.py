@@ -133,10 +133,7 @@ class FormsTest(unittest.TestCase):
             board = any_board(rng)
             text = printed(len(board[0]), state_of(board))
             self.assertEqual(text, reference.text_of(board))
-            # One such row or column, in disorder, is a board that lacks its size.
-            is_line = 1 in (len(board), len(board[0]))
-            if not (is_line and text.count(".") == 1 and "10" in text):
-                self.assert_reads(text, board)
+            self.assert_reads(text, board)
 
     def test_any_ordinary_form_parses_to_itself(self):
         rng = random.Random(9)
@@ -146,7 +143,7 @@ class FormsTest(unittest.TestCase):
             try:
                 self.assert_reads(text, board)
             except tile_game.PuzzleError as fault:
-                if "a row with words" in str(fault):  # As `Level 3` may be.
+                if "could be a row" in str(fault):  # As `Level 3` may be.
                     self.assertEqual(len(board[0]), 2, repr(text))
                     continue
                 # Blank margins are refused, and so may a row of dashes be.
@@ -255,7 +252,7 @@ class FormsTest(unittest.TestCase):
             ("1 4\n1 2 0 3", "12.3"),
             ("[1, 2, 0, 3]", "12/.3"),
             ("[[1, 2, 0, 3]]", "12.3"),
-            ("1200", "12.."),
+            ("1200", "12/.."),
             ("12.3", "12.3"),
             ("[[1 2]\n [0 3]]", "12/.3"),
             ('[\n [\n  "1",\n  "."\n ],\n [\n  "#",\n  "2"\n ]\n]', "1./#2"),
@@ -299,7 +296,7 @@ class FormsTest(unittest.TestCase):
             ("[\n|]", 1, "no board"),
             ("2 2\n[\n]", 1, "in place of"),
             ("just words", 1, "no board"),
-            ("12.\n\n3.", 3, "3 squares, not 2"),
+            ("12.\n\n3.", 3, "2 squares, not 3"),
             ("12\n.?", 2, "in place of '?'"),
             (".o.\n12.", 1, "'o'"),
             ("..ab\n12..", 1, "words"),
@@ -311,7 +308,7 @@ class FormsTest(unittest.TestCase):
             ("123\n4.5\nrow678", 3, "words"),
             ("12.\nrow.34", 2, "words"),
             ("x#1\noops#2x", 2, "words"),
-            ("1 .\n3 2\nPuzzle 4", 3, "`# Note` before a title"),
+            ("1 .\n3 2\nPuzzle 4", 3, "could be a row"),
             ("1 2 3\n4 . 5\n7 8 6 (easy, 2 moves)", 3, "words"),
             ("A: 2 . 6\n1 7 3\n8 4 5", 1, "words"),
             ("12.\n3ab", 2, "words"),
@@ -334,15 +331,15 @@ class FormsTest(unittest.TestCase):
             ("201\n304\nab5", 3, "words"),
             ("1 2 3\n4 blank 5\nblank blank blank", 3, "words"),
             ("| | |\n|---|---|\n| 1 | 2 |\n| | 3 |", 1, "blank outer"),
-            ("2024-03-01\n1 2 3\n4 0 5", 1, "title"),
+            ("2024-03-01\n1 2 3\n4 0 5", 1, "1 square, not 3"),
             ("1,2,3\n1,2,3\n4,0,5", 2, "in place of '1'"),
-            ("1 2 3\n4 6\n7 5 8", 2, "3 squares, not 2"),
-            ("1   2   3\n  4   6  \n7   5   8", 2, "not 2"),
-            ("123/456/78", 1, "3 squares, not 2"),
+            ("1 2 3\n4 6\n7 5 8", 2, "2 squares, not 3"),
+            ("1   2   3\n  4   6  \n7   5   8", 2, "2 squares, not 3"),
+            ("123/456/78", 1, "2 squares, not 3"),
             ("12\n3.\nGoal: snail\nGoal: 21/.3", 4, "a second goal"),
             ("123\n4.5\nGoal: 12/3.", 3, "the goal is 2x2"),
             ("123\n4.5\nGoal: tiles 1-5 in order", 3, "a goal is a board"),
-            ("123\n4.5\nFinal: 0 1 2 3 4 5", 3, "Put `Goal:`"),
+            ("123\n4.5\nFinal: 0 1 2 3 4 5", 3, "follows `Goal:`"),
             ("12\nand then\n3.", 2, "words"),
             ("12\n2.", 2, "in place of '2', write tile 3"),
             ("12\n4.", 2, "write tile 3"),
@@ -350,9 +347,9 @@ class FormsTest(unittest.TestCase):
             ("1\u0662\n3.", 1, "write tile 2"),
             ("1 -2\n3 .", 1, "'-2'"),
             ("1234\n5678\n9101112\n131415.", 3, "space"),
-            ("3 2\n1 2 3\n4 0 5", 1, "3 squares"),
+            ("3 2\n1 2 3\n4 0 5", 1, "does not fit the 2x3"),
             ("[[1, 2], [0, 3]", 1, "close the bracket"),
-            ("[[1, 2] 4 [0, 3]]", 1, "2 squares, not 1"),
+            ("[[1, 2] 4 [0, 3]]", 1, "1 square, not 2"),
             ("1.\n\x00", 1, "binary"),
             ("1 . " + "9" * 5000, 1, "in place of"),
             ("[" * 400_000, 1, "close the bracket"),

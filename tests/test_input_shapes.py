@@ -1,0 +1,156 @@
+"""A file keeps its shape: own form, flat lists, sizes, titles and lost rows."""
+
+import random
+import unittest
+
+import tile_game
+from tests.support import THOROUGH, reference, state_of
+
+TITLES = [
+    "Example 1 (easy)",
+    "Exercise 2b",
+    "Next: a mixed box",
+    "CS 188 Fall 2023",
+    "MATH 1342, section 3",
+    "Homework 1, problem 2",
+    "Due 2024-03-12",
+    "Level 12 (3x3)",
+    "Moves: 10",
+    "Version: 1.2",
+    "blank = (1, 0)",
+]
+
+
+def board_with_tiles(rng, height, width, walls=0):
+    """Any number of empty squares, and at least one tile."""
+    empties = rng.randint(1, height * width - walls - 1)
+    return reference.random_board(rng, height, width, walls, empties)
+
+
+def spaced(board, empty="0"):
+    return [" ".join(row).replace(".", empty) for row in board]
+
+
+class ShapesTest(unittest.TestCase):
+    def assert_reads(self, text, board):
+        puzzle = tile_game.parse(text)
+        meant = len(board[0]), state_of(board)
+        self.assertEqual((puzzle.width, puzzle.start), meant, text)
+
+    def assert_error(self, text, line, cause):
+        with self.assertRaises(tile_game.PuzzleError, msg=text) as caught:
+            tile_game.read_game(text)
+        self.assertRegex(
+            str(caught.exception), f"^line {line}: .*{cause}", text
+        )
+
+    def test_the_assignments_own_form_is_read_as_the_first_page_reads_it(self):
+        rng, seen = random.Random(40), []
+        first_page = {}
+        with open(tile_game.__file__) as source:
+            exec(source.read().split("# ==== 6.")[0], first_page)
+
+        def stop_at_the_search(puzzle, estimate):
+            seen.append(puzzle)
+
+        first_page.update(astar=stop_at_the_search, parity_allows=bool)
+        for _ in range(400 * THOROUGH):
+            height, width = rng.choices((1, 1, 1, 2, 3, 4, 6, 9, 16), k=2)
+            squares = height * width
+            most = squares - 1 if width == 1 else min(9, squares - 1)
+            tiles = rng.choice([most, rng.randint(0, most)])
+            empties = rng.randint(1, squares - tiles)
+            board = reference.random_board(
+                rng, height, width, squares - tiles - empties, empties
+            )
+            text = "\n".join(map("".join, board))
+            first_page["assignment"](text)
+            self.assertEqual(tile_game.parse(text), seen.pop(), text)
+
+    def test_a_list_of_squares_is_a_square_board_or_needs_a_size(self):
+        rng = random.Random(41)
+        for _ in range(100 * THOROUGH):
+            height, width = rng.randint(2, 4), rng.randint(3, 4)
+            board = board_with_tiles(rng, height, width, rng.randrange(2))
+            board = rng.choice([board, reference.default_goal(board)])
+            form, gap = rng.choice([("[{}]", ", "), ("{}", " "), ("{}", "\n")])
+            squares = gap.join(reference.cells_of(board)).replace(".", "0")
+            text = form.format(squares)
+            if height == width:
+                self.assert_reads(text, board)
+            else:
+                self.assert_error(text, 1, "size")
+            for size in (
+                "{} {}",
+                "Size: {}x{}",
+                "A {} by {} puzzle",
+                "rows = {}\ncolumns = {}",
+            ):
+                sized = f"{size.format(height, width)}\n{text}"
+                # Above a column, `columns = 4` could be a row with a label.
+                if gap != "\n" or size == "{} {}":
+                    self.assert_reads(sized, board)
+
+    def test_a_size_in_a_title_beats_the_square_shape(self):
+        board = reference.random_board(random.Random(42), 2, 8, 0, 1)
+        self.assert_reads("Size: 2x8\n" + " ".join(spaced(board)), board)
+
+    def test_two_labelled_boards_are_an_error(self):
+        rng = random.Random(43)
+        for _ in range(100 * THOROUGH):
+            first, second = (
+                "/".join(spaced(board_with_tiles(rng, *shape)))
+                for shape in rng.choices([(2, 2), (2, 3), (3, 3), (4, 4)], k=2)
+            )
+            for label in "Hint: ", "":
+                text = f"Start: {first}\n{label}{second}"
+                self.assert_error(text, "[12]", "(several boards|be a row)")
+
+    def test_an_outer_row_is_never_dropped(self):
+        for text, line in [
+            ("# a note\n#    \n2 1 3\n4   5", 2),
+            ("# a note\n1   3\n2 4 5\n#", 4),
+            ("# a note\n#\n2 1 3\n4 6 5", 2),
+            ("1 2 3 4\n- - - None", 2),
+            ("- - blank\n1 2 3", 1),
+            ("1 2 None\n# None None", 1),
+            (", , ab\n1, , 3\n2, , #", 1),
+        ]:
+            self.assert_error(text, line, "")
+
+    def test_an_ordinary_title_is_dropped(self):
+        rng = random.Random(44)
+        for _ in range(30 * THOROUGH):
+            height, width = rng.choice([(2, 3), (2, 4), (3, 3), (4, 4)])
+            empties = rng.randint(1, height * width - 4)
+            board = reference.random_board(rng, height, width, 0, empties)
+            for title in TITLES:
+                self.assert_reads(f"{title}\n{reference.text_of(board)}", board)
+
+    def test_a_fault_under_a_size_line_is_blamed_on_its_own_line(self):
+        rng = random.Random(45)
+        for _ in range(50 * THOROUGH):
+            height, width = rng.randint(2, 4), rng.randint(3, 4)
+            rows = spaced(reference.random_board(rng, height, width, 0, 1))
+            size = rng.choice([f"{height} {width}", f"{height}x{width}"])
+            at = rng.randrange(height)
+            for row, cause in [
+                (rows[at].rsplit(" ", 1)[0], f"squares, not {width}"),
+                (rows[at] + " #", f"squares, not {width}"),
+                (rows[at] + " easy", "words"),
+            ]:
+                lines = size, *rows[:at], row, *rows[at + 1 :]
+                self.assert_error("\n".join(lines), at + 2, cause)
+            self.assert_error("\n".join([size, *rows] * 2), r"\d+", "several")
+            wrong_size = f"{height + 1}x{width}"
+            self.assert_error("\n".join([wrong_size, *rows]), 1, "size")
+
+    def test_vehicles_in_another_form_get_an_error_about_rush_hour(self):
+        for text, line in [
+            ("Card 1\n6\n1 2 h 2\n4 0 v 3\n.", 3),
+            ("name,axis,x,y,length\nX,H,1,2,2\nB,V,4,0,3", 2),
+            ("red 1 2 horizontal\nblue 4 0 vertical", 1),
+            ("X12H2\nB40V3", 1),
+        ]:
+            self.assert_error(text, line, "Rush Hour")
+        self.assert_error("g = 1, h = 2\n1.\n3?", 3, "'[?]'")
