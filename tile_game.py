@@ -324,6 +324,7 @@ from itertools import (
     islice,
     product,
     repeat,
+    tee,
 )
 from operator import attrgetter, getitem, itemgetter, lt
 from types import SimpleNamespace
@@ -716,15 +717,6 @@ Lines = list[Line]
 Rows = list[Row]
 
 
-class Size(NamedTuple):
-    line: int
-    height: int
-    width: int
-
-
-NO_SIZE = Size(0, 0, 0)
-
-
 class Grid(NamedTuple):
     """A board as it was written."""
 
@@ -1004,7 +996,9 @@ def read_grid(lines: Lines) -> Grid:
     # Even with decoration, this is far too many. Splitting them would be slow.
     if len(re.findall(r"\d{1,5}|[.#,|]", "".join(texts))) > 5 * MAX_SQUARES:
         raise error(written[0].number, TOO_LARGE)
-    size, rows = cut_size(written) if texts else (NO_SIZE, [])
+    size_line, height, width, rows = (
+        cut_size(written) if texts else (0, 0, 0, [])
+    )
     if not any(any(row) for _, row in rows):
         cause = "no board found: write rows of tiles, '.' and '#'"
         raise error(lines[0].number if lines else 1, cause)
@@ -1014,34 +1008,26 @@ def read_grid(lines: Lines) -> Grid:
     check_one_board(rows, mark)
     # Rows should be as wide as the size says, or else as most rows are.
     widths = Counter(len(row) for _, row in rows)
-    width = (
-        size.width
-        if size.width in widths
-        else max(widths, key=widths.__getitem__)
-    )
-    check_titles(titles, rows, width, mark, last_row)
-    check_widths(rows, width)
-    squares = len(rows) * width
-    flat = width in (1, squares)
-    if flat and not size.line:
-        size = size_in_titles(titles, squares)
-    if size.line:
-        if size.height * size.width != squares or not (
-            flat or size.width == width
-        ):
-            raise error(
-                size.line,
-                f"this size does not fit the {len(rows)}x{width} board below:"
-                " correct the size",
-            )
-        width = size.width
-    flat = flat and not size.line and all("[[" not in it for _, it in lines)
-    puzzle = parse_grid(rows, mark)._replace(width=width)
+    columns = width if width in widths else max(widths, key=widths.__getitem__)
+    check_titles(titles, rows, columns, mark, last_row)
+    check_widths(rows, columns)
+    squares = len(rows) * columns
+    flat = columns in (1, squares)
+    if not size_line:
+        width = flat and width_in_titles(titles, squares)
+    elif height * width != squares or not (flat or width == columns):
+        raise error(
+            size_line,
+            f"this size does not fit the {len(rows)}x{columns} board below:"
+            " correct the size",
+        )
+    flat = flat and not width and all("[[" not in it for _, it in lines)
+    puzzle = parse_grid(rows, mark)._replace(width=width or columns)
     return Grid(rows[0][0], puzzle, mark, flat, last_row)
 
 
-def cut_size(lines: Lines) -> tuple[Size, Rows]:
-    """Split the lines into a size line, or NO_SIZE, and the board's rows.
+def cut_size(lines: Lines) -> tuple[int, int, int, Rows]:
+    """The size's line, height and width (all 0 if it has none), and the rows.
 
     A first line such as `3 2` could be a size or a row. It is a size if any two
     of these hold: the rows below have about that size, the line is not as wide
@@ -1063,17 +1049,17 @@ def cut_size(lines: Lines) -> tuple[Size, Rows]:
             or "x" in first[0][1:].lower(),
         )
         if sum(signs) > 1 and any(map(str.isdigit, cells_in(below))):
-            return Size(top.number, height, width), below
-    return NO_SIZE, read_rows(lines)
+            return top.number, height, width, below
+    return 0, 0, 0, read_rows(lines)
 
 
-def size_in_titles(titles: Lines, squares: int) -> Size:
-    """Find a size with this many squares in a title, as in `Size: 2x3`."""
-    for pair in re.findall(SIZE_IN_TITLE, " ".join(dict(titles).values())):
-        height, width = map(int, pair)
-        if height * width == squares:
-            return Size(titles[0].number, height, width)
-    return NO_SIZE
+def width_in_titles(titles: Lines, squares: int) -> int:
+    """The width in a title such as `Size: 2x3`, if that fits, or else 0."""
+    text = " ".join(dict(titles).values())
+    for height, width in re.findall(SIZE_IN_TITLE, text):
+        if int(height) * int(width) == squares:
+            return int(width)
+    return 0
 
 
 def empty_mark(rows: Rows, spaced: bool) -> str:
@@ -1135,8 +1121,7 @@ def check_titles(
         if is_inside or could_be_row(text, width, squares, has_blanks):
             raise error(
                 number,
-                "this line has words, but could be a row of the board:"
-                " remove the words",
+                "this line could be a row with words in it: remove the words",
             )
         if holds_board(text, tiles, len(cells)):
             raise error(number, SEVERAL_BOARDS)
@@ -3317,35 +3302,34 @@ def parse(text: str | bytes, goal: str | bytes | None = None) -> Puzzle:
 
 
 class Wording(NamedTuple):
-    """What the moves of one list have in common."""
+    """How a line words its moves. Lines with equal wording form one list."""
 
-    strange: str  # The words that are no FILLER.
-    filler: str
-    has_piece: bool
-    has_way: bool
-    line: int  # If they share one, or else 0.
-
-
-class Written(NamedTuple):
-    """A move as an answer has it."""
-
-    line: int
-    wording: Wording
-    piece: str  # Such as `3` or `RE`.
-    letters: str  # The directions that it may mean.
-    far: int  # A distance, a count, or a tile after its direction.
+    other_words: str  # Its letters that belong to no move and to no FILLER.
+    filler: str  # Its FILLER words, such as `Move` and `tile`.
+    has_piece: bool  # Does every move have a number or a vehicle's name?
+    has_way: bool  # Has it directions, or only tiles?
+    line: int = 0  # The line's number if it holds several moves, or else 0.
 
 
-Moves = Sequence[Written]
+# One move as an answer writes it: the piece, such as "3", "RE" or "" for none;
+# the letters of the directions that it may mean; and the number after the
+# direction, or 0. That number may be a distance, a repeat count or a tile.
+Written = tuple[str, str, int]
+Entry = tuple[int, Written]  # A move, after the number of its line.
+Moves = Sequence[Entry]
+Reading = Iterable[Entry]  # One way to understand a list of moves.
+Outcomes = Iterator[tuple[int, str]]  # For each move, its line and its fault.
 
 
+@lru_cache(MAX_CACHED)
 def steps_meant(game: Game, state: State, move: Written) -> Path:
     """The legal steps that a move may mean: several, if names are shared."""
+    piece, letters, far = move
     return [
         step
         for step in game.successors(state)
-        if direction(game.width, step) in move.letters
-        and game.fits(state, step, move)
+        if direction(game.width, step) in letters
+        and game.fits(state, step, piece, far)
     ]
 
 
@@ -3358,8 +3342,18 @@ TILE_MOVE = rf"""(?x) (?: (?<!\d) 0* (?P<piece>\d{{1,5}}) \W* )?
     (?<![A-Za-z]) (?= {WAY} (?: [\s,']* (?P<far>\d{{1,5}}) )? ) (?P<way>{WAY})"""
 
 FIGURE = rf"(?<=[a-z)]) ?[:=] *[\d.]+(?![\d.]|\W{{0,4}}{WAY})"  # `cost: 5`
-LETTER_RUN = r"(?i)(?<![a-z])(?<![a-z]')[rdlu]+(?![a-z]| *[:=])"
-ANY_TILE = "*"
+
+# `RDLU`, but not the end of `I'd`, the option `-r` or the label `d =`.
+LETTER_RUN = r"(?i)(?<![a-z])(?<![a-z]')(?<![\s\[]-(?=(?-i:[rdlu])))[rdlu]+(?![a-z]| *[:=])"
+
+# A line of our own --explain, such as `4. Slide 5, 8 up.` Its groups are the
+# same three as those of TILE_MOVE.
+OWN_TILE_MOVE = (
+    r"^\d+\. Slide (\d{1,5}(?:, \d{1,5})*)() (right|down|left|up)\.$"
+)
+
+CALLED_A_TILE = r"(?i)(tile|piece)\W{0,3}0?[1-9]"  # So it is no step number.
+THE_EMPTY = "*"  # As a move's piece: the empty square moves in its direction.
 
 
 class TileGame:
@@ -3369,6 +3363,8 @@ class TileGame:
     goal_note = ""  # Shows the goal, if it is not the usual one.
     exit_row = None  # Drawn as a gap in the edge.
     colours = ()  # Terminal colours of the pieces, in turn.
+    move = TILE_MOVE
+    own_move = OWN_TILE_MOVE
 
     def __init__(self, puzzle: Puzzle) -> None:
         self.puzzle = puzzle
@@ -3376,7 +3372,6 @@ class TileGame:
         self.successors = successors(puzzle)
         self.after = slide
         self.is_goal = goal.__eq__
-        self.move = TILE_MOVE
         # With one empty, a tile's name is enough for a move.
         self.lone_tiles = {str(it) for it in puzzle.homes if puzzle.holes == 1}
         if goal != default_goal(goal, puzzle.free):
@@ -3412,34 +3407,51 @@ class TileGame:
         text = re.sub(LETTER_RUN, lambda it: " ".join(it[0].upper()), text)
         return re.sub(FIGURE, " ", text)
 
-    def readings(self, moves: Moves) -> Iterator[Iterable[Written]]:
-        """By the tiles named, or else as directions: the tiles' or the empty's."""
+    def readings(self, moves: Moves, text: str) -> Iterator[Reading]:
+        """Try `3 R`, then `R 3`, and then, with one empty, directions alone."""
         yield moves
-        yield (it._replace(piece=str(it.far)) for it in moves)
-        if not self.lone_tiles or names_tiles(
-            [int(it.piece or 0) for it in moves]
-        ):
-            return
-        for meant in "RDLU", "LURD":
-            alone = partial(without_tile, dict(zip("RDLU", meant)))
-            if not names_tiles([it.far for it in moves]):
-                yield map(alone, moves)
-            counted = (it for it in moves for _ in range(it.far or 1))
-            yield map(alone, counted)
+        yield ((at, (str(far), way, 0)) for at, (_, way, far) in moves)
+        if self.lone_tiles and not re.search(CALLED_A_TILE, text):
+            yield from directions_alone(moves)
 
-    def fits(self, state: State, step: Step, move: Written) -> bool:
+    def replay(self, reading: Reading) -> Outcomes:
+        """Change one board in place, so that a move costs the same on any size."""
+        board = list(self.start)
+        goal = list(self.puzzle.goal)
+        way = cache(partial(direction, self.width))
+        where = {str(tile or THE_EMPTY): at for at, tile in enumerate(board)}
+        for count, (line, move) in enumerate(reading, 1):
+            piece, letters, number = move
+            # Only the last three digits of a step number count: see LONG_NUMBER.
+            is_late = piece == THE_EMPTY and number and (number - count) % 1000
+            here = -1 if is_late else where.get(piece, -1)
+            for there in self.puzzle.links[here] if here >= 0 else ():
+                if way((here, there)) in letters and not (
+                    board[here] and board[there]
+                ):
+                    break
+            else:
+                yield line, self.why_not(tuple(board), move)
+                return
+            board[here], board[there] = board[there], board[here]
+            where[piece] = there
+            is_solved = board[here] == goal[here] and board == goal
+            yield line, "" if is_solved else STOPS_EARLY
+
+    def fits(self, state: State, step: Step, piece: str, far: int) -> bool:
         """Could a move mean this step, if their directions agree?"""
-        return move.piece in (ANY_TILE, str(state[step[0]]))
+        return piece == str(state[step[0]])
 
     def why_not(self, state: State, move: Written) -> str:
         """Why a move is not legal."""
-        if move.piece in ("", ANY_TILE):
-            return "no tile can go"
-        source = places(state).get(int(move.piece))
+        piece, letters, _ = move
+        if not piece.isdigit():
+            return "no tile can slide that way at this step"
+        source = places(state).get(int(piece))
         if source is None:
             return "no such piece is on the board"
         for target in neighbours(self.width, (EMPTY,) * len(state))[source]:
-            if direction(self.width, (source, target)) == move.letters:
+            if direction(self.width, (source, target)) == letters:
                 return f"a {'wall' if state[target] == WALL else 'tile'} is in the way"
         return "a tile cannot leave the board or wrap round its edge"
 
@@ -3463,17 +3475,36 @@ class TileGame:
     boards = staticmethod(format_boards)
 
 
-def without_tile(ways: dict[str, str], move: Written) -> Written:
-    return move._replace(piece=ANY_TILE, letters=ways.get(move.letters, ""))
+def directions_alone(moves: Moves) -> Iterator[Reading]:
+    """Read each direction as the tile's, and then as the empty square's.
 
-
-def names_tiles(numbers: list[int]) -> bool:
-    """Has every move a number, and do those do more than count the moves?"""
-    counts = (  # From 0 or 1, and again if the list is printed again.
-        number == last + 1 or number < min(2, last)
-        for last, number in zip([math.inf, *numbers], numbers)
-    )
-    return all(numbers) and not all(counts)
+    Numbers beside the directions must count the steps, from 0 or from 1, as in
+    `1. U` and `2. R`. So each move carries its step number, or 0 if the list
+    has none, for `replay` to check. A number after a direction may instead be a
+    repeat count, as in `U2 R`.
+    """
+    fars = [move[2] for _, move in moves]
+    numbers = [int(move[0]) for _, move in moves if move[0]]
+    is_numbered = len(numbers) == len(moves)
+    # In `1 U 2 R` the 2 is only the next move's number, and the 12 of `U R 12`
+    # is a total. Any other number after a direction must be accounted for.
+    steps = numbers
+    if all(fars) or not is_numbered:
+        steps = fars if any(fars[:-1] or fars) else [0] * len(moves)
+    if any(steps):
+        steps = [step + (not steps[0]) or -1 for step in steps]
+    for meant in "LURD", "RDLU":
+        turn = dict(zip("RDLU", meant))
+        yield (
+            (line, (THE_EMPTY, turn.get(way, ""), step))
+            for (line, (_, way, _)), step in zip(moves, steps)
+        )
+        if any(fars) and (not is_numbered or numbers[-1] == len(moves)):
+            yield (
+                (line, (THE_EMPTY, turn.get(way, ""), 0))
+                for line, (_, way, far) in moves
+                for _ in range(far or 1)
+            )
 
 
 # ---- Rush Hour ----
@@ -3515,6 +3546,11 @@ CAR_MOVE = rf"""(?xi) \b (?P<piece> NAMES
     (?: (?!{NEXT_CAR}) \d{{0,5}} [\s,:'"]{{0,99}}
         (?P<way> [-+](?=\d) | {WAY} ) )? (?:\d\s{WAY}$)?"""
 
+# A line as we print it, `A 2 R` or `1. Slide A right 2 squares.`, is a move
+# whatever the vehicle is called. Its groups are those of CAR_MOVE.
+OWN_CAR_MOVE = r"""(?x) ^ (?:\d+\.\ Slide\ )? (NAMES) \  (?= [a-z\ ]* (\d) ) (?:\d\ )?
+    ([RDLU]|right|down|left|up) (?:\ \d\ squares?\.)? $"""
+
 
 class Car(NamedTuple):
     line: int
@@ -3553,6 +3589,7 @@ class RushHour:
         self.after: After = drive
         names = "|".join(re.escape(car.name) for car in cars)
         self.move = CAR_MOVE.replace("NAMES", names)
+        self.own_move = OWN_CAR_MOVE.replace("NAMES", names)
         self.lone_tiles: set[str] = set()
         self.colours = list(OTHER_COLOURS * len(cars))
         self.colours[red] = RED
@@ -3586,18 +3623,31 @@ class RushHour:
         stuck = f"the red car {self.red.name} can never reach the right edge"
         return None if answer() else stuck
 
-    def readings(self, moves: Moves) -> Iterator[Iterable[Written]]:
+    def readings(self, moves: Moves, text: str) -> Iterator[Reading]:
         yield moves
 
-    def fits(self, state: State, step: Step, move: Written) -> bool:
+    def replay(self, reading: Reading) -> Outcomes:
+        """Vehicles may share a name, so follow every state a move may lead to."""
+        states = {self.start}
+        for line, move in reading:
+            states = {
+                drive(state, step)
+                for state in states
+                for step in steps_meant(self, state, move)
+            }
+            if not states:
+                yield line, self.why_not(self.start, move)
+            yield line, "" if any(map(self.is_goal, states)) else STOPS_EARLY
+
+    def fits(self, state: State, step: Step, piece: str, far: int) -> bool:
         """The red car's last slide may be counted out through the exit."""
-        name, far, _ = self.name(state, step).upper().split()
+        name, distance, _ = self.name(state, step).upper().split()
         leaves = self.is_goal(drive(state, step)) and not self.is_goal(state)
-        extra = (move.far or 1) - int(far)
-        return move.piece == name and 0 <= extra <= leaves * self.red.length
+        extra = (far or 1) - int(distance)
+        return piece == name and 0 <= extra <= leaves * self.red.length
 
     def why_not(self, state: State, move: Written) -> str:
-        if any(move.piece == car.name.upper() for car in self.cars):
+        if any(move[0] == car.name.upper() for car in self.cars):
             return "the vehicle cannot slide so far that way"
         return "no such piece is on the board"
 
@@ -3837,6 +3887,7 @@ def read_letters(squares: Lines) -> RushHour:
 
 MAX_ANSWER_BYTES = 8 * MAX_BYTES
 MAX_ANSWER_ITEMS = 524_288
+TOO_MANY_ITEMS = "the input is over the limit of 524,288 moves or rows"
 
 Printout = list[str]  # The lines of an answer, each at its number.
 
@@ -3866,6 +3917,9 @@ class Replay(NamedTuple):
     fault: str = STOPS_EARLY  # Why it is not solved.
     sure: bool = True  # Is it evidence?
     trail: Sequence[int] = ()  # The lines up to there that hold a move each.
+
+
+PROGRESS = attrgetter("solved", "moves")
 
 
 def doubt(line: int, cause: str) -> Replay:
@@ -3899,13 +3953,17 @@ def judge(
     lines = ["", *text.splitlines()]
     solved, moves, line, fault, sure, trail = find_path(game, lines)
 
-    claim = max(compress(range(len(lines)), map(is_claim, lines)), default=0)
-    # Before a whole path, a claim is another method's failure. After one, it
-    # may be so if it has a label.
-    if claim > (line if solved else 0) and not re.search(GAVE_UP, text):
+    claims = (at for at, it in matching_lines(CLAIM, lines) if is_claim(it))
+    claim = max(claims, default=0)
+    # A claim before a complete path is another method's failure. After one, it
+    # contradicts the path, and a person must decide which of the two counts.
+    is_claimed = claim > (line if solved else 0)
+    if is_claimed and re.search(GAVE_UP, text):
+        sure = sure and fault != STOPS_EARLY
+    elif is_claimed:
         if not game.reason(answer):
             cause = "it says No solution, but the board has one"
-            return failure(claim, cause, not (solved and ":" in lines[claim]))
+            return failure(claim, cause, not solved)
         if re.search(SUCCESS, text):
             return failure(claim, "it says both solved and No solution")
         if fault == STOPS_EARLY or not sure:
@@ -3930,24 +3988,23 @@ def judge(
 
 
 def find_path(game: Game, lines: Printout) -> Replay:
-    """A path of boards speaks for itself. Without one, the moves may."""
+    """Replay the boards and the lists of moves, and choose between the two."""
     text = "\n".join(lines)
+    at_most(re.finditer(A_MOVE, text))  # Refuse too many before the slow work.
     rest = lines[:]
     boards = shown = None
     if isinstance(game, TileGame):
         boards = find_boards(game.puzzle, text)
-        shown = replay_boards(game.puzzle, boards) if boards else None
-        for at in {at for top, _, end in boards for at in range(top, end + 1)}:
-            if not re.search(WAY, rest[at]):
-                rest[at] = ""  # The tiles of a board are no list of tiles.
-    if shown and shown.solved:
-        label = "".join(lines[: shown.line + 1][-3:])
-        if shown.moves > 1 or not re.search("(?i)goal|target", label):
-            return shown
-        shown = None  # The start and the goal, by that name, are an echo.
+        shown = replay_boards(game.puzzle, boards, lines) if boards else None
+        for top, _, end, _ in boards:
+            for at in range(top, end + 1):
+                if not re.search(WAY, rest[at]):
+                    rest[at] = ""  # The tiles of a board are no list of tiles.
 
     listed = replay_lists(game, rest)
     if shown and listed and listed.solved:
+        if shown.solved:
+            return min(shown, listed, key=PROGRESS)
         cause = "the moves are right, but not the boards"
         return doubt(shown.line, cause) if shown.sure else listed
     nothing = Replay(game.is_goal(game.start), 0, 1, "it prints nothing")
@@ -3956,17 +4013,22 @@ def find_path(game: Game, lines: Printout) -> Replay:
     return shown or listed or nothing
 
 
+def matching_lines(pattern: str, lines: Printout) -> Iterator[tuple[int, str]]:
+    """Number the lines that match. Millions of others are passed over quickly."""
+    return compress(enumerate(lines), map(re.compile(pattern).search, lines))
+
+
 def at_most(items: Iterable[Any]) -> list[Any]:
     """The moves or rows of an answer, if they will fit in memory."""
     kept = list(islice(items, MAX_ANSWER_ITEMS + 1))
     if kept[MAX_ANSWER_ITEMS:]:
-        raise error(1, "the input is over the limit of 524,288 moves or rows")
+        raise error(1, TOO_MANY_ITEMS)
     return kept
 
 
 # ---- Claims ----
 
-CLAIM = r"""(?xi) (
+CLAIM = r"""(?xi) (?=[cdinsu]) (
       no [-_\s]* ( (possible|valid) \s+ )? ( solutions? | paths? (?!\s+given) )
     | [ui]nsolve?able | insoluble | unreachable | impossible
     | ( not | n.t ) \s+ ( a \s+ )? ( solve?able | reachable | possible \s to \s solve )
@@ -3990,19 +4052,31 @@ HEDGE = r"""(?xi) \? \s*$ | \b (
   | depth | bound | abort | interrupt | may | might | probably | if \b
   | (unsolvable|unreachable|impossible) \W{1,9} (false|no|\d+) \W*$ )"""
 
-# These make an earlier or later `No solution` a surrender too.
-GAVE_UP = r"(?i)timed out|limit (exceeded|reached)|memoryerror|out of memory"
+# A program that says one of these anywhere has given up, so its `No solution`
+# proves nothing. A setting or a statistic, such as `Timeout: 30`, `depth limit`
+# or `Max queue size reached: 9`, is not giving up.
+GAVE_UP = r"""(?xim) \b (?=[abcdeghikmoqrst]) (
+    time[ds]? [-_\ ]? out (?! \ ?[:=]\ ?(\d|false|no) | \ (per|of|is|set)\b )
+  | time.{0,3}\ up | g[ai]v\w+ [-_\ ]? up | abort | abandon | interrupt | keyboardi
+  | cancel | killed | cut-?off \b (?! \ ?[:=] ) | exceed | memoryerror | recursion\ ?error
+  | (out\ of|not\ enough|insufficient) \  (time|memory|steps|moves|iterations|budget|patience)
+  | too \  (many|long|deep|hard|slow|large|big|much|complex|difficult)
+  | (stop|halt|quit|terminat|bail)\w* \  (the\ )? (after|at|early|search|out)
+  | search \  (was\ )? (stopped|halted)
+  | (limit|max|budget|deadline|cap\b|bound\b) [\w\ ]{0,30} (?<!size)
+    [_\ ] (reached|hit|exhausted|expired|passed) (?! (?<=depth\ reached) [:=] )
+  | (reached|hit) \  [\w\ ]{0,30} (limit|max|budget|deadline|cap\b|bound\b)
+  | \w+ _? (limit_?(reached|exceeded)|timeouterror) )"""
 
 # With a number, as in `Solved in 0.2 s`, it only counts or times something.
 SUCCESS = r"(?im)^[^\w\n]*(solved|solvable|solution found)\b(?![^\w\n]+(false|no)|.*\d)"
 
 
+@lru_cache(MAX_CACHED)
 def is_claim(line: str) -> bool:
     """Does it say plainly that there is no solution?"""
-    marked, found = re.subn(CLAIM, "\0", line.lower())
-    if not found or re.search(HEDGE, line):
-        return False
-    return any(
+    marked = re.sub(CLAIM, "\0", line.lower())
+    return not re.search(HEDGE, line) and any(
         "\0" in clause
         and {*re.findall(r"[^\W\d_]+", clause)} <= {*PLAIN_WORDS.split()}
         for clause in re.split(CLAUSE_END, marked)
@@ -4014,13 +4088,16 @@ def is_claim(line: str) -> bool:
 SIGNS = {"": "RD", "+": "RD", "-": "LU", "?": "RDLU"}  # And their directions.
 
 # What adds nothing to a move: some words, `of 9` in a count, a square, `g=5`.
-FILLER = r"""(?xi) \b (?:
-    mov(?:e[sd]?|ing) | slid(?:es?|ing) | shift\w* | push\w* | swipe\w* | go
-    | goes | tile | piece | blank | empty | space | hole | gap | square | turn
-    | car | truck | vehicle | action | dir | direction | the | to | then | and
-    | by | squares | spaces | cells? | steps? | one | is | was | press
-) \b | wards? \b | (?<=\d) \s? (?:/|of) \s? \d+ | \( \d+ , \s? \d+ \)
-  | \b [a-z]+ \s? = \s? [\d.]+ (?! [\d.] | \W{0,4} (?:right|down|left|up|[rdlu]) \b )"""
+FILLER = r"""(?xi) (
+    \b (?=[a-z]) (?:
+        (?: mov(?:e[sd]?|ing) | slid(?:es?|ing) | shift\w* | push\w* | swipe\w*
+          | go | goes | tile | piece | blank | empty | space | hole | gap
+          | square | turn | car | truck | vehicle | action | dir | direction
+          | the | to | then | and | by | squares | spaces | cells? | steps?
+          | one | is | was | press ) \b
+      | [a-z]+ \s? = \s? [\d.]+
+        (?! [\d.] | \W{0,4} (?:right|down|left|up|[rdlu]) \b ) )
+  | wards? \b | (?<=\d) \s? (?:/|of) \s? \d+ | \( \d+ , \s? \d+ \) )"""
 
 # In a line where NUL stands for each move: a word between two, or a last letter.
 WORD_BETWEEN = r"\0(?=[^\0]*\0)[^\0]*?[^\W\d]|,[\W\d]{0,9}\b[^\W\ds][^\w\0]*$"
@@ -4028,109 +4105,157 @@ WORD_BETWEEN = r"\0(?=[^\0]*\0)[^\0]*?[^\W\d]|,[\W\d]{0,9}\b[^\W\ds][^\w\0]*$"
 LABEL_END = r"[^\W\d]|:|^\s*\d+[.)]\s"
 
 
-def read_moves(game: Game, line: int, text: str) -> Moves:
-    """The moves in a line, for either kind of game.
+# What every line with a move has: a direction, a vehicle and its distance, or a
+# number at the end, which may be a tile.
+MAY_HAVE_MOVE = r"""(?x) [RDLU] (?![a-z]) | (?i: right | down | left | up )
+  | (?<![a-z]) [rdlu]+ (?![a-z]) | \b [a-z]{1,2} [rdlu] \d? \b
+  | (?: [A-Z] | \b[a-z]{1,2} | [-+,] ) [\s,:'"]{0,9} \d
+  | (?<![\d=]) \d{1,4} (\ [a-z]+)? \W{0,9} $"""
 
-    >>> read_moves(TileGame(parse("1.")), 7, "path: move 3 right")[0][2:]
-    ('3', 'R', 0)
+# All but the last three digits of a number too long to be a tile. Replacing
+# them with `10` lets the lines of a long numbered list share a cache entry.
+LONG_NUMBER = r"(?<![^\s(\[=#])(?<!Slide )[1-9]\d+(?=\d{3}\b(?! \d [RDLU]$))"
+
+# A quick count of moves, such as `R`, `left` or `A+2`.
+A_MOVE = r"""(?xi) (?=[-+rdlu])
+    ( (?<![a-z]) (right|down|left|up|[rdlu]) (?![a-z])
+    | [rdlu] (?=[rdlu]{4}) | (?<=[rdlu]{4}) [rdlu] | \b [rdlu] (?=[rdlu]{1,3}\b)
+    | (?<=\b[a-z]) ([-+]|[rdlu]) \d )"""
+
+# One move among other words is a path only in these forms.
+ONE_MOVE = r"""(?xi)
+    # `Solution: up` or `Mode? R`, but not `Error: giving up` or `KeyError: 'R'`
+    ( \b (path|moves?|steps?|solution|solved|actions?|answer|result|plan|route
+         |sequence|enter|choice|[bd]fs|id[as]|ucs|manhattan|misplaced)
+      (?!\ left) [^:=\n]{0,40} [:=>] | a\*: | \? | \b start \W )
+    [\W\d]{0,12} ( (move|slide|the|tile|blank|empty|start) [\W\d_]{1,9} ){0,4}
+    ( (right|down|left|up|[rdlu]) (?! \W{0,2} [a-z] ) | (?<=\[) \d+ \] )
+  | ^ [a-z\ ]{1,40} \d+ \  (right|down|left|up|[rdlu]) \W*$  # `Nudge 3 left`
+  | ^ \s* \[ \d+ \]"""
+
+PROMPT = (
+    r"^.{0,99}[A-Za-z]\? "  # Such as `Mode? `, before what was printed next.
+)
+
+# To bound the time: of a log with more lists of moves, replay only the last
+# ones, and do not try a list with more moves backwards.
+MOST_LISTS = 3_000
+MOST_BACKWARDS = 100_000
+
+
+@lru_cache(MAX_CACHED)
+def read_moves(game: Game, text: str) -> tuple[Wording, list[Written]]:
+    """The wording of one line and its moves, for either kind of game.
+
+    >>> read_moves(TileGame(parse("1.")), "path: move 3 right")[1]
+    [('3', 'R', 0)]
     """
-    text = text.replace("_", " ")
-    filler = "".join(filter(str.isalpha, re.findall(FILLER, text)))
-    text = re.sub(FILLER, " ", text)
+    own = re.findall(game.own_move, text)
+    parts = re.split(FILLER, "" if own else text.replace("_", " "))
+    filler = "".join(filter(str.isalpha, parts[1::2]))
+    text = " ".join(parts[::2])
     spelled = game.spell_out(text)
-    found = at_most(re.finditer(game.move, spelled))
-    moves = [it.groups("") for it in found]
+    found = own or re.findall(game.move, spelled)
     rest = re.sub(game.move, "\0", spelled)
-    strange = re.sub(r"[\W\d]", "", rest)
-    # Words after some of the moves, and not after the others, are a broken one.
-    if 0 < len(re.findall(WORD_BETWEEN, rest)) < len(moves) - 1:
-        return []
+    other_words = re.sub(r"[\W\d]", "", rest)
     tiles = re.findall(r"\d+", re.split(LABEL_END, text)[-1])
-    if game.lone_tiles.issuperset(tiles) and (tiles[1:] or not strange):
-        moves = moves or at_most((tile, "", "?") for tile in tiles)
-    has_piece = all(piece for piece, _, _ in moves)
-    wording = Wording(
-        strange, filler, has_piece, bool(found), line if moves[1:] else 0
-    )
-    return [
-        Written(
-            line,
-            wording,
-            piece.upper(),
-            SIGNS.get(way) or way[0].upper(),
-            int(far or 0),
-        )
-        for piece, far, way in moves
+    moves = found
+    if game.lone_tiles.issuperset(tiles) and (tiles[1:] or not other_words):
+        moves = found or at_most((tile, "", "?") for tile in tiles)
+    # Words after some of the moves, and not after the others, are a broken one.
+    if 0 < len(re.findall(WORD_BETWEEN, rest)) < len(found) - 1:
+        moves = []
+    has_piece = all(map(itemgetter(0), moves))
+    return Wording(other_words, filler, has_piece, bool(found)), [
+        (piece, SIGNS.get(way) or way[0].upper(), int(far or 0))
+        for pieces, far, way in moves
+        for piece in pieces.upper().split(", ")
     ]
 
 
 def replay_lists(game: Game, lines: Printout) -> Replay | None:
-    """Follow each list, and judge by the last one that reaches the goal."""
+    """Replay each list of moves. Of those that reach the goal, take the shortest."""
 
     @lru_cache(2)  # A guess is often the same list again.
-    def follow(*moves: Written) -> Replay:
-        each = (replay_moves(game, lines, it) for it in game.readings(moves))
-        return max(each, key=attrgetter("solved", "moves"))
+    def follow(*moves: Entry) -> Replay:
+        readings = game.readings(moves, lines[moves[-1][0]])
+        each = (replay_moves(game, lines, it) for it in readings)
+        return max(each, key=PROGRESS)
 
     right = []
     faulty = []
     lists = find_lists(game, lines)
-    for key, moves in lists.items():
-        is_alike = key == moves[0].wording  # Or else it is only a guess.
-        if not (moves[1:] or (is_alike and is_move(lines, *moves))):
+    by_last_move = sorted(lists.items(), key=lambda it: it[1][-1])
+    for key, moves in by_last_move[-MOST_LISTS:]:
+        is_guess = not isinstance(key, Wording)
+        above = moves[0][0] - 1
+        if not moves[1:] and (is_guess or not is_move(key, lines[above + 1])):
             continue
         path = follow(*moves)
+        # A prompt gives the first move another wording: `Mode? 4 D`.
+        if not path.solved and re.search("[?:>]", lines[above]):
+            hidden = zip([above], read_moves(game, lines[above])[1][-1:])
+            path = max(path, follow(*hidden, *moves), key=PROGRESS)
         if path.solved:
-            right.append((is_alike, path.line, path, moves))
-        elif is_alike and is_path(moves, path.moves):
-            is_backwards = follow(*moves[::-1]).solved
-            faulty.append(
-                doubt(moves[0].line, BACKWARDS) if is_backwards else path
-            )
+            right.append((is_guess, path, moves))
+            # A block's key begins with the wording of the list that it is in.
+            last, end = path.line, lists.get(key[0], moves)[-1][0]
+        elif not is_guess and is_path(key, moves, path.moves):
+            is_backwards = follow(*moves[:-MOST_BACKWARDS:-1]).solved
+            faulty.append(doubt(above + 1, BACKWARDS) if is_backwards else path)
     if not right:
-        return max(faulty, default=None)
-    _, last, path, moves = max(right)
-    # A block that is right need not be the last in its words.
-    for line in map(attrgetter("line"), [*faulty, lists[moves[0].wording][-1]]):
+        return max(faulty, default=None) if len(lists) <= MOST_LISTS else None
+    for line in end, *(it.line for it in faulty):
         if line > last:
             return doubt(line, "other moves follow a right path")
+    _, path, moves = min(right)
     return skipped_move(lines, moves) or path
 
 
-def find_lists(game: Game, lines: Printout) -> dict[object, Moves]:
-    """The moves that are worded alike, by their Wording, and two guesses.
+def find_lists(game: Game, lines: Printout) -> dict[Any, Moves]:
+    """Group the moves into lists: one for each Wording, and two kinds of guess.
 
-    After a log in the same words, the list is a block of lines. And a list that
-    is wrapped, or varies its filler, is all the lines that are plainly moves.
+    If a log has the same wording as the answer, the answer is a block of
+    adjacent lines. If the answer is wrapped or varies its filler, it is all the
+    lines that have no other words.
     """
-    each = (read_moves(game, *line) for line in enumerate(lines) if line[1])
-    lists: dict[object, Any] = {}
-    for at, move in enumerate(at_most(chain.from_iterable(each))):
-        strange, filler, has_piece, has_way, line = wording = move.wording
-        # A sentence is not plain, and nor is `3 moves left`.
-        is_plain = line or not (strange or filler == "moves")
-        kind = (has_piece, has_way) if is_plain else wording
-        block = wording, line or move.line - at
-        for key in {wording, kind, block}:
-            lists.setdefault(key, []).append(move)
+    lists: dict[Any, Any] = {}
+    count = 0
+    for line, text in matching_lines(MAY_HAVE_MOVE, lines):
+        wording, written = read_moves(game, re.sub(LONG_NUMBER, "10", text))
+        other_words, filler, has_piece, has_way, _ = wording
+        if written[1:]:
+            wording = wording._replace(line=line)
+        # `3 moves left` has only filler, but it is a count.
+        only_moves = written[1:] or not (other_words or filler == "moves")
+        kind = (has_piece, has_way) if only_moves else wording
+        block = wording, line - count
+        moves = [(line, move) for move in written]
+        for key in {wording, kind, block} if moves else ():
+            lists.setdefault(key, []).extend(moves)
+        count += len(written)
+        if count > MAX_ANSWER_ITEMS:
+            raise error(1, TOO_MANY_ITEMS)
     return lists
 
 
-def is_move(lines: Printout, move: Written) -> object:
-    """One `up` in a sentence, or one number, is a path only after a label."""
-    strange, _, has_piece, has_way, _ = move.wording
-    is_plain = has_way and (has_piece or not strange)
-    return is_plain or re.search(rf":.{{0,40}}{WAY}|\[", lines[move.line])
+def is_move(wording: Wording, text: str) -> object:
+    """Is a list of one move a path? The `up` of `giving up` is not."""
+    other_words, filler, _, has_way, _ = wording
+    is_count = filler.lower() in ("moves", "steps")  # `3 moves left`
+    return (has_way and not (other_words or is_count)) or re.search(
+        ONE_MOVE, text
+    )
 
 
-def is_path(moves: Moves, legal: int) -> bool:
+def is_path(wording: Wording, moves: Moves, legal: int) -> bool:
     """Are these meant as a path? If they may be chatter, a fault is no proof."""
-    strange, filler, has_piece, has_way, _ = moves[0].wording
-    ways = len({move.letters for move in moves})
+    other_words, filler, has_piece, has_way, _ = wording
+    ways = len({letters for _, (_, letters, _) in moves})
     is_legend = len(moves) == ways == 4 and not has_piece
-    is_bare = has_piece and not (strange or filler)
+    is_bare = has_piece and not (other_words or filler)
     # Any two of these will do.
-    signs = legal > 1, ways > 1, not strange, is_bare
+    signs = legal > 1, ways > 1, not other_words, is_bare
     return sum(signs) > 1 and has_way and not is_legend
 
 
@@ -4151,13 +4276,17 @@ AFTER_A_PATH = r"^\W*([A-Za-z]{3,}|\d+)\W*$"
 
 def skipped_move(lines: Printout, moves: Moves) -> Replay | None:
     """A line in the shape of a move, within a right path or next to it."""
-    own = {move.line for move in moves}
-    shapes = {shape(lines[number]) for number in own}
+    own = dict(moves)
+    shapes = set(map(shape, {lines[number] for number in own}))
     before = min(own) - 1
     after = max(own) + 1
     remarks = {before: BEFORE_A_PATH, after: AFTER_A_PATH}
-    for number, text in enumerate(lines[before : after + 1], before):
-        if number in own or re.search(remarks.get(number, "^$"), text):
+    for number, text in matching_lines(".", lines[: after + 1]):
+        if (
+            number < before
+            or number in own
+            or re.search(remarks.get(number, "^$"), text)
+        ):
             continue
         if shape(text) in shapes or re.fullmatch(rf"[\W\d]*{WAY}\W*", text):
             return doubt(number, f"{quote(text)} has the shape of a move")
@@ -4165,46 +4294,45 @@ def skipped_move(lines: Printout, moves: Moves) -> Replay | None:
 
 
 def replay_moves(
-    game: Game, lines: Printout, moves: Iterable[Written]
+    game: Game, lines: Printout, reading: Reading, may_restart: bool = True
 ) -> Replay:
-    """After the goal, a later line may begin again, as for another method."""
-    made = {game.start: 0}  # Where the moves may have led, and in how many.
-    trail = [0]
-    for move in islice(moves, MAX_ANSWER_ITEMS):
-        done = {state: made[state] for state in filter(game.is_goal, made)}
+    """Replay a list as one or more complete paths, and return the shortest.
+
+    A new path begins on a new line, as when a program tries a second method. If
+    the list does not split that way, it is one path that passes the goal.
+    """
+    moves, again = tee(islice(reading, MAX_ANSWER_ITEMS))
+    paths: list[Replay] = []
+    earliest = 0  # The first line on which another path may begin.
+    for first in moves:
+        trail = []
+        for line, fault in game.replay(chain([first], moves)):
+            trail.append(line)
+            if fault != STOPS_EARLY and (fault or may_restart):
+                break
+        if paths and (fault or trail[0] < earliest):
+            return replay_moves(game, lines, again, may_restart=False)
+        if fault and fault != STOPS_EARLY:
+            cause = f"{quote(lines[line])} is not legal: {fault}"
+            return Replay(False, len(trail) - 1, line, cause)
+        paths.append(Replay(not fault, len(trail), line, trail=trail))
         # After a path of one move, the very next line is that move repeated.
-        if done and move.line > trail[-1] + (1 in done.values()):
-            made = {game.start: 0} | done
-        before = made
-        line = move.line
-        trail.append(line)
-        made = {
-            game.after(state, step): count + 1
-            for state, count in before.items()
-            for step in steps_meant(game, state, move)
-        }
-        if not made:
-            state, count = before.popitem()
-            why = game.why_not(state, move)
-            return Replay(
-                False, count, line, f"{quote(lines[line])} is not legal: {why}"
-            )
-    return max(
-        Replay(game.is_goal(state), made[state], line, trail=trail)
-        for state in made
-    )
+        earliest = line + (1 if trail[1:] else 2)
+    return min(paths)._replace(line=line)
 
 
 # ---- Boards ----
 
 # Words, labels such as `Step 3:`, and arrows end a run of squares. All else
 # within it is layout.
-RUN_END = r"#(?=\s*[^\W\d_]{2})|[^\W\d_]+(?: \d\d?(?=:|$))?|[:=>]"
+RUN_END = (
+    r"#(?=\s*[^\W\d_]{2})|[^\W\d_]+(?: \d\d?(?=:|$)|=\d\d\b(?!\W*\d))?|[:=>]"
+)
 BRACKET = r"[][(){}/]"
 # A sign is no layout. A mark is what might stand for the empty, before a tile.
 SIGN = r"""_|[^][\w\s(){}|,;:=#/+'"]"""
 MARK = rf"""(?x) ( -1 | _{{1,5}} | \[\ ?\] | '\ ?' | {SIGN} | [#] | \b[A-Za-z]\b | (?i:xx?)
-    | {WORD_FOR_EMPTY} ) (?= [][\s,|'"]{{0,9}} \d )"""
+    | {WORD_FOR_EMPTY} ) (?= [][\s,|'")]{{0,9}} (?:\d|\n|$) )"""
 
 LIKELY_MARKS = 12  # How many of the commonest to try as the empty.
 GAPS = " ", "  ", "   ", "    ", "     ", "      "
@@ -4218,6 +4346,9 @@ class Board(NamedTuple):
     line: int
     state: State  # () if it is corrupt.
     last_line: int
+    # Is this reading only a guess? It is if the empty is a gap, or if a spare
+    # row, such as the step number `1.`, stands between this board and the last.
+    is_guess: bool
 
 
 def find_boards(puzzle: Puzzle, text: str) -> list[Board]:
@@ -4238,12 +4369,14 @@ def find_boards(puzzle: Puzzle, text: str) -> list[Board]:
             pairs = zip([puzzle.start, *states], states)
             legal = {b for a, b in pairs if not bad_step(puzzle, a, b)}
             # Too wide a gap can make the start look like the board after it.
-            merits[mark, indent, tile] = len(legal) + (puzzle.start in states)
+            ends = {puzzle.start, puzzle.goal}.intersection(states)
+            merits[mark, indent, tile] = len(legal) + len(ends)
         # A wrong gap can show a few steps of a path. A wrong mark cannot.
         if max(merits.values()) > 4 and mark not in GAPS:
             break
     best = max(merits, key=merits.__getitem__)
-    return list(boards_in(puzzle, rows_of(puzzle, text, *best)))
+    strips = rows_of(puzzle, text, *best)
+    return list(boards_in(puzzle, strips, is_gap=best[0].isspace()))
 
 
 def rows_of(
@@ -4267,13 +4400,19 @@ def rows_of(
         is_whole = len(squares) % len(puzzle.start) == 0 and any(squares)
         return squares if is_row or is_whole else []
 
-    for number, line in enumerate(re.sub(empty, " 0 ", text).split("\n")):
-        layout = re.sub(r"""[][\d\s#'"]""", "", line)
+    @lru_cache(MAX_LINES)
+    def read_line(line: str) -> tuple[str, list[int]]:
+        squares: list[int] = []
         for run in filter(cell.search, re.split(RUN_END, line)):
             parts = map(squares_in, re.split(BRACKET, run))
-            squares = squares_in(run) or [*chain.from_iterable(parts)]
-            for at in range(0, len(squares), width):
-                yield number, layout, squares[at : at + width]
+            squares += squares_in(run) or chain.from_iterable(parts)
+        return re.sub(r"""[][\d\s#'"]""", "", line), squares
+
+    lines = re.sub(empty, " 0 ", text).split("\n")
+    for number, line in matching_lines(cell.pattern, lines):
+        layout, squares = read_line(line)
+        for at in range(0, len(squares), width):
+            yield number, layout, squares[at : at + width]
 
 
 def checksum(squares: Iterable[int]) -> int:
@@ -4281,7 +4420,9 @@ def checksum(squares: Iterable[int]) -> int:
     return sum(map(hash, map(str, squares)))
 
 
-def boards_in(puzzle: Puzzle, strips: Iterable[Strip]) -> Iterator[Board]:
+def boards_in(
+    puzzle: Puzzle, strips: Iterable[Strip], is_gap: bool = False
+) -> Iterator[Board]:
     """Each run of rows with just this puzzle's squares, or in the same form."""
     lines, layouts, rows = zip(*at_most(strips), (0, "", []))
     height = puzzle.height
@@ -4301,9 +4442,10 @@ def boards_in(puzzle: Puzzle, strips: Iterable[Strip]) -> Iterator[Board]:
         is_best = at >= free and run == min(runs[at : at + 2])
         if is_best and (form in forms or not is_corrupt):
             forms.add(form)
+            is_guess = is_gap or 0 < free < at
             free = at + height
             state = () if is_corrupt else tuple(chain(*rows[at:free]))
-            yield Board(lines[at], state, lines[free - 1])
+            yield Board(lines[at], state, lines[free - 1], is_guess)
 
 
 def paths_in(
@@ -4330,11 +4472,16 @@ MOST_JUMPS = 5  # To and from an echo, and a slip in each of two methods.
 SEVERAL = "two tiles moved at once, or more, as if a board were left out"
 
 
-def replay_boards(puzzle: Puzzle, boards: list[Board]) -> Replay | None:
-    """Judge by the last path. An echo of the start and the goal is none."""
+def replay_boards(
+    puzzle: Puzzle, boards: list[Board], printout: Printout
+) -> Replay | None:
+    """Judge the last path. If it is complete, the shortest complete one counts.
+
+    Return None if the boards only echo the start and the goal.
+    """
     _, start, goal = puzzle
     boards = [next(same) for _, same in groupby(boards, attrgetter("state"))]
-    lines, states, _ = zip(*boards)
+    lines, states, _, guesses = zip(*boards)
     depths = dict(paths_in(puzzle, states))
     passed = {states[at] for at in depths if depths[at]}
     # Where the last path ends. Failing that, the last start, or the first board.
@@ -4342,7 +4489,15 @@ def replay_boards(puzzle: Puzzle, boards: list[Board]) -> Replay | None:
     line = lines[end]
     is_over = {*states[end:]} <= {start, goal}
     if is_over and passed and states[end] == goal:
-        return Replay(True, depths[end], line, trail=lines[: end + 1])
+        for at in sorted(depths, key=depths.__getitem__):
+            is_end = states[at] == goal and depths.get(at + 1, 0) <= depths[at]
+            # One move to a board that is labelled as the goal is only an echo.
+            label = "".join(printout[lines[at] - 2 : lines[at] + 1])
+            if is_end and depths[at] > bool(
+                re.search("(?i)goal|target", label)
+            ):
+                return Replay(True, depths[at], line, trail=lines[: at + 1])
+        return None
     for at, moves in paths_in(puzzle, states[::-1]):
         if moves and states[~at] == goal:
             return doubt(lines[~at], BACKWARDS)
@@ -4352,8 +4507,9 @@ def replay_boards(puzzle: Puzzle, boards: list[Board]) -> Replay | None:
         return doubt(line, "no path sets out from the start")
     if goal in passed:
         return doubt(line, "other boards follow a right path")
+    sure = not any(guesses)
     if end + 1 == len(states):
-        return Replay(False, depths[end], line)
+        return Replay(False, depths[end], line, sure=sure)
 
     # A search goes on from an earlier board, and jumps more than a slip does.
     line = lines[end + 1]
@@ -4362,7 +4518,7 @@ def replay_boards(puzzle: Puzzle, boards: list[Board]) -> Replay | None:
     ways_there = (bad_step(puzzle, it, state) for it in {start, *passed})
     if faults.count(SEVERAL) > MOST_JUMPS or "" in ways_there:
         return doubt(line, "the boards jump about, as in the log of a search")
-    return Replay(False, depths[end], line, faults[end])
+    return Replay(False, depths[end], line, faults[end], sure)
 
 
 def bad_step(puzzle: Puzzle, before: State, after: State) -> str:
@@ -4726,10 +4882,8 @@ class Player:
         elif command in DIRECTIONS.values():
             return self.push(state, command)
         else:
-            moves = read_moves(game, 0, command)
-            if len(moves) != 1 or not (
-                moves[0].piece and moves[0].wording.has_way
-            ):
+            wording, moves = read_moves(game, command)
+            if len(moves) != 1 or not (wording.has_piece and wording.has_way):
                 return KEY_HELP if self.screen.keys else LINE_HELP
             [move] = moves
             steps = steps_meant(game, state, move)

@@ -286,8 +286,10 @@ class LayoutTest(unittest.TestCase):
                 self.assertNotEqual(result, "OK", text)
                 # Each direction once could be a legend.
                 ways = sorted(move[-1] for move in faulty[1])
-                is_plain = "nudge" not in name and ways != sorted("RDLU")
-                if fault in ("skip", "cut") and is_plain:
+                is_clear = "nudge" not in name and ways != sorted("RDLU")
+                if name in layouts.WITH_GAPS:
+                    self.assertEqual(result, "UNREADABLE", text)
+                elif fault in ("skip", "cut") and is_clear:
                     self.assertEqual(result, "WRONG", text)
 
     def test_a_wrong_tile_fails_though_its_direction_is_right(self):

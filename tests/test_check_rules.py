@@ -169,7 +169,7 @@ class RulesTest(unittest.TestCase):
 
     def test_a_count_is_no_claim(self):
         self.assert_all("OK", [f"No solution in round 1\n{MOVES}"])
-        self.assert_all("WRONG", [f"{MOVES}No solution"])
+        self.assert_all("UNREADABLE", [f"{MOVES}No solution"])
         self.assert_all("OK", [f"DFS: no solution\n{MOVES}"])
         self.assert_all("UNREADABLE", [f"{MOVES}DFS: no solution"])
         counts = (

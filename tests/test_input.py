@@ -143,7 +143,7 @@ class FormsTest(unittest.TestCase):
             try:
                 self.assert_reads(text, board)
             except tile_game.PuzzleError as fault:
-                if "could be a row" in str(fault):  # As `Level 3` may be.
+                if "a row with words" in str(fault):  # As `Level 3` may be.
                     self.assertEqual(len(board[0]), 2, repr(text))
                     continue
                 # Blank margins are refused, and so may a row of dashes be.

@@ -116,6 +116,9 @@ SPACED_BOARDS = {
     "a space in a frame": each(lambda b: grid(b, " ", " ", 2, "| {} |")),
 }
 
+# These show the empty square only as a gap.
+WITH_GAPS = {*SPACED_BOARDS, "boxes and arrows"}
+
 
 def listed(form, between="\n", head="", foot="\n"):
     def layout(boards, moves):
