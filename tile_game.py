@@ -2520,7 +2520,7 @@ class Learner:
 # ==== 10. Longer answers =====================================================
 # A *beam* is a search that keeps only the best states of each layer.
 
-CONSTRUCTION_WORK = 25_000_000  # Enough for a shuffled 100x100.
+CONSTRUCTION_WORK = 35_000_000  # Enough for a shuffled 100x100.
 
 # A beam's luck changes with its width, so a default run tries several, which
 # gains more than one wide beam does. The first is that of `fast`.
@@ -2859,9 +2859,6 @@ SPREAD_SQUARES = 3_000  # Each so many make a flood dearer by one a layer,
 PLAN_SQUARES = 40  # and each so many make a plan dearer by one.
 
 
-NEARBY = 5  # Squares on the way of an empty that goes round a tile.
-
-
 class Workbench:
     """A board that changes in place, and logs its steps."""
 
@@ -2874,9 +2871,6 @@ class Workbench:
         self.holes = bit_set(empties(state))
         self.steps: Path = []
         self.shared: dict[Step, Step] = {}  # Millions of tuples would not fit.
-        self.routes: dict[object, Squares] = {}
-        side = range(2 * NEARBY + 1)
-        self.box = bit_set(y * self.width + x for y, x in product(side, side))
         # The squares that are not on the left edge.
         self.inner = bit_set(at for at in range(len(state)) if at % self.width)
 
@@ -2951,24 +2945,9 @@ class Workbench:
             for ring in rings[1:]:
                 at = self.square[tile]
                 ahead = [near for near in self.links[at] if ring >> near & 1]
-                self.shift([*self.fetch(at, ahead, unlocked ^ 1 << at), at])
-
-    def fetch(self, at: int, ahead: Squares, inside: int) -> Squares:
-        """The route of an empty to a square ahead of the tile on `at`.
-
-        A short route depends only on the squares nearby, and the same few come
-        up all over a large board. So they are remembered, relative to `at`.
-        """
-        corner = NEARBY * (self.width + 1)
-        sets = self.holes, inside, self.inner
-        nearby = [squares << corner >> at & self.box for squares in sets]
-        key = *nearby, *[near - at for near in ahead]
-        if key in self.routes:
-            return [at + offset for offset in self.routes[key]]
-        path = self.route(self.holes, ahead, inside)
-        if len(path) <= NEARBY and len(self.routes) < MAX_CACHED:
-            self.routes[key] = [square - at for square in path]
-        return path
+                self.shift(
+                    [*self.route(self.holes, ahead, unlocked ^ 1 << at), at]
+                )
 
 
 def construct(puzzle: Puzzle, budget: Budget) -> Path:
