@@ -729,29 +729,40 @@ class Grid(NamedTuple):
 
 def read_puzzle(lines: Lines, goal: str | bytes | None, source: str) -> Puzzle:
     """The start and its one goal. `source` goes before the faults of `goal`."""
-    kept = drop_remarks(lines)
-    start, own_goal = cut_goal(join_lists(kept))
+    # `# Goal:` gives the goal if the file can be read that way. If it cannot,
+    # that line is a comment like any other.
+    try:
+        puzzle, goal_line = start_and_goal(lines, GOAL_IN_COMMENT)
+    except PuzzleError:
+        puzzle, goal_line = start_and_goal(lines, "")
+    if goal is None:
+        return puzzle
+    try:
+        given = with_goal(puzzle, given_goal(goal))
+    except PuzzleError as fault:
+        raise PuzzleError(f"{source}{fault}") from None
+    if goal_line and given != puzzle:
+        raise error(
+            goal_line, "the file has a goal of its own, so give no other"
+        )
+    return given
+
+
+def start_and_goal(lines: Lines, keep: str) -> tuple[Puzzle, int]:
+    """The puzzle in a file, and the line of its goal, or 0 if it gives none."""
+    kept = drop_remarks(lines, keep)
+    start, goal = cut_goal(join_lists(kept))
     grid = read_grid(start)
     # Where gaps may be empty squares, a lone `#` could have been a whole row.
-    lone_walls = dict(lines).keys() - dict(kept)
-    if lone_walls and grid.mark not in MARKS:
-        raise error(
-            max(lone_walls),
-            "a lone '#' could be a comment or a row: write empty squares as '.'",
-        )
-    puzzle = fold(grid)
-    goals = remarked_goals(lines, puzzle)
-    if own_goal:
-        goals[with_goal(puzzle, read_goal(own_goal))] = own_goal[0].number
-    if goal is not None:
-        try:
-            goals.setdefault(with_goal(puzzle, given_goal(goal)), 0)
-        except PuzzleError as fault:
-            raise PuzzleError(f"{source}{fault}") from None
-    if len(goals) > 1:
-        cause = "the file has a goal of its own, so give no other"
-        raise error(max(goals.values()), cause)
-    return next(iter(goals), puzzle)
+    for number in dict(lines).keys() - dict(kept):
+        if grid.mark not in MARKS:
+            raise error(
+                number,
+                "a lone '#' could be a comment or a row: write empty squares as '.'",
+            )
+    if goal:
+        return with_goal(fold(grid), read_goal(goal)), goal[0].number
+    return fold(grid), 0
 
 
 # ---- Text -> lines ----
@@ -807,19 +818,17 @@ def has_one(lines: Lines) -> bool:
     return any("1" in text and not is_title(text) for _, text in lines)
 
 
-def drop_remarks(lines: Lines) -> Lines:
-    """Drop all remarks but a `# Goal:` that stands between two boards."""
+def drop_remarks(lines: Lines, keep: str = "") -> Lines:
+    """Remove the comments, except on lines that match the pattern `keep`."""
     bare = [Line(number, without_remark(text)) for number, text in lines]
-    for at, line in enumerate(lines):
-        label = re.fullmatch(GOAL, line.text.rstrip())
-        if label and label["colon"]:
-            if has_one(bare[:at]) and has_one(bare[at:]):
-                bare[at] = line
-            break
     # Among remarks a lone `#` is one too, unless the board is a column. Beside
     # a tab it is not alone, since the tab may set off a blank cell.
     is_idle = bare != lines and all(text.strip() != "1" for _, text in bare)
-    return [it for it in bare if not (is_idle and it.text.strip(" ") == "#")]
+    return [
+        line if re.fullmatch(keep, line.text) else short
+        for line, short in zip(lines, bare)
+        if not (is_idle and short.text.strip(" ") == "#")
+    ]
 
 
 def join_lists(lines: Lines) -> Lines:
@@ -1213,7 +1222,10 @@ Goal = Union[Grid, str]  # A board, or one of NAMED_GOALS.
 
 GOAL = r"""(?xi) [^\w.]* (the\ )? (goal|target) (?![a-z])
     ( [ _] (state|board|grid|position|configuration) )?
-    ( [*"']* \s* (?P<colon>:) (\*\*)? | \s* (=|->) | \ is\b )? """
+    ( [*"']* \s* : (\*\*)? | \s* (=|->) | \ is\b )? """
+
+# `# Goal:` alone, or before something that may be a board or a goal's name.
+GOAL_IN_COMMENT = GOAL + r"(?<=[:*]) (\s* | .* (\d|snail|empty-first) .*)"
 
 
 def cut_goal(lines: Lines) -> tuple[Lines, Lines]:
@@ -1239,21 +1251,6 @@ def cut_goal(lines: Lines) -> tuple[Lines, Lines]:
             "the file has a goal but no start: put the start above this line",
         )
     return start, goal
-
-
-def remarked_goals(lines: Lines, puzzle: Puzzle) -> dict[Puzzle, int]:
-    """`# Goal:` is more than a remark only if what follows fits the board."""
-    written = {}
-    for number, text in lines:
-        label = re.match(GOAL, text)
-        if label and label["colon"] and not without_remark(text):
-            with suppress(PuzzleError):
-                written[read_goal([Line(number, text[label.end() :])])] = number
-    goals = {}
-    for goal, number in written.items():
-        with suppress(PuzzleError):
-            goals[with_goal(puzzle, goal)] = number
-    return goals
 
 
 def goal_name(text: str) -> str | None:
