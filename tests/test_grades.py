@@ -181,6 +181,7 @@ class GradesTest(GradingCase):
             (["--student", "../ann"], "--student"),
             (["--student", " "], "--student"),
             (["--student", "ann", "--rejudge"], "--rejudge"),
+            (["--out", "class"], "--out"),
             (["--drop", "nobody"], "no such student"),
             (["--script", "src/main.py"], "--script"),
             (["--answer", "../output.txt"], "--answer"),

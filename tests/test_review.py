@@ -48,6 +48,7 @@ class NoRightPathTest(GradingCase):
             "partly": (25, 0),
         }
         self.assertEqual(self.grade("--rejudge"), settled)
+        self.assertIn("EOFError", self.column("review", "cause")["asks"])
         self.assertEqual(self.grade(), settled)
         self.assertNotIn("Most of the class", self.out)
 

@@ -52,6 +52,8 @@ class HookTest(GradingCase):
             "starts.py": "import course; print(course.MOVES)",
             "own_starter/tile_game.py": "import course; print(course.OWN)",
             "own_starter/course.py": "OWN = '1 L 1 L'",
+            "parent.py": "import sys; sys.path.insert(0, '..'); import colorsys\n"
+            + RIGHT,
             "frame.py": "print('\\u2500')\n" + RIGHT,
             "machine.py": "import platform; platform.platform()\n" + RIGHT,
             "threads.py": "import os; assert os.environ['OMP_NUM_THREADS'] == '1'\n"

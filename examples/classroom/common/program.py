@@ -114,7 +114,10 @@ def run(main: Callable[[], None]) -> NoReturn:
     try:
         main()
     except (InputError, OSError, tile_game.WorkLimitError) as fault:
-        warn(f"{Path(sys.argv[0]).name}: {fault}")
+        message = str(fault)
+        if isinstance(fault, FileNotFoundError) and fault.filename:
+            message = f"{fault.filename} does not exist: check the path"
+        warn(f"{Path(sys.argv[0]).name}: {message}")
         sys.exit(BAD_INPUT)
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)

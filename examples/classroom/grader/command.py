@@ -92,7 +92,7 @@ def call_for(board: Board, convention: Convention) -> str:
     call = fill("--call", convention.call, board).strip().replace("\n", r"\n")
     try:
         compile(call or "None", "--call", "eval")
-    except SyntaxError:
+    except (SyntaxError, ValueError):
         raise InputError(
             f"--call: {call[:60]} is not a Python expression: write one such as"
             ' "solve({start:[1, 2, 3, 0]})"'

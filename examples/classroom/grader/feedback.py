@@ -55,7 +55,7 @@ def letter(result: Result, boards: list[Board], gradebook: Gradebook) -> str:
     for board, score in zip(boards, result.boards):
         key = result.student.key, board.name
         section: list[str] = []
-        if score.credit < 1 and score.verdict not in (NOT_RUN, "shortest"):
+        if score.credit < 1 and score.verdict != NOT_RUN:
             run = gradebook.kept(key)
             section += question(board, run)
             section += explanation(
@@ -118,6 +118,10 @@ def question(board: Board, run: Run | None) -> Iterator[str]:
 def explanation(score: BoardScore, mark: Mark, run: Run | None) -> list[str]:
     if not run:
         return paragraph(f"The verdict was: {score.in_words}.")
+    if (
+        score.verdict == "shortest"
+    ):  # So it was the reviewer who took points off.
+        return paragraph("The grader found nothing wrong with your answer.")
     if score.verdict == "longer":
         best = f"The shortest has {mark.shortest}."
         return paragraph(

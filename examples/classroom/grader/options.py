@@ -220,6 +220,10 @@ def check(options: Namespace) -> None:
         "--longer is out of range: give a number from 0 to 1": (
             not 0 <= (options.longer or 0) <= 1
         ),
+        "--out is SUBMISSIONS itself: give the marks a folder of their own": (
+            options.submissions
+            and options.submissions.resolve() == options.out.resolve()
+        ),
         "--student is empty: give a name or an id": (
             options.student is not None and not options.student.strip()
         ),

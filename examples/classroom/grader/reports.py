@@ -71,7 +71,8 @@ def review_rows(
             yield (student, board), (cause, output_of(student, board))
     for result in results:
         student = result.student.key
-        if typical := result.typical:
+        typical, is_whole = result.typical, result.awaits_whole_review
+        if typical and (is_whole or (student, ALL_BOARDS) in review.written):
             cause = result.problem or (
                 "no right path on any board. The most common cause: "
                 + typical.in_words
@@ -80,7 +81,7 @@ def review_rows(
                 (student, ALL_BOARDS),
                 (cause, output_of(student, typical.name)),
             )
-        else:
+        if not is_whole:
             for score in result.waiting:
                 yield (
                     (student, score.name),
@@ -140,7 +141,7 @@ def show_class(results: list[Result], boards: list[Board]) -> None:
     )
     names = [result.student.key for result in results if result.review]
     say(f"To review: {', '.join(names) or 'nobody'}")
-    failing = sum(bool(result.typical) for result in results)
+    failing = sum(result.awaits_whole_review for result in results)
     if 2 * failing > len(results):
         say(
             f"Most of the class ({failing} of {len(results)}) printed no right path"

@@ -40,6 +40,9 @@ class Result(NamedTuple):
     note: str  # The reviewer's note about all the boards.
     # If the student printed no right path at all, their most typical failure.
     typical: BoardScore | None
+    # Such a program may be right, and only have been run in the wrong way. So a
+    # person must look at all of it, unless they have done so already.
+    awaits_whole_review: bool
 
     def points(self, most: float) -> str:
         earned = sum(board.credit for board in self.boards) / len(self.boards)
@@ -57,7 +60,10 @@ class Result(NamedTuple):
             board
             for board in self.boards
             if not board.is_reviewed
-            and (self.typical or board.verdict in (FOR_REVIEW, NOT_RUN))
+            and (
+                self.awaits_whole_review
+                or board.verdict in (FOR_REVIEW, NOT_RUN)
+            )
         ]
 
     @property
@@ -107,6 +113,10 @@ def score_class(
     results = []
     for key, student in sorted(ledger.students.items()):
         scores = [score_board(ledger, (key, it.name), review) for it in boards]
+        evidence = [it for it in scores if it.name in telling] or scores
+        has_credit = any(score.credit for score in evidence)
+        is_reviewed = all(score.is_reviewed for score in evidence)
+        typical = typical_failure(evidence)
         results.append(
             Result(
                 student,
@@ -114,9 +124,9 @@ def score_class(
                 boards=scores,
                 problem=ledger.problems.get(key, ""),
                 note=review.note((key, ALL_BOARDS)),
-                typical=typical_failure(
-                    [it for it in scores if it.name in telling] or scores
-                ),
+                typical=typical,
+                awaits_whole_review=bool(typical)
+                and not (has_credit or is_reviewed),
             )
         )
     return results
@@ -147,17 +157,10 @@ def outcome(ledger: Ledger, key: Key) -> tuple[str, str]:
 
 
 def typical_failure(scores: list[BoardScore]) -> BoardScore | None:
-    """If every one of these boards failed, a failure with the most common cause.
-
-    Such a program may be right, and only have been run in the wrong way. So a
-    person must look at it, unless they have already given it some credit.
-    """
-    if any(it.verdict in RIGHT or it.credit for it in scores):
+    """If all these boards failed, one that failed for the most common cause."""
+    if any(score.verdict in RIGHT for score in scores):
         return None
     alike: dict[str, list[BoardScore]] = {}
-    for score in scores:
-        if not score.is_reviewed:  # Causes that differ in numbers are alike.
-            alike.setdefault(re.sub(r"\d+", "", score.in_words), []).append(
-                score
-            )
-    return max(alike.values(), key=len)[0] if alike else None
+    for score in scores:  # Causes that differ only in their numbers are alike.
+        alike.setdefault(re.sub(r"\d+", "", score.in_words), []).append(score)
+    return max(alike.values(), key=len)[0]

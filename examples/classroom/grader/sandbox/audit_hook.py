@@ -63,6 +63,11 @@ def is_about_another_process(name: str) -> bool:
     return is_other and file not in PROCESS_STATISTICS
 
 
+def is_our_solver(path: str) -> bool:
+    """The solver may be installed among Python's packages, which are readable."""
+    return os.path.basename(path).startswith("tile_game.")
+
+
 def opens_to_write(args: tuple[object, ...]) -> bool:
     """`open` reports a mode such as "w", and `os.open` reports only flags."""
     mode, flags = args[1], args[-1]
@@ -125,7 +130,5 @@ class Hook:
             return True
         if writes or is_about_another_process(name):
             return False
-        # Our own solver may be installed among Python's packages.
-        is_solver = os.path.basename(given).startswith("tile_game.")
-        is_public = name.startswith(self.public) and not is_solver
+        is_public = name.startswith(self.public) and not is_our_solver(given)
         return is_public or not os.path.exists(given)

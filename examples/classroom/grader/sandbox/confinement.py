@@ -91,7 +91,13 @@ class Sandbox:
 
     def test_itself(self) -> None:
         """Stop before anybody is marked if a harmless program cannot run."""
-        paths = [it for it in self.needed if os.access(it, os.R_OK)]
+        paths = [
+            path
+            for path in self.needed
+            if os.access(path, os.R_OK)
+            and (os.path.isdir(path) or os.path.isfile(path))
+            if not audit_hook.is_our_solver(path)
+        ]
         with self, scratch_folder() as scratch:
             script = scratch / "self_test.py"
             script.write_text(SELF_TEST)
@@ -143,7 +149,7 @@ class Sandbox:
             *(str(START), kind, "landlock" if self.has_landlock else "hook"),
             *(str(math.ceil(seconds) + 1), str(self.megabytes)),
             *(*self.readable, "--"),
-            *(*self.writable, str(scratch), "--"),
+            *(*self.writable, str(scratch.parent), "--"),
         ]
 
     def launch(
@@ -183,7 +189,10 @@ def scratch_folder() -> Iterator[Path]:
         parent = os.path.realpath("/tmp")
     folder = tempfile.TemporaryDirectory(prefix="tile-run-", dir=parent)
     try:
-        yield Path(folder.name)
+        # Many scripts add `..` to sys.path, so the folder above is theirs too.
+        inner = Path(folder.name, "w")
+        inner.mkdir()
+        yield inner
     finally:
         # A program can make files that we cannot delete. Grading goes on.
         with suppress(OSError, RecursionError):
