@@ -13,19 +13,17 @@ and add it to the dictionary in `heuristics`.
 
 from __future__ import annotations
 
-import os
 from argparse import ArgumentTypeError, Namespace
 from bisect import bisect
 from collections.abc import Callable
 from pathlib import Path
 from statistics import mean
-from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from chart import Series, draw_chart
 from common import tile_game
 from common.boards import solved_like
-from common.program import InputError, Parser, run, warn
+from common.program import Parser, run, warn, write_whole
 from common.sampling import Sampler, State
 
 Heuristic = Callable[[State], int]
@@ -162,19 +160,6 @@ def chart_path(text: str) -> Path:
     return path
 
 
-def save_chart(path: Path, results: dict[str, Series]) -> None:
-    """Write a draft and rename it, so a failure leaves any old file intact."""
-    try:
-        with TemporaryDirectory(dir=path.parent) as folder:
-            draft = Path(folder, "draft.svg")
-            draft.write_bytes(draw_chart(results))
-            os.replace(draft, path)
-    except OSError as fault:
-        raise InputError(
-            f"cannot write {path} ({fault.strerror}): give --plot another path"
-        ) from None
-
-
 def read_options() -> Namespace:
     parser = Parser(__doc__)
     parser.add_board_options(USUAL_LENGTHS, each=10)
@@ -215,7 +200,7 @@ def main() -> None:
             results[name][moves] = effort.generated if effort else None
         print(row, flush=True)
     if options.plot:
-        save_chart(options.plot, results)
+        write_whole(options.plot, draw_chart(results))
 
 
 if __name__ == "__main__":

@@ -11,6 +11,12 @@ from tests.support import CLASSROOM
 
 STUDENTS = 200
 ROUNDS = 10  # Bare and graded runs take turns, since a machine's speed drifts.
+CONVENTION = (
+    "--input",
+    "{start:1 2\\n3 .}",
+    "--call",
+    "solve(open('input.txt').read())",
+)
 
 
 def timed(*commands):
@@ -48,7 +54,7 @@ def run_classroom():
                 *options,
             ]
 
-        bare = graded = 0
+        bare = graded = called = 0
         signed = "print('student {}')"
         for turn in range(ROUNDS):
             students = range(turn, STUDENTS, ROUNDS)
@@ -58,8 +64,12 @@ def run_classroom():
                 *((it, board) for it in files[0] for board in files[1])
             )
             graded += timed(grading(folder, "--jobs", "1"))
-        each = 1000 * (graded - bare) / (STUDENTS * len(files[1]))
-        print(f"bare {bare:.1f} s, graded {graded:.1f} s: {each:+.0f} ms a run")
+            called += timed(grading(folder, "--jobs", "1", *CONVENTION))
+        for name, total in ("graded", graded), ("with a convention", called):
+            each = 1000 * (total - bare) / (STUDENTS * len(files[1]))
+            print(
+                f"bare {bare:.1f} s, {name} {total:.1f} s: {each:+.0f} ms a run"
+            )
 
         folder = hand_in(Path(scratch, "all"), range(STUDENTS), signed)
         whole = measure([sys.executable, *grading(folder)])
