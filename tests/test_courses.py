@@ -229,6 +229,7 @@ class UploadTest(GradingCase):
         self.assertEqual(canvas_import(data, ["7", "8"]), changes)
         self.assertNotIn(b'"=cmd', data)
         for words in (
+            "3 grades for Tiles (8), and would change 1 ",
             "14 (awaits review)",
             "17 (excused)",
             "19 (no submission)",

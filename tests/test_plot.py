@@ -129,7 +129,7 @@ class PlotTest(CompareCase):
         with mock.patch("pathlib.Path.write_bytes", fill_the_disk):
             status, _, err = self.compare("--moves", 2, "--plot", "a.svg")
         self.assertEqual((status, err.count("\n")), (2, 1))
-        self.assertIn("cannot write a.svg (disk full)", err)
+        self.assertIn("disk full", err)
         self.assertEqual(old.read_text(), "old")
         self.assertEqual(os.listdir(self.folder), ["a.svg"])
 

@@ -85,6 +85,9 @@ class NoRightPathTest(GradingCase):
     def test_a_new_board_does_not_cancel_it(self):
         self.hand_in({"ann.py": CRASH})
         self.grade()
+        self.assertRegex(
+            self.column("review", "output")["ann"], r"a\.txt\.err$"
+        )
         self.review("ann,,0.5,")
         self.write("boards/c.txt", "...1")
         self.assertEqual(self.grade(), {"ann": (50, 0)})

@@ -25,6 +25,22 @@ class OneStudentTest(GradingCase):
             grades, {"ann": (100, 0), "bob": (50, 0), "cy": (100, 0)}
         )
 
+    def test_one_students_boards_cannot_change_the_others_scores(self):
+        self.write("boards/b.txt", ".1")
+        self.hand_in({"ann_1_5_a.py": RIGHT})
+        self.grade()
+        late = self.write("late.py", RIGHT)
+        self.assert_refused(
+            self.attempt("--student", "ann", source=late), "ann_1"
+        )
+        (self.folder / "boards/b.txt").unlink()
+        self.assert_refused(
+            self.attempt("--student", "bob", source=late), "b.txt"
+        )
+        self.assertEqual(self.column("grades", "score"), {"ann_1": "50.0"})
+        self.assertEqual(self.grade("--rejudge"), {"ann_1": (100, 0)})
+        self.assertIn("nobody's score now counts b.txt", self.err)
+
     def test_the_assignments_name_is_nobodys(self):
         file = self.write("ann/Tile_Game.py", RIGHT)
         archive = self.write("tile_game.zip", zipped({"tile_game.py": RIGHT}))

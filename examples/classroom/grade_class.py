@@ -16,7 +16,7 @@ from argparse import Namespace
 from pathlib import Path
 
 from common.boards import read_option
-from common.program import InputError, run, say
+from common.program import InputError, run, say, warn
 from grader.assignment import Board, find_boards, solve_all
 from grader.courses import read_class_list
 from grader.folder import locked
@@ -43,10 +43,12 @@ def grade(options: Namespace, gradebook: Gradebook, stage: Path) -> None:
     ledger = gradebook.ledger
     if options.rejudge and not ledger.boards:
         raise InputError(
-            f"{options.out} has no marks to rejudge: leave out --rejudge"
+            f"there are no marks to rejudge in the folder {options.out}: name the"
+            " folder of marks with --out"
         )
     boards = read_boards(options, ledger)
-    gradebook.admit(boards)
+    if removed := gradebook.admit(boards):
+        announce_removal(removed, options)
     class_list = (
         read_class_list(options.sheet, options.column)
         if options.sheet
@@ -104,6 +106,19 @@ def read_boards(options: Namespace, ledger: Ledger) -> list[Board]:
         data = goal.encode(errors="replace") if isinstance(goal, str) else goal
         ledger.goal = data.decode("latin-1")
     return find_boards(options.boards, ledger.goal.encode("latin-1") or None)
+
+
+def announce_removal(boards: list[str], options: Namespace) -> None:
+    """Leaving a board out changes every score, which --student must never do."""
+    names = ", ".join(boards[:5]) + ", ..." * (len(boards) > 5)
+    if options.student:
+        raise InputError(
+            f"the marks in {options.out} are also for {names}: give the same"
+            " BOARDS as for the rest of the class"
+        )
+    warn(
+        f"warning: nobody's score now counts {names}, which BOARDS no longer has"
+    )
 
 
 def prepare_runs(

@@ -101,10 +101,14 @@ def write_whole(path: Path, data: bytes) -> None:
     """Write a draft and rename it, so a kill cannot leave half a file."""
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(".tile-game-draft")
-    draft.write_bytes(data)
-    with suppress(FileNotFoundError):
-        shutil.copymode(path, draft)
-    os.replace(draft, path)
+    try:
+        draft.write_bytes(data)
+        with suppress(FileNotFoundError):
+            shutil.copymode(path, draft)
+        os.replace(draft, path)
+    except OSError:
+        draft.unlink(missing_ok=True)
+        raise
 
 
 def run(main: Callable[[], None]) -> NoReturn:

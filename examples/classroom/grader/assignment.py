@@ -63,7 +63,10 @@ def find_boards(source: Path, goal: bytes | None) -> list[Board]:
     # A forgotten --goal would fail the whole class, so look for a sign of it.
     misfits = [path for path in boards if not fits_expected(path, boards[path])]
     if misfits:
-        warn(f"warning: {misfits[0]}_sol is a wrong answer: is --goal right?")
+        warn(
+            f"warning: your file {misfits[0]}_sol does not solve its board for this"
+            " goal: is --goal right?"
+        )
     return list(boards.values())
 
 

@@ -26,10 +26,10 @@ MOST_ROWS = 100  # Of a board or an input.
 FOREIGN_FRAME = r'(?m)^  File "(?!\.[/\\]).*\n(?:    .*\n)*'
 
 VERDICTS_IN_WORDS = {
-    "shortest": "a shortest answer",
+    "shortest": "right",
     "longer": "a right answer, but not a shortest one",
     "wrong": "a wrong answer",
-    "unreadable": "the grader could not judge this run",
+    "unreadable": "left for a person to judge",
     "timeout": "out of time",
     "crash": "the program crashed",
     NOT_RUN: "not run",
@@ -87,12 +87,13 @@ def table(scores: list[BoardScore]) -> Iterator[str]:
 
 
 def quoted(title: str, lines: Iterable[str]) -> list[str]:
-    """A title, and below it some lines that are indented and cut to length."""
+    """A title above some lines, indented and cut to length. With no lines, nothing."""
     cut = (
         line[:LONGEST_LINE] + "..." * (len(line) > LONGEST_LINE)
         for line in lines
     )
-    return ["", title, "", *(f"    {line.expandtabs(4)}" for line in cut)]
+    indented = [f"    {line.expandtabs(4)}" for line in cut]
+    return ["", title, "", *indented] if indented else []
 
 
 def question(board: Board, run: Run | None) -> Iterator[str]:
@@ -101,6 +102,10 @@ def question(board: Board, run: Run | None) -> Iterator[str]:
     if puzzle := board.puzzle:
         shown = tile_game.format_board(puzzle.width, puzzle.start)
     yield from quoted("The board:", shown.splitlines()[:MOST_ROWS])
+    if not board.answer():
+        yield from paragraph(
+            "This board cannot be solved. The right output is: No solution"
+        )
     if puzzle and has_own_goal(puzzle):
         goal = tile_game.format_board(puzzle.width, puzzle.goal)
         yield from quoted("The goal:", goal.splitlines()[:MOST_ROWS])
@@ -127,16 +132,17 @@ def explanation(score: BoardScore, mark: Mark, run: Run | None) -> list[str]:
         return paragraph(
             f"Your solution is right, and has {mark.moves} moves. "
             + ("There is a shorter one." if mark.shortest is None else best)
+            + " A* finds a shortest solution if its heuristic never overestimates,"
+            " and if it keeps the cheapest path that it has found to each state."
         )
     if score.verdict == "timeout":
         limit = run.facts.timeout
-        return paragraph(
-            "Your program did not finish in time."
-            + (
-                f" The limit was {limit:g} s of processor time."
-                if limit
-                else ""
-            )
+        text = "Your program did not finish in time."
+        if limit:
+            text += f" The limit was {limit:g} s of processor time."
+        lines = run.answer.decode(errors="replace").splitlines()[-MOST_LINES:]
+        return paragraph(text) + quoted(
+            "The last lines that it wrote were:", lines
         )
     if score.verdict == "crash":
         ending = paragraph(f"Your program crashed ({score.cause}).")
@@ -151,13 +157,13 @@ def fault_in_answer(score: BoardScore, run: Run) -> list[str]:
     """Say why an answer is wrong or cannot be judged, and quote the place."""
     opening = "Your answer is wrong"
     if score.verdict != "wrong":
-        opening = "The grader could not judge this run"
+        opening = "The grader left this run for a person to judge"
     lines = run.answer.decode(errors="replace").splitlines()
     found = re.match(r"line (\d+): (.*)", score.cause)
     if not found or not 0 < int(found[1]) <= len(lines):
         text = paragraph(f"{opening}: {found[2] if found else score.cause}.")
         start = lines[:MOST_LINES]
-        return text + (quoted("Your answer began:", start) if start else [])
+        return text + quoted("Your answer began:", start)
 
     at = int(found[1])
     first = max(1, at - LINES_AROUND_A_FAULT)
@@ -166,7 +172,7 @@ def fault_in_answer(score: BoardScore, run: Run) -> list[str]:
         f"{'>' if number == at else ' '} {number:{len(str(last))}} | {lines[number - 1]}"
         for number in range(first, last + 1)
     )
-    text = paragraph(f"{opening} at line {at} of your output: {found[2]}.")
+    text = paragraph(f"{opening}. Line {at} of your output: {found[2]}.")
     return text + quoted("That line is marked with >:", numbered)
 
 

@@ -81,7 +81,8 @@ class Folder:
             if not self.is_free(name):
                 raise InputError(
                     f"{self.path / name} is in the way, and has changes that the"
-                    " grader did not make: move it somewhere else"
+                    " grader did not make: move it somewhere else (marks are"
+                    " changed in review.csv)"
                 )
 
     def write(self, name: str, data: bytes) -> None:

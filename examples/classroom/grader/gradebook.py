@@ -89,8 +89,12 @@ class Gradebook:
 
     # ---- Boards and students ----
 
-    def admit(self, boards: list[Board]) -> None:
-        """Note each board, and refuse one that differs from what was graded."""
+    def admit(self, boards: list[Board]) -> list[str]:
+        """Note each board, and refuse one that differs from what was graded.
+
+        Return the boards that counted towards the grades last time, and no
+        longer do.
+        """
         for board in boards:
             total = checksum(board.name, board.data)
             if total not in (self.ledger.boards.get(board.name) or [total]):
@@ -99,6 +103,10 @@ class Gradebook:
                     " changed board a new name"
                 )
             self.ledger.boards[board.name] = [total]
+        names = [board.name for board in boards]
+        removed = sorted(set(self.ledger.counted) - set(names))
+        self.ledger.counted = names
+        return removed
 
     def claim_outputs(
         self, students: list[Student], boards: list[Board]

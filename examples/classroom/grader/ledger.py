@@ -47,6 +47,8 @@ class Ledger:
     convention: dict[str, Any] | None = None
     # The checksums that each board's file may have. With none, any will do.
     boards: dict[str, list[str]] = field(default_factory=dict)
+    # The boards that the latest grades are for.
+    counted: list[str] = field(default_factory=list)
     students: dict[str, Student] = field(default_factory=dict)
     # The students who were graded with --student.
     named: list[str] = field(default_factory=list)

@@ -93,7 +93,7 @@ def add_basic_options(parser: Parser) -> None:
         action="append",
         default=[],
         metavar="NAME",
-        help="remove this student from the marks (may be repeated)",
+        help="remove the student with this name or id from the marks (may be repeated)",
     )
     add(
         "--rejudge",
@@ -210,6 +210,12 @@ def check(options: Namespace) -> None:
     timeout, script = options.timeout, options.script or ""
     answer = PurePath(options.answer or "output.txt")
     faults = {
+        "BOARDS is a zip: give the folder of boards first, and then SUBMISSIONS": (
+            options.boards.suffix.lower() == ".zip"
+        ),
+        "--drop needs SUBMISSIONS or --rejudge: add --rejudge to run no programs": (
+            options.drop and not (options.submissions or options.rejudge)
+        ),
         "SUBMISSIONS is missing: give the class's folder or zip after BOARDS": (
             not options.submissions
             and (options.gradescope or not options.rejudge)

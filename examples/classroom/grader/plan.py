@@ -201,7 +201,8 @@ def not_skipped(
     if skipped:
         notices.append(
             f"Skipped, to keep the marks that --student gave: {', '.join(skipped)}."
-            " To undo that, add --drop NAME."
+            " To grade one of them from SUBMISSIONS after all, repeat this command"
+            " with --drop NAME."
         )
     return kept
 

@@ -62,8 +62,11 @@ def review_rows(
         record = gradebook.ledger.records.get((student, board))
         if not record or student in gradebook.ledger.problems:
             return ""
-        stream = "answer" if record.facts.has_answer else "out"
-        return str(gradebook.path / output_name(record.key, stream))
+        # After a crash, the error message may be all that there is to see.
+        streams = "answer", "out", "err"
+        paths = [gradebook.path / output_name(record.key, it) for it in streams]
+        filled = [it for it in paths if it.exists() and it.stat().st_size]
+        return str(filled[0]) if filled else ""
 
     for student, board in review.written:  # Rows that a person filled in stay.
         if board != ALL_BOARDS:

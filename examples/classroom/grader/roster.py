@@ -44,6 +44,12 @@ class Roster:
         """The student whom --student NAME means, who may be new."""
         if student := self.find(name):
             return student
+        for key, student in self.ledger.students.items():
+            if student.name == name:  # Two students may have one name.
+                raise InputError(
+                    f"--student {name} may or may not be {key}: give the"
+                    " student's id"
+                )
         is_long = len(name.encode(errors="replace")) > LONGEST_NAME
         if is_long or name != safe_name(name) or name.startswith("."):
             raise InputError(

@@ -75,10 +75,8 @@ class Result(NamedTuple):
         """A sentence that quotes nothing from a board or from a program's output."""
         if self.problem and not any(it.is_reviewed for it in self.boards):
             return f"The submission could not be run: {self.problem}."
-        count = Counter(
-            "reviewed" if board.is_reviewed else board.verdict
-            for board in self.boards
-        )
+        count = Counter(board.verdict for board in self.boards)
+        count["reviewed"] = sum(board.is_reviewed for board in self.boards)
         text = f"Shortest on {count['shortest']} of {len(self.boards)}"
         for verdict in "longer", "reviewed":
             text += f", {verdict} on {count[verdict]}" if count[verdict] else ""
@@ -149,7 +147,10 @@ def outcome(ledger: Ledger, key: Key) -> tuple[str, str]:
     if student in ledger.problems:  # Any marks are for an earlier submission.
         return NOT_RUN, ledger.problems[student]
     if key not in ledger.records:
-        return NOT_RUN, "the program has not been run on this board"
+        return (
+            NOT_RUN,
+            "it has not been run on this board: grade the student again",
+        )
     mark = ledger.records[key].mark
     if mark.verdict == "longer":
         return mark.verdict, f"{mark.moves} moves, where fewer will do"

@@ -30,7 +30,7 @@ def write_upload(
 ) -> None:
     upload = class_list.upload(results)
     gradebook.folder.write(UPLOAD, upload.data)
-    say(f"Upload {gradebook.path / UPLOAD}")
+    say(f"Upload {gradebook.path / UPLOAD}. It has {upload.contents}.")
     for who in upload.left_out:
         say(f"Left out: {who}")
     if upload.advice:

@@ -10,7 +10,7 @@ from common.program import InputError
 from ..scores import Result
 from ..sheets import Row, as_csv, no_formula, read_number
 from ..students import Student
-from .upload import Upload, choose, unmatched
+from .upload import Upload, choose, count_grades, unmatched
 
 SYSTEM = "canvas"
 
@@ -105,18 +105,25 @@ class Export:
             claims.get(self.own_id(result.student), []).append(result)
 
         graded = [self.filled(self.limits, f"{self.most:.10g}")]
-        left_out = []
+        left_out, replaced = [], 0
         for id, row in self.rows.items():
             cell = row[self.grade_at].strip().upper()
             chosen = NOT_TO_GRADE.get(cell) or choose(claims[id])
             if isinstance(chosen, str):
                 left_out.append(f"{self.name_in(row)} {id} ({chosen})")
             else:
-                graded.append(self.filled(row, chosen.points(self.most)))
+                points = chosen.points(self.most)
+                graded.append(self.filled(row, points))
+                replaced += bool(cell) and read_number(cell) != float(points)
         titles = self.header[self.id_at : self.section_at + 1]
         data = as_csv(["Student", *titles, self.header[self.grade_at]], graded)
         matched = (result for own in claims.values() for result in own)
-        return Upload(data, left_out + unmatched(results, matched))
+        contents = (
+            f"{count_grades(len(graded) - 1)} for {self.header[self.grade_at]}"
+        )
+        if replaced:
+            contents += f", and would change {replaced} that Canvas has already"
+        return Upload(data, contents, left_out + unmatched(results, matched))
 
 
 def find_assignment(header: Row, column: str | None) -> int:
@@ -134,7 +141,9 @@ def find_assignment(header: Row, column: str | None) -> int:
     ]
     if len(chosen) != 1:
         choices = ", ".join(header[at] for at in chosen or titles) or "none"
+        found_words = f"--column {column} matches" if column else "it has"
         raise InputError(
-            f"its assignments are: {choices}. Name the one to grade with --column"
+            f"{found_words} {len(chosen)} assignments: give --column the full"
+            f" title of one of these: {choices}"
         )
     return chosen[0]

@@ -12,7 +12,7 @@ from common.program import InputError
 from ..scores import Result
 from ..sheets import Row, as_csv, no_formula, read_number
 from ..students import Student
-from .upload import Upload, choose, unmatched
+from .upload import Upload, choose, count_grades, unmatched
 
 SYSTEM = "moodle"
 
@@ -113,7 +113,12 @@ class Worksheet:
         titles = header[:2] + header[grade : grade + 2] + header[date:][:2]
         matched = (result for own in claims.values() for result in own)
         left_out += unmatched(results, matched)
-        return Upload(as_csv(titles, graded), left_out, self.advice())
+        return Upload(
+            as_csv(titles, graded),
+            count_grades(len(graded)),
+            left_out,
+            self.advice(),
+        )
 
     def advice(self) -> str:
         """Moodle skips a grade that is newer than the worksheet's date for it."""

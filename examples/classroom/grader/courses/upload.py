@@ -11,6 +11,7 @@ from ..students import Student
 
 class Upload(NamedTuple):
     data: bytes  # The contents of upload.csv.
+    contents: str  # In words, such as "3 grades".
     left_out: list[str]  # Who gets no grade from it, and why.
     advice: str = ""
 
@@ -36,11 +37,15 @@ def choose(claims: list[Result]) -> Result | str:
     return "awaits review" if claims[0].review else claims[0]
 
 
+def count_grades(number: int) -> str:
+    return "1 grade" if number == 1 else f"{number} grades"
+
+
 def unmatched(results: list[Result], matched: Iterable[Result]) -> list[str]:
     known = {result.student for result in matched}
     return [
-        f"{result.student.key} (no row of the sheet matches: grade this work"
-        " with --student and the student's id)"
+        f"{result.student.key} (no row of the sheet matches: --drop this name,"
+        " and grade the work with --student and the student's id)"
         for result in results
         if result.student not in known
     ]
