@@ -309,10 +309,8 @@ import codecs
 import errno
 import gc
 import io
-import math
 import os
 import re
-import time
 from collections.abc import Container, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from functools import reduce
@@ -326,9 +324,12 @@ from itertools import (
     repeat,
     tee,
 )
+from math import ceil, floor, gcd, inf, isqrt, lcm
 from operator import attrgetter, getitem, itemgetter, lt
+from os.path import basename, dirname, exists, isdir, isfile
+from time import perf_counter, sleep
 from types import SimpleNamespace
-from typing import Any, NamedTuple, Union
+from typing import Any, NamedTuple, Optional, Union
 
 __version__ = "1.3.0"
 __all__ = [
@@ -361,13 +362,18 @@ __all__ = [
 # In canonical order.
 DIRECTIONS = {"R": "right", "D": "down", "L": "left", "U": "up"}
 
-Squares = list[int]
-Tiles = list[int]
-Spots = tuple[int, ...]  # The squares of a few tiles.
+Numbers = list[int]
+Squares = Numbers
+Tiles = Numbers
 Counts = tuple[int, ...]
-Cells = list[str]  # Squares as text spells them, such as "12", "." or "#".
+Spots = Counts  # The squares of a few tiles.
+Strings = list[str]
+Cells = Strings  # Squares as text spells them, such as "12", "." or "#".
+IntMap = dict[int, int]
+BySquare = IntMap  # A number for each square, such as its distance.
+Text = Union[str, bytes]  # What a file holds.
+Found = Optional[Path]  # What a search returns: None if it finds no path.
 Chunks = Iterable[str]  # Text in pieces.
-BySquare = dict[int, int]  # A number for each square, such as its distance.
 Links = Sequence[Sequence[int]]  # The neighbours of each square.
 
 
@@ -400,6 +406,9 @@ class Solution(
         return tuple(accumulate(self.steps, slide, initial=self.start))
 
 
+Result = Optional[Solution]  # None if there is no solution.
+
+
 class Work:
     """A report of effort. Give one to `solve`, and read it afterwards.
 
@@ -427,7 +436,7 @@ class Work:
 class Budget:
     """What one solve owns: the work that it may do, and what it has proved."""
 
-    def __init__(self, work: Work, limit: float = math.inf) -> None:
+    def __init__(self, work: Work, limit: float = inf) -> None:
         self.work = work
         self.limit = limit  # For all the stages together.
         self.spent = self.bound = 0
@@ -435,7 +444,7 @@ class Budget:
         self.paid: set[object] = set()  # The tables that `spent` includes.
         self.begin("verdict")
 
-    def begin(self, method: str, allowance: float = math.inf) -> None:
+    def begin(self, method: str, allowance: float = inf) -> None:
         """Start a stage, which ends when it has spent its allowance."""
         self.method = method
         self.stop = min(self.limit, self.spent + allowance)
@@ -455,7 +464,7 @@ class Budget:
 
     def exhausted(self) -> WorkLimitError:
         cause = f"ran out after {self.spent:,} states"
-        if self.lacks_memory or self.stop == math.inf:
+        if self.lacks_memory or self.stop == inf:
             return WorkLimitError(f"memory {cause}")
         return WorkLimitError(f"work {cause}; try a higher --limit")
 
@@ -497,7 +506,7 @@ def solve(
     fast: bool = False,
     limit: int | None = None,
     work: Work | None = None,
-) -> Solution | None:
+) -> Result:
     """Return the canonical solution, or None if there is no solution.
 
     If the work runs out first, settle for a longer solution. If even that is
@@ -523,14 +532,14 @@ def solve(
         raise PuzzleError("these arguments contradict each other")
 
     usual = WORK_LIMIT if len(puzzle.homes) > FEW_TILES else FEW_TILES_LIMIT
-    most = ASTAR_LIMIT if heuristic else math.inf if shortest else usual
+    most = ASTAR_LIMIT if heuristic else inf if shortest else usual
     with Budget(work or Work(), most if limit is None else limit) as budget:
         if not is_solvable(puzzle):
             return None
         # A* always goes first. Several empties make its states twice as dear.
         alone = heuristic or len(puzzle.free) <= ASTAR_SQUARES
         brief = ASTAR_FIRST // min(2, puzzle.holes)
-        budget.begin("A*", math.inf if alone else brief)
+        budget.begin("A*", inf if alone else brief)
         estimate = make_estimate(puzzle, heuristic)
         steps = try_to(partial(metered_astar, puzzle, estimate), budget)
         if steps is None and not (heuristic or fast):
@@ -552,22 +561,21 @@ def is_solvable(puzzle: Puzzle) -> bool:
     return not obstacle(puzzle)
 
 
-Search = Callable[[Budget], "Path | None"]
+Search = Callable[[Budget], Found]
 
 
-def try_to(search: Search, budget: Budget) -> Path | None:
+def try_to(search: Search, budget: Budget) -> Found:
     """What a search finds, or None if its work or the memory runs out."""
     try:
-        with suppress(WorkLimitError):
-            return search(budget)
+        return search(budget)
     except MemoryError:
         budget.lacks_memory = True
+    except WorkLimitError:
+        pass
     return None
 
 
-def metered_astar(
-    puzzle: Puzzle, estimate: Estimate, budget: Budget
-) -> Path | None:
+def metered_astar(puzzle: Puzzle, estimate: Estimate, budget: Budget) -> Found:
     """In A* the work follows the memory, and each f is a bound.
 
     An expansion is one unit, one more for each 40 squares of the state, and
@@ -621,7 +629,7 @@ def name_moves(solution: Solution) -> Iterator[Move]:
         yield Move(board[target], direction(solution.width, step))
 
 
-def format_solution(solution: Solution | None) -> str:
+def format_solution(solution: Result) -> str:
     """Just what the command prints: every board, or `No solution`.
 
     >>> format_solution(solve(parse("1./32")))
@@ -681,10 +689,12 @@ PLAIN = dict.fromkeys(range(0x2500, 0x2580), "-")
 PLAIN |= dict.fromkeys((0x2502, 0x2503, 0x2551), "|")
 PLAIN |= dict.fromkeys((0xFEFF, 0x200B, 0x1A), "")
 
-# Titles that begin like a row: the legend `0 is blank`, and `--- Start ---`.
+# Titles that look like a row: the legend `0 is blank`, `--- Start ---`, and
+# `Puzzle,,`, which a spreadsheet has padded with blank cells.
 LEGEND_OR_HEADING = r"""(?x)
     [^\w.#]{0,3}? ( [-.0_*xX#] \ (is|means|marks) \  | [.0_*xX#] \ -\ [A-Za-z] )
-  | (?P<frame> [-*_]{2,} ) \ ? [A-Za-z] .* (?P=frame)"""
+  | (?P<frame> [-*_]{2,} ) \ ? [A-Za-z] .* (?P=frame)
+  | [A-Za-z] [^,;\t]* [,;\t] [,;\s]* $"""
 
 # A size inside a title, with the rows first: `Size: 2x3` or `2 rows, 3 columns`.
 SIZE_IN_TITLE = r"""(?xi) (?<![\d.]) (\d{1,5})
@@ -727,7 +737,7 @@ class Grid(NamedTuple):
     last_row: str  # The text of its last row.
 
 
-def read_puzzle(lines: Lines, goal: str | bytes | None, source: str) -> Puzzle:
+def read_puzzle(lines: Lines, goal: Text | None, source: str) -> Puzzle:
     """The start and its one goal. `source` goes before the faults of `goal`."""
     # `# Goal:` gives the goal if the file can be read that way. If it cannot,
     # that line is a comment like any other.
@@ -768,7 +778,7 @@ def start_and_goal(lines: Lines, keep: str) -> tuple[Puzzle, int]:
 # ---- Text -> lines ----
 
 
-def decode(text: str | bytes, most: int) -> str:
+def decode(text: Text, most: int) -> str:
     """Plain text, if there are no more than `most` bytes of it."""
     if not isinstance(text, (str, bytes)):
         raise TypeError("give str or bytes, such as '12/3.'")
@@ -781,7 +791,7 @@ def decode(text: str | bytes, most: int) -> str:
     return text.translate(PLAIN)
 
 
-def text_lines(source: str | bytes) -> Lines:
+def text_lines(source: Text) -> Lines:
     text = decode(source, MAX_BYTES)
     lines = [Line(*it) for it in enumerate(text.splitlines(), 1) if it[1]]
     if "\0" in text:
@@ -833,7 +843,7 @@ def drop_remarks(lines: Lines, keep: str = "") -> Lines:
 
 def join_lists(lines: Lines) -> Lines:
     """The lines, with all those of one list made into one."""
-    texts: dict[int, list[str]] = {}
+    texts: dict[int, Strings] = {}
     depth = 0  # The brackets that are open.
     for number, text in lines:
         if not depth:
@@ -854,10 +864,8 @@ def cut_label(lines: Lines) -> Lines:
     if has_one(lines):
         return lines
     rests = (Line(number, re.sub(LABEL, "", text)) for number, text in lines)
-    boards = [rest for rest in rests if has_one([rest])]
-    if not boards:
-        return lines
-    board = max(boards, key=lambda it: len(it.text))
+    boards = (rest for rest in rests if has_one([rest]))
+    board = max(boards, key=lambda it: len(it.text), default=Line(0, ""))
     return [board if it.number == board.number else it for it in lines]
 
 
@@ -878,7 +886,7 @@ def rows_in(number: int, text: str) -> Iterator[Line]:
         number += piece.count("\n")
 
 
-def solid(lines: Lines) -> list[str]:
+def solid(lines: Lines) -> Strings:
     """The text of the lines that cannot be rules."""
     return [text for _, text in lines if text.strip(RULE)]
 
@@ -912,7 +920,7 @@ def cells_in(rows: Rows) -> Cells:
     return [cell for _, row in rows if "".join(row).strip(RULE) for cell in row]
 
 
-def marks_in(rows: Rows) -> list[str]:
+def marks_in(rows: Rows) -> Strings:
     cells = cells_in(rows)
     return [mark for mark in MARKS if mark in cells]
 
@@ -952,7 +960,7 @@ def show_blanks(lines: Lines) -> Lines:
     # Cells may be aligned on either side. With two columns, a wide space shows
     # no rhythm, and may hold a third.
     pitch, side, first = max(
-        (math.gcd(*(at - edges[0] for at in edges)), side, min(edges) - side)
+        (gcd(*(at - edges[0] for at in edges)), side, min(edges) - side)
         for side, edges in enumerate(zip(*spans))
     )
     if pitch < (1 if is_packed else 2) or (pitch > 3 and len(spans) < 3):
@@ -1018,18 +1026,24 @@ def read_grid(lines: Lines) -> Grid:
     # Rows should be as wide as the size says, or else as most rows are.
     widths = Counter(len(row) for _, row in rows)
     columns = width if width in widths else max(widths, key=widths.__getitem__)
-    check_titles(titles, rows, columns, mark, last_row)
+    check_titles(titles, rows, columns, mark)
     check_widths(rows, columns)
     squares = len(rows) * columns
     flat = columns in (1, squares)
-    if not size_line:
-        width = flat and width_in_titles(titles, squares)
-    elif height * width != squares or not (flat or width == columns):
+    if size_line and (
+        height * width != squares or not (flat or width == columns)
+    ):
         raise error(
             size_line,
             f"this size does not fit the {len(rows)}x{columns} board below:"
             " correct the size",
         )
+    # A title can give the size of a board in one line: `Size: 2x3`.
+    for tall, wide in re.findall(
+        SIZE_IN_TITLE, " ".join(dict(titles).values())
+    ):
+        if flat and int(tall) * int(wide) == squares:
+            width = int(wide)
     flat = flat and not width and all("[[" not in it for _, it in lines)
     puzzle = parse_grid(rows, mark)._replace(width=width or columns)
     return Grid(rows[0][0], puzzle, mark, flat, last_row)
@@ -1060,15 +1074,6 @@ def cut_size(lines: Lines) -> tuple[int, int, int, Rows]:
         if sum(signs) > 1 and any(map(str.isdigit, cells_in(below))):
             return top.number, height, width, below
     return 0, 0, 0, read_rows(lines)
-
-
-def width_in_titles(titles: Lines, squares: int) -> int:
-    """The width in a title such as `Size: 2x3`, if that fits, or else 0."""
-    text = " ".join(dict(titles).values())
-    for height, width in re.findall(SIZE_IN_TITLE, text):
-        if int(height) * int(width) == squares:
-            return int(width)
-    return 0
 
 
 def empty_mark(rows: Rows, spaced: bool) -> str:
@@ -1115,53 +1120,48 @@ def check_widths(rows: Rows, width: int) -> None:
             raise error(line, f"this row has {found}, not {width}: {remedy}")
 
 
-def check_titles(
-    titles: Lines, rows: Rows, width: int, mark: str, last_row: str
-) -> None:
+def check_titles(titles: Lines, rows: Rows, width: int, mark: str) -> None:
     """Refuse a line with words if dropping it could lose a row or a board."""
-    cells = list(filter(None, cells_in(rows)))
-    tiles = set(filter(str.isdigit, cells)) - {"0"}
+    tiles = set(filter(str.isdigit, cells_in(rows))) - {"0"}
     unused = set(map(str, range(1, len(tiles) + width + 1))) - tiles
     squares = {"#", "wall", "None", mark, *MARKS, *unused}
     for number, text in titles:
-        # Blank cells cannot be counted, but they do need the board's separator.
-        has_blanks = mark == BLANK and {*",;"} & {*last_row} <= {*text}
         is_inside = rows[0][0] < number < rows[-1][0]
-        if is_inside or could_be_row(text, width, squares, has_blanks):
+        if is_inside or could_be_row(text, width, squares):
             raise error(
                 number,
                 "this line could be a row with words in it: remove the words",
             )
-        if holds_board(text, tiles, len(cells)):
+        if holds_board(text, tiles):
             raise error(number, SEVERAL_BOARDS)
 
 
-def holds_board(title: str, tiles: set[str], squares: int) -> bool:
+def holds_board(title: str, tiles: set[str]) -> bool:
     """Could this title be a second board, or a goal without its label?
 
     It could if it names a goal, if it is a label and a whole board of any size,
-    or if it has all these tiles and this many squares, give or take one typo.
+    or if it has all these tiles, give or take one typo.
 
-    >>> holds_board("End: l2/34/5.", {*"12345"}, 6)
+    >>> holds_board("End: l2/34/5.", {*"12345"})
     True
-    >>> holds_board("CS 188 Fall 2023", {*"1234"}, 4)
+    >>> holds_board("CS 188 Fall 2023", {*"1234"})
     False
     """
     rest = Line(0, re.sub(LABEL, "", title))
     if re.search("(?i)snail|empty.first", title):
         return True
-    if has_one([rest]) and not re.fullmatch(SHORT_NUMBER, rest.text):
+    if re.fullmatch(SHORT_NUMBER, rest.text):
+        return False
+    if has_one([rest]):
         with suppress(PuzzleError):
             return read_grid([rest]).mark in MARKS
     square = r"\d+|[-._*#]" if "10" in tiles else r"[-\d._*#]"
     cells = re.findall(square, re.sub(NUMBER_IN_TITLE, "", rest.text))
     absent = len(tiles) - len(tiles.intersection(cells))
-    return absent < min(2, len(tiles)) and len(cells) >= squares - 1
+    return absent < min(2, len(tiles)) and len(cells) >= len(tiles)
 
 
-def could_be_row(
-    title: str, width: int, squares: set[str], has_blanks: bool
-) -> bool:
+def could_be_row(title: str, width: int, squares: set[str]) -> bool:
     """Do the first cells of this title fill a row, with squares and words?
 
     `squares` holds every cell that one more row could have. Under the rows
@@ -1172,12 +1172,13 @@ def could_be_row(
     words = r"^.*[^\W\d_xX]([^\s\d]*(0\S*|\s|$))?"
     rest = re.sub(LABEL, "", title)
     parts = title, rest, re.sub(words, "", title)
-    separated = r"^(?=[,;])|\b-\w+|[^\W\d_]+|#?\d+|[^][(){}\s,;|'\"]"
+    blank = r"(?<![^,;\t])(?= *(?:[,;\t]|$))|(?<=\S  )(?= )|"
+    separated = blank + r"\b-\w+|[^\W\d_]+|#?\d+|[^][(){}\s,;|'\"]"
     packed = "(?i)[a-wyz]x+|x+[a-wyz]|."  # The x of `Example` is not a square.
     for part, cell in product(parts, (separated, packed)):
-        first = re.findall(cell, part.strip())[:width]
+        first = re.findall(cell, part.strip(" "))[:width]
         others = set(first) - squares
-        is_full = len(first) == width or has_blanks
+        is_full = len(first) == width
         if is_full and others != set(first) and all(map(str.isalpha, others)):
             return not re.match(LEGEND_OR_HEADING, rest)
     return False
@@ -1204,7 +1205,7 @@ def fold(grid: Grid) -> Puzzle:
     is_printed = width == 1 or last_row == format_board(width, start).strip()
     if not flat or (mark == "." and (is_printed or tiles == sorted(tiles))):
         return puzzle
-    side = math.isqrt(len(start))
+    side = isqrt(len(start))
     if side * side == len(start):
         return puzzle._replace(width=side)
     if len(start) < LONG_LINE:
@@ -1267,7 +1268,7 @@ def read_goal(lines: Lines) -> Goal:
 
 
 @lru_cache(maxsize=1)  # One goal may serve a folder of boards.
-def given_goal(text: str | bytes) -> Goal:
+def given_goal(text: Text) -> Goal:
     return read_goal(join_lists(drop_remarks(text_lines(text))))
 
 
@@ -1336,10 +1337,11 @@ def obstacle(puzzle: Puzzle) -> str | None:
     'tiles 1 and 2 can never pass each other'
     """
     if is_plain(puzzle):
-        why = (
+        if parity_allows(puzzle):
+            return None
+        return (
             "it has the wrong parity: swapping any two tiles makes it solvable"
         )
-        return None if parity_allows(puzzle) else why
     for region in regions(puzzle):
         here = {puzzle.start[square] for square in region}
         there = {puzzle.goal[square] for square in region}
@@ -1514,8 +1516,7 @@ def room_labels(links: Links, tree: Tree, board: BySquare) -> Labels:
     tiles = tree.totals({at: int(board[at] != EMPTY) for at in board})
     labels = dict(room)
     for corridor in long:
-        top = corridor[0]
-        second = corridor[1]
+        top, second = corridor[:2]
         bottom = corridor[-1]
         for square in corridor:
             # With the tiles below it packed tight, how far up the corridor
@@ -1610,7 +1611,7 @@ ONE_EMPTY_LARGE = {"IDA* medium": 0.3}
 # The endings. What they leave goes to the last resort.
 LONG_LAYERS = {"layers medium": 18.0}
 MORE_LAYERS = {"layers medium": 8.0}
-ONLY_LEARNING = {"learning": math.inf}
+ONLY_LEARNING = {"learning": inf}
 MORE_LEARNING = {"learning": 4.0}
 MORE_IDA = {"IDA* medium": 4.0}
 
@@ -1618,7 +1619,7 @@ MORE_IDA = {"IDA* medium": 4.0}
 ASTAR_AGAIN = {"A*": 0.5}
 ASTAR_AGAIN_WIDE = {"A*": 0.28}
 
-LAST_RESORT = {"IDA* large": math.inf}
+LAST_RESORT = {"IDA* large": inf}
 
 MAX_LEARNING_TILES = 64
 USEFUL_GROUP = 4  # With fewer tiles to a pattern, learning beats any table.
@@ -1630,7 +1631,7 @@ HOPELESS_TILES = 20
 HOPELESS_BOUND = 72
 
 
-def search_harder(puzzle: Puzzle, budget: Budget, insist: bool) -> Path | None:
+def search_harder(puzzle: Puzzle, budget: Budget, insist: bool) -> Found:
     """Run the schedule. To `insist` is to try even a hopeless board."""
     learner = Learner(puzzle)
     searches: dict[str, Search] = {
@@ -1732,7 +1733,7 @@ def is_cramped(puzzle: Puzzle) -> bool:
 
 
 def deepen(
-    attempt: Callable[[int], Path | None], estimate: int, budget: Budget
+    attempt: Callable[[int], Found], estimate: int, budget: Budget
 ) -> Path:
     """Try each length in turn. Every failure proves a higher bound."""
     budget.bound = max(budget.bound, estimate)
@@ -1757,11 +1758,9 @@ def walk(
     state = puzzle.start
     steps = []
     for left in reversed(range(length)):
-        step = next(
-            step
-            for step in legal_steps(state)
-            if arrives(slide(state, step), left)
-        )
+        for step in legal_steps(state):
+            if arrives(slide(state, step), left):
+                break
         steps.append(step)
         state = slide(state, step)
     return steps
@@ -1782,7 +1781,7 @@ def pack(state: State, bits: int) -> int:
 
 Tables = dict[int, bytes]  # A table for each square that the empty may be on.
 Offsets = dict[int, BySquare]  # What a tile on a square adds to an index.
-Sets = dict[int, int]  # A bit set of placements for each square of the empty.
+Sets = IntMap  # A bit set of placements for each square of the empty.
 
 UNTRACKED = -1  # Stands for the empty's square, where there are several.
 
@@ -1828,7 +1827,7 @@ def make_views(puzzle: Puzzle, size: int, count: int, budget: Budget) -> Views:
         # Half the groups go one way and the rest the other, which does best
         # on 15-puzzles.
         homes = [square for square in first if puzzle.goal[square]]
-        half = math.ceil(len(homes) / group) // 2 * group
+        half = ceil(len(homes) / group) // 2 * group
         homes[half:] = sorted(homes[half:], key=second.index)
         groups = [homes[at : at + group] for at in range(0, len(homes), group)]
         groupings.setdefault(frozenset(map(frozenset, groups)), (sweep, groups))
@@ -2027,7 +2026,7 @@ def placement_rules(
     return {UNTRACKED: legal}, shifts
 
 
-def planes_to_bytes(planes: list[int], size: int) -> bytes:
+def planes_to_bytes(planes: Numbers, size: int) -> bytes:
     """Gather bit i of every plane into byte i, every eighth byte at once."""
     length = size // 8 + 1
     table = bytearray(8 * length)
@@ -2072,7 +2071,7 @@ def encode(codes: Offsets, state: State) -> int:
     return sum(codes[tile][state.index(tile)] for tile in codes)
 
 
-def estimates(views: Views) -> list[int]:
+def estimates(views: Views) -> Numbers:
     return [sum(pattern.value for pattern in view) for view in views]
 
 
@@ -2126,7 +2125,7 @@ def one_empty_search(puzzle: Puzzle, views: Views, budget: Budget) -> Path:
 
     def dive(
         empty: int, back: int, left: int, spare: int, spare2: int
-    ) -> Path | None:
+    ) -> Found:
         """`left` is the moves to make, and `spare` each view's detours."""
         nonlocal expanded, generated
         if not left:
@@ -2160,7 +2159,7 @@ def one_empty_search(puzzle: Puzzle, views: Views, budget: Budget) -> Path:
             two.index, two.value = index2, value2
         return None
 
-    def attempt(length: int) -> Path | None:
+    def attempt(length: int) -> Found:
         spare, spare2 = ((length - total) // 2 for total in estimates(views))
         steps = dive(puzzle.start.index(EMPTY), -1, length, spare, spare2)
         report()
@@ -2194,7 +2193,7 @@ def many_empties_search(puzzle: Puzzle, views: Views, budget: Budget) -> Path:
     seen: dict[bytes, int] = {}
     state_cost = 5 + len(board) // 32  # In states of IDA* for one empty.
 
-    def dive(left: int, pushes: int, gaps: int, asleep: int) -> Path | None:
+    def dive(left: int, pushes: int, gaps: int, asleep: int) -> Found:
         """`pushes` are the steps off a tile, `gaps` those onto an empty."""
         if not left:
             return []
@@ -2244,7 +2243,7 @@ def many_empties_search(puzzle: Puzzle, views: Views, budget: Budget) -> Path:
             asleep |= lowest
         return None
 
-    def attempt(length: int) -> Path | None:
+    def attempt(length: int) -> Found:
         pushes = sum(leave[at] for at in places(puzzle.start).values())
         gaps = sum(enter[at] for at in empties(puzzle.start))
         try:
@@ -2260,7 +2259,7 @@ def many_empties_search(puzzle: Puzzle, views: Views, budget: Budget) -> Path:
 LAYER_COST = 4  # The time to weigh one state, in states of IDA*.
 MAX_LAYER = 250_000  # States expanded at once, to bound the memory.
 
-Layer = list[int]  # Codes.
+Layer = Numbers  # Codes.
 
 
 class Layers:
@@ -2295,7 +2294,7 @@ class Layers:
         self.budget.spend(LAYER_COST * len(children), len(layer), len(children))
         return list(children)
 
-    def distances(self, view: list[Pattern], layer: Layer) -> list[int]:
+    def distances(self, view: list[Pattern], layer: Layer) -> Numbers:
         """How far one view puts each state from the start."""
         totals = [0] * len(layer)
         for pattern in view:
@@ -2307,7 +2306,7 @@ class Layers:
             ]
         return totals
 
-    def search(self, next_layer: Callable[[Layer, int], Layer]) -> Path | None:
+    def search(self, next_layer: Callable[[Layer, int], Layer]) -> Found:
         """Make each layer from the last and a depth, until one has the start."""
         start = encode(self.codes, self.puzzle.start)
         layer = [encode(self.codes, self.puzzle.goal)]
@@ -2334,7 +2333,7 @@ def layer_search(puzzle: Puzzle, size: int, budget: Budget) -> Path:
     """
     layers = Layers(puzzle, size, budget)
 
-    def attempt(length: int) -> Path | None:
+    def attempt(length: int) -> Found:
         before: set[int] = set()
 
         def in_time(layer: Layer, depth: int) -> Layer:
@@ -2382,9 +2381,9 @@ class Learner:
         self.bits = 2 * self.half
         self.distance = cache(lambda square: flood(puzzle.links, [square]))
         self.within = lru_cache(MAX_CACHED)(self.find_within)
-        self.needed: dict[int, int] = {}  # Detours that a position needs.
-        self.enough: dict[int, int] = {}  # Detours with which it finishes.
-        self.blamed: list[int] = []  # The sets in `needed`, smallest first.
+        self.needed: IntMap = {}  # Detours that a position needs.
+        self.enough: IntMap = {}  # Detours with which it finishes.
+        self.blamed: Numbers = []  # The sets in `needed`, smallest first.
 
     def search(self, from_goal: bool, budget: Budget) -> Path:
         self.budget = budget
@@ -2408,7 +2407,7 @@ class Learner:
             everyone = sum(self.fields)
             return spare >= 0 and not self.blame(position, everyone, spare)
 
-        def attempt(length: int) -> Path | None:
+        def attempt(length: int) -> Found:
             if not arrives(puzzle.start, length):
                 return None
             return walk(puzzle, length, arrives)
@@ -2458,7 +2457,7 @@ class Learner:
             self.within.cache_clear()
         return tiles
 
-    def recall(self, position: int, known: list[int], spare: int) -> int:
+    def recall(self, position: int, known: Numbers, spare: int) -> int:
         """Tiles known to need too many detours, as one set or several."""
         needed = self.needed
         lessons = [
@@ -2477,7 +2476,7 @@ class Learner:
         return 0
 
     def legal_ways(
-        self, position: int, fields: list[int], spare: int
+        self, position: int, fields: Numbers, spare: int
     ) -> Iterator[list[Way]]:
         """The direct steps, and then the detours if any are to spare."""
         each = [self.ways(position & field) for field in fields]
@@ -2507,7 +2506,7 @@ class Learner:
             kinds[detour].append(Way(field, near, near - here << shift, detour))
         return here, kinds
 
-    def find_within(self, tiles: int) -> tuple[list[int], list[int]]:
+    def find_within(self, tiles: int) -> tuple[Numbers, Numbers]:
         """The fields of a set of tiles, and its subsets that were blamed."""
         self.budget.spend(len(self.blamed) // 8)
         fields = [field for field in self.fields if field & tiles]
@@ -2538,7 +2537,7 @@ def longer_answer(puzzle: Puzzle, budget: Budget, fast: bool) -> Path:
     widths = {width, USUAL_WIDTH} if few else {min(width, USUAL_WIDTH)}
     # None of this depends on the work that the exact stages have left.
     building = max(budget.limit, CONSTRUCTION_WORK)
-    budget.limit = math.inf
+    budget.limit = inf
     budget.begin("construction", building)
     best = construct(puzzle, budget)
 
@@ -2640,7 +2639,7 @@ def peel(puzzle: Puzzle, effort: float, most: int, budget: Budget) -> Path:
     distance, _ = add_up(puzzle)
     share = LAST_SHARE if steps else min(1, FULL_SQUARES / len(puzzle.free))
     states = WHOLE_STATES * effort * share
-    width = math.ceil(states / puzzle.holes / (1.3 * distance + 40))
+    width = ceil(states / puzzle.holes / (1.3 * distance + 40))
     end = beam(puzzle, whole_scoring(puzzle, budget), width, 1, budget)
     return steps + [node.step for node in lineage(end)]
 
@@ -2667,7 +2666,7 @@ def beam(
     first, rescore = scoring
     best = Node(*first, puzzle.start, (0, 0), None)
     layer = [best]
-    seen: dict[int, tuple[int, ...]] = {}  # The scores that each code has had.
+    seen: dict[int, Counts] = {}  # The scores that each code has had.
     stalled = 0
     while best.left and layer and stalled < BEAM_PATIENCE:
         children = []
@@ -2745,7 +2744,7 @@ def line_scoring(puzzle: Puzzle, line: Squares, stalls: int) -> Scoring:
     def left_of(code: int) -> int:
         empty = code & SQUARE_MASK
         own, strays = trouble(code - empty)
-        far: list[int] = [*map(away(empty).__getitem__, strays)] or [0]
+        far: Numbers = [*map(away(empty).__getitem__, strays)] or [0]
         fetch = (FETCH_WEIGHT - stalls) * min(far) + stalls * max(far)
         return (own + fetch) << stalls
 
@@ -2839,7 +2838,7 @@ def beam_from_goal(puzzle: Puzzle, width: int, budget: Budget) -> Path:
             (sum(far) + WORST_VIEW_WEIGHT * max(far), code % SCRAMBLE, code)
             for code, *far in zip(children, *each)
         )
-        keep = math.floor(share * width * len(layer) / max(1, len(children)))
+        keep = floor(share * width * len(layer) / max(1, len(children)))
         return [code for _, _, code in ranked[:keep]]
 
     return layers.search(best) or []
@@ -2878,7 +2877,7 @@ class Workbench:
         upright = squares << self.width | squares >> self.width
         return squares | sideways | upright
 
-    def rings(self, centre: int, inside: int, until: int) -> list[int]:
+    def rings(self, centre: int, inside: int, until: int) -> Numbers:
         """The squares within each distance, outermost first.
 
         The outermost is the first to reach `until`. If none does, this raises
@@ -3075,7 +3074,7 @@ def three_cycle(
             origin[source], origin[target] = origin[target], origin[source]
         threes = [cycle for cycle in cycles(origin) if len(cycle) % 3 == 0]
         if [len(cycle) for cycle in threes] == [3]:
-            repeats = math.lcm(*map(len, cycles(origin))) // 3
+            repeats = lcm(*map(len, cycles(origin))) // 3
             found.append((threes[0], steps * repeats))
             if len(steps) == 4:  # None is shorter than a 2x2.
                 break
@@ -3101,7 +3100,7 @@ FREE_VISITS = 4
 VISIT_PENALTY = 40
 
 
-Shares = dict[int, int]  # The empties in each part of a region, a bit set.
+Shares = IntMap  # The empties in each part of a region, a bit set.
 
 
 class Plan(NamedTuple):
@@ -3165,7 +3164,7 @@ def set_up(
 
 
 def outcomes(
-    before: Shares, step: Step, parts_after: Callable[[], list[int]]
+    before: Shares, step: Step, parts_after: Callable[[], Numbers]
 ) -> Iterator[tuple[Counts, Shares]]:
     """A step may split the part that it enters, whose empties then take sides.
 
@@ -3204,7 +3203,7 @@ def carry_out(bench: Workbench, plan: Plan, trick: Trick, free: int) -> None:
     bench.vacate(trick.empty, free)
 
 
-def split_region(bench: Workbench, region: int, squares: Spots) -> list[int]:
+def split_region(bench: Workbench, region: int, squares: Spots) -> Numbers:
     """The parts that are left of a region without some squares."""
     rest = region ^ bit_set(squares)
     edge = rest & bench.spread(bit_set(squares))  # Every part has some of it.
@@ -3245,13 +3244,11 @@ def divisions(total: int, sizes: Counts) -> list[Counts]:
 # The two kinds of Game have the same methods, so one checker and one player
 # serve both. Their pieces are numbered from 1.
 
-Answer = Callable[[], "Solution | None"]  # Solves the start, at most once.
+Answer = Callable[[], Result]  # Solves the start, at most once.
 Picture = list[tuple[int, str]]  # The piece on each square, and its label.
 
 
-def read_game(
-    text: str | bytes, goal: str | bytes | None = None, source: str = ""
-) -> Game:
+def read_game(text: Text, goal: Text | None = None, source: str = "") -> Game:
     """Read a board of either kind. `source` goes before the goal's faults."""
     lines = text_lines(text)
     said = car_lines(lines)
@@ -3269,7 +3266,7 @@ def read_game(
     return read_vehicles(said) if has_axes else read_letter_grid(said)
 
 
-def parse(text: str | bytes, goal: str | bytes | None = None) -> Puzzle:
+def parse(text: Text, goal: Text | None = None) -> Puzzle:
     """Read a board of tiles. `goal` is a board, "empty-first" or "snail"."""
     game = read_game(text, goal)
     if not isinstance(game, TileGame):
@@ -3294,19 +3291,14 @@ Written = tuple[str, str, int]
 Entry = tuple[int, Written]  # A move, after the number of its line.
 Moves = Sequence[Entry]
 Reading = Iterable[Entry]  # One way to understand a list of moves.
-Outcomes = Iterator[tuple[int, str]]  # For each move, its line and its fault.
+
+# For each move of a reading: its line, its step, and "" if the board is now
+# solved, STOPS_EARLY if it is not, or else why the move is not legal.
+Outcomes = Iterator[tuple[int, Step, str]]
 
 
-@lru_cache(MAX_CACHED)
-def steps_meant(game: Game, state: State, move: Written) -> Path:
-    """The legal steps that a move may mean: several, if names are shared."""
-    piece, letters, far = move
-    return [
-        step
-        for step in game.successors(state)
-        if direction(game.width, step) in letters
-        and game.fits(state, step, piece, far)
-    ]
+NO_STEP = 0, 0
+NO_SUCH_PIECE = "no such piece is on the board"
 
 
 # ---- Tiles ----
@@ -3348,6 +3340,15 @@ class TileGame:
         self.successors = successors(puzzle)
         self.after = slide
         self.is_goal = goal.__eq__
+        # The squares next to a square in some directions, walls included.
+        around = neighbours(self.width, (EMPTY,) * len(goal))
+        self.ahead = cache(
+            lambda at, letters: [
+                near
+                for near in around[at]
+                if direction(puzzle.width, (at, near)) in letters
+            ]
+        )
         # With one empty, a tile's name is enough for a move.
         self.lone_tiles = {str(it) for it in puzzle.homes if puzzle.holes == 1}
         if goal != default_goal(goal, puzzle.free):
@@ -3362,7 +3363,7 @@ class TileGame:
         """A step as a list of moves has it."""
         return f"{state[step[0]]} {direction(self.width, step)}"
 
-    def solve(self, state: State, work: Work, **how: Any) -> Solution | None:
+    def solve(self, state: State, work: Work, **how: Any) -> Result:
         """`how` may hold the keywords of the function `solve`."""
         return solve(self.puzzle._replace(start=state), work=work, **how)
 
@@ -3371,8 +3372,10 @@ class TileGame:
         puzzle = self.puzzle
         why = obstacle(puzzle)
         if why:
-            why += f"; the board was read as {outline(puzzle)}"
-            why += f" and {plural(puzzle.holes, 'empty square')}"
+            why += (
+                f"; the board was read as {outline(puzzle)}"
+                f" and {plural(puzzle.holes, 'empty square')}"
+            )
             for goal in NAMED_GOALS:
                 if is_solvable(with_goal(puzzle, goal)):
                     why += f"; it can reach --goal {goal}"
@@ -3390,46 +3393,35 @@ class TileGame:
         if self.lone_tiles and not re.search(CALLED_A_TILE, text):
             yield from directions_alone(moves)
 
-    def replay(self, reading: Reading) -> Outcomes:
+    def replay(self, state: State, reading: Reading) -> Outcomes:
         """Change one board in place, so that a move costs the same on any size."""
-        board = list(self.start)
+        board = list(state)
         goal = list(self.puzzle.goal)
-        way = cache(partial(direction, self.width))
         where = {str(tile or THE_EMPTY): at for at, tile in enumerate(board)}
-        for count, (line, move) in enumerate(reading, 1):
-            piece, letters, number = move
+        for count, (line, (piece, letters, number)) in enumerate(reading, 1):
             # Only the last three digits of a step number count: see LONG_NUMBER.
-            is_late = piece == THE_EMPTY and number and (number - count) % 1000
-            here = -1 if is_late else where.get(piece, -1)
-            for there in self.puzzle.links[here] if here >= 0 else ():
-                if way((here, there)) in letters and not (
-                    board[here] and board[there]
-                ):
+            if piece == THE_EMPTY and number and (number - count) % 1000:
+                yield line, NO_STEP, "its step number is out of order"
+                return
+            if piece not in where:
+                yield line, NO_STEP, NO_SUCH_PIECE
+                return
+            here = where[piece]
+            fault = "it would cross the edge of the board"
+            for there in self.ahead(here, letters):
+                blocker = min(board[here], board[there])
+                if blocker == EMPTY:
                     break
+                fault = (
+                    f"a {'wall' if blocker == WALL else 'tile'} is in the way"
+                )
             else:
-                yield line, self.why_not(tuple(board), move)
+                yield line, NO_STEP, fault
                 return
             board[here], board[there] = board[there], board[here]
             where[piece] = there
             is_solved = board[here] == goal[here] and board == goal
-            yield line, "" if is_solved else STOPS_EARLY
-
-    def fits(self, state: State, step: Step, piece: str, far: int) -> bool:
-        """Could a move mean this step, if their directions agree?"""
-        return piece == str(state[step[0]])
-
-    def why_not(self, state: State, move: Written) -> str:
-        """Why a move is not legal."""
-        piece, letters, _ = move
-        if not piece.isdigit():
-            return "no tile can slide that way at this step"
-        source = places(state).get(int(piece))
-        if source is None:
-            return "no such piece is on the board"
-        for target in neighbours(self.width, (EMPTY,) * len(state))[source]:
-            if direction(self.width, (source, target)) == letters:
-                return f"a {'wall' if state[target] == WALL else 'tile'} is in the way"
-        return "a tile cannot leave the board or wrap round its edge"
+            yield line, (here, there), "" if is_solved else STOPS_EARLY
 
     def swipes(self, solution: Solution) -> Iterator[tuple[str, Path]]:
         """Tiles that follow each other along one line make one swipe."""
@@ -3585,9 +3577,9 @@ class RushHour:
         far = abs(target - source) // car.stride
         return f"{car.name} {far} {direction(SIDE, step)}"
 
-    def solve(self, state: State, work: Work, **how: Any) -> Solution | None:
+    def solve(self, state: State, work: Work, **how: Any) -> Result:
         limit = how.get("limit")
-        room = math.inf if limit else RUSH_HOUR_LIMIT
+        room = inf if limit else RUSH_HOUR_LIMIT
         with Budget(work, limit or RUSH_HOUR_LIMIT) as budget:
             budget.begin("breadth-first")
             steps = breadth_first(self, state, room, budget)
@@ -3602,30 +3594,26 @@ class RushHour:
     def readings(self, moves: Moves, text: str) -> Iterator[Reading]:
         yield moves
 
-    def replay(self, reading: Reading) -> Outcomes:
+    def replay(self, state: State, reading: Reading) -> Outcomes:
         """Vehicles may share a name, so follow every state a move may lead to."""
-        states = {self.start}
+        came_by = {state: NO_STEP}
         for line, move in reading:
-            states = {
-                drive(state, step)
-                for state in states
-                for step in steps_meant(self, state, move)
+            came_by = {
+                drive(state, step): step
+                for state in came_by
+                for step in steps_meant(self, state, *move)
             }
-            if not states:
-                yield line, self.why_not(self.start, move)
-            yield line, "" if any(map(self.is_goal, states)) else STOPS_EARLY
-
-    def fits(self, state: State, step: Step, piece: str, far: int) -> bool:
-        """The red car's last slide may be counted out through the exit."""
-        name, distance, _ = self.name(state, step).upper().split()
-        leaves = self.is_goal(drive(state, step)) and not self.is_goal(state)
-        extra = (far or 1) - int(distance)
-        return piece == name and 0 <= extra <= leaves * self.red.length
-
-    def why_not(self, state: State, move: Written) -> str:
-        if any(move[0] == car.name.upper() for car in self.cars):
-            return "the vehicle cannot slide so far that way"
-        return "no such piece is on the board"
+            if not came_by:
+                is_known = any(move[0] == car.name.upper() for car in self.cars)
+                too_far = "the vehicle cannot slide so far that way"
+                yield line, NO_STEP, too_far if is_known else NO_SUCH_PIECE
+                return
+            is_solved = any(map(self.is_goal, came_by))
+            yield (
+                line,
+                next(iter(came_by.values())),
+                "" if is_solved else STOPS_EARLY,
+            )
 
     def swipes(self, solution: Solution) -> Iterator[tuple[str, Path]]:
         for move, step in zip(self.moves(solution), solution.steps):
@@ -3646,6 +3634,28 @@ Game = Union[TileGame, RushHour]
 NOT_FOR_RUSH_HOUR = "--goal, --heuristic and --shuffle are not for Rush Hour"
 
 
+@lru_cache(MAX_CACHED)
+def steps_meant(
+    game: RushHour, state: State, piece: str, letters: str, far: int
+) -> Path:
+    """The legal slides that a move may mean: several, if names are shared.
+
+    The red car's last slide may be counted out through the exit.
+    """
+    steps = []
+    for step in game.successors(state):
+        name, distance, letter = game.name(state, step).upper().split()
+        leaves = game.is_goal(drive(state, step)) > game.is_goal(state)
+        extra = (far or 1) - int(distance)
+        if (
+            name == piece
+            and letter in letters
+            and 0 <= extra <= leaves * game.red.length
+        ):
+            steps.append(step)
+    return steps
+
+
 def drive(state: State, step: Step) -> State:
     source, target = step
     squares = list(state)
@@ -3660,8 +3670,7 @@ def car_successors(cars: Cars, walls: int) -> Callable[[State], Path]:
     # For a vehicle and a direction: from each square, its slides as far as the
     # edge, each with the squares that it needs free.
     lanes = []
-    for stride, index in product((1, SIDE, -1, -SIDE), range(len(cars))):
-        car = cars[index]
+    for stride, (index, car) in product((1, SIDE, -1, -SIDE), enumerate(cars)):
         mask = masks[index]
         if car.stride == abs(stride):
             edge = car.square - car.square // car.stride % SIDE * car.stride
@@ -3690,7 +3699,7 @@ def car_successors(cars: Cars, walls: int) -> Callable[[State], Path]:
 
 def breadth_first(
     game: Game, start: State, room: float, budget: Budget
-) -> Path | None:
+) -> Found:
     """The first path to reach a state is its canonical one."""
     came_by: Trail = {start: None}
     queue = [start]
@@ -3712,8 +3721,8 @@ def breadth_first(
 def has_letter_grid(lines: Lines) -> bool:
     """Is there a grid of letters, and none of tiles?"""
     for _, text in lines:
-        is_size = re.fullmatch(r"\d([ x]\d)?", text)
-        if re.search("[1-9]", text) and not (is_size or is_title(text)):
+        # Any digit belongs to a tile, except in a size or a title.
+        if re.match(r"(?!\d([ x]\d)?$).*[1-9]", text) and not is_title(text):
             return False
     rows = [
         row
@@ -3795,7 +3804,7 @@ def read_car(lines: Lines) -> Car:
     first, name = lines[0]
     if len(lines) < 4 or " " in name or not name.isprintable():
         raise error(first, VEHICLE_FORM)
-    numbers: list[int] = []
+    numbers: Numbers = []
     for number, text in lines[1:3]:
         pair = re.fullmatch(NUMBER_PAIR, text)
         if not pair:
@@ -3863,9 +3872,12 @@ def read_letters(squares: Lines) -> RushHour:
 
 MAX_ANSWER_BYTES = 8 * MAX_BYTES
 MAX_ANSWER_ITEMS = 524_288
-TOO_MANY_ITEMS = "the input is over the limit of 524,288 moves or rows"
+TOO_MANY_ITEMS = (
+    "the answer is over the limit of 524,288 moves or rows:"
+    " print only the solution"
+)
 
-Printout = list[str]  # The lines of an answer, each at its number.
+Printout = Strings  # The lines of an answer, each at its number.
 
 COLOUR_CODE = r"\x1b\[[0-9;]*m"
 BACKWARDS = "the path is printed backwards"
@@ -3907,7 +3919,7 @@ def failure(line: int, cause: str, sure: object = True) -> Verdict:
     return Verdict("WRONG" if sure else "UNREADABLE", where + cause)
 
 
-def check(puzzle: Puzzle, text: str | bytes) -> Verdict:
+def check(puzzle: Puzzle, text: Text) -> Verdict:
     """Judge what a program printed. Text over the limit is a PuzzleError.
 
     >>> print(check(parse("..1"), "Move 1 left\\nMove 1 left"))
@@ -3922,7 +3934,7 @@ solve_once = lru_cache(maxsize=64)(solve)  # A class answers the same boards.
 
 
 def judge(
-    game: Game, text: str | bytes, answer: Answer, strict: bool = False
+    game: Game, text: Text, answer: Answer, strict: bool = False
 ) -> Verdict:
     """`check`, for either kind of game. `strict` makes a longer one wrong."""
     text = re.sub(COLOUR_CODE, "", decode(text, MAX_ANSWER_BYTES)).expandtabs(4)
@@ -3933,10 +3945,7 @@ def judge(
     claim = max(claims, default=0)
     # A claim before a complete path is another method's failure. After one, it
     # contradicts the path, and a person must decide which of the two counts.
-    is_claimed = claim > (line if solved else 0)
-    if is_claimed and re.search(GAVE_UP, text):
-        sure = sure and fault != STOPS_EARLY
-    elif is_claimed:
+    if claim > (line if solved else 0) and not re.search(GAVE_UP, text):
         if not game.reason(answer):
             cause = "it says No solution, but the board has one"
             return failure(claim, cause, not solved)
@@ -4257,12 +4266,8 @@ def skipped_move(lines: Printout, moves: Moves) -> Replay | None:
     before = min(own) - 1
     after = max(own) + 1
     remarks = {before: BEFORE_A_PATH, after: AFTER_A_PATH}
-    for number, text in matching_lines(".", lines[: after + 1]):
-        if (
-            number < before
-            or number in own
-            or re.search(remarks.get(number, "^$"), text)
-        ):
+    for number, text in enumerate(lines[before : after + 1], before):
+        if number in own or re.search(remarks.get(number, "^$"), text):
             continue
         if shape(text) in shapes or re.fullmatch(rf"[\W\d]*{WAY}\W*", text):
             return doubt(number, f"{quote(text)} has the shape of a move")
@@ -4282,9 +4287,9 @@ def replay_moves(
     earliest = 0  # The first line on which another path may begin.
     for first in moves:
         trail = []
-        for line, fault in game.replay(chain([first], moves)):
+        for line, _, fault in game.replay(game.start, chain([first], moves)):
             trail.append(line)
-            if fault != STOPS_EARLY and (fault or may_restart):
+            if may_restart and not fault:
                 break
         if paths and (fault or trail[0] < earliest):
             return replay_moves(game, lines, again, may_restart=False)
@@ -4315,7 +4320,7 @@ GAPS = " ", "  ", "   ", "    ", "     ", "      "
 SAMPLE = 4_000  # Characters at each end, besides a few boards, to try them on.
 
 
-Strip = tuple[int, str, list[int]]  # A row's line, its layout, and its squares.
+Strip = tuple[int, str, Numbers]  # A row's line, its layout, and its squares.
 
 
 class Board(NamedTuple):
@@ -4367,7 +4372,7 @@ def rows_of(
         text = re.sub(rf"(?m)^.*[^\W\d_].*|^{indent}", "", text)
         empty += f"|{SIGN}|(?<![^\n,|])(?=,)|(?<=[|])(?=[|])"
 
-    def squares_in(run: str) -> list[int]:
+    def squares_in(run: str) -> Numbers:
         squares = [WALL if it == "#" else int(it) for it in cell.findall(run)]
         # At the end of a line, a gap may be unseen, or mere spaces.
         if is_gap and any(squares) and not any(squares[width:]):
@@ -4377,8 +4382,8 @@ def rows_of(
         return squares if is_row or is_whole else []
 
     @lru_cache(MAX_LINES)
-    def read_line(line: str) -> tuple[str, list[int]]:
-        squares: list[int] = []
+    def read_line(line: str) -> tuple[str, Numbers]:
+        squares: Numbers = []
         for run in filter(cell.search, re.split(RUN_END, line)):
             parts = map(squares_in, re.split(BRACKET, run))
             squares += squares_in(run) or chain.from_iterable(parts)
@@ -4403,10 +4408,10 @@ def boards_in(
     lines, layouts, rows = zip(*at_most(strips), (0, "", []))
     height = puzzle.height
     total = checksum(puzzle.start)
-    totals = [0, *accumulate(map(checksum, rows))]
+    sums = list(map(checksum, rows))
     # For the run that each row begins: the lines it takes, and is it corrupt?
     runs = [
-        (last - lines[at], totals[at + height] - totals[at] != total)
+        (last - lines[at], sum(sums[at : at + height]) != total)
         for at, last in enumerate(lines[height - 1 : -1])
     ]
     forms = set()
@@ -4653,12 +4658,11 @@ class Screen:
 
     def __enter__(self) -> Screen:
         if self.keys:
-            import select
             import termios
 
-            self.select = select.select
-            set_mode = partial(termios.tcsetattr, 0, termios.TCSAFLUSH)
-            self.restore = partial(set_mode, termios.tcgetattr(0))
+            self.restore = partial(
+                termios.tcsetattr, 0, termios.TCSAFLUSH, termios.tcgetattr(0)
+            )
             mode = termios.tcgetattr(0)
             # A key that suspends or aborts would skip the restoring. IEXTEN
             # has one more of those on macOS.
@@ -4714,15 +4718,17 @@ class Screen:
         """The next key or line, or "" if none comes within `patience`."""
         if not self.keys:
             if patience is not None:
-                time.sleep(patience * self.live)
+                sleep(patience * self.live)
                 return ""
             while line := read_input("-", LONGEST_COMMAND, one_line=True):
                 if line.strip():
                     return line.decode(errors="replace").strip().lower()
             return "quit"
 
+        from select import select
+
         escape = ""
-        while self.select([0], [], [], patience)[0]:
+        while select([0], [], [], patience)[0]:
             with reading():
                 key = os.read(0, 1).decode("latin-1") or "q"
             if command := KEYS.get(escape + key) or KEYS.get(key):
@@ -4783,7 +4789,7 @@ class Player:
         self.how = how
         self.states = [self.game.start]
         self.chosen = 0  # With keys, the piece that moves when several could.
-        self.plans: dict[State, Solution | None] = {}
+        self.plans: dict[State, Result] = {}
 
     def play(self) -> None:
         game = self.game
@@ -4818,7 +4824,7 @@ class Player:
             message = f"{plural(len(self.states) - 1)}. {message}"
         self.screen.show(self.states[-1], message, KEY_HELP, self.chosen)
 
-    def plan(self, state: State) -> Solution | None:
+    def plan(self, state: State) -> Result:
         def announce(work: Work) -> None:
             if work.spent > SLOW_HINT and self.screen.live:
                 work.progress = None
@@ -4861,11 +4867,10 @@ class Player:
             wording, moves = read_moves(game, command)
             if len(moves) != 1 or not (wording.has_piece and wording.has_way):
                 return KEY_HELP if self.screen.keys else LINE_HELP
-            [move] = moves
-            steps = steps_meant(game, state, move)
-            if not steps:
-                return f"That is not legal: {game.why_not(state, move)}."
-            self.move(state, steps[0])
+            _, step, fault = next(game.replay(state, enumerate(moves)))
+            if step == NO_STEP:
+                return f"That is not legal: {fault}."
+            self.move(state, step)
         return ""
 
     def push(self, state: State, way: str) -> str:
@@ -5019,18 +5024,18 @@ def help_text() -> str:
         f"  {f'--{name} {it.value}':16} {it.help}\n"
         for name, it in OPTIONS.items()
     )
-    is_installed = "tile-game" in os.path.basename(sys.argv[0])
+    is_installed = "tile-game" in basename(sys.argv[0])
     program = "tile-game" if is_installed else "python tile_game.py"
     return USAGE + "".join(rows) + EXAMPLES.format(program)
 
 
-def read_options(argv: Sequence[str]) -> tuple[Options, list[str]]:
+def read_options(argv: Sequence[str]) -> tuple[Options, Strings]:
     """Split the arguments into options and paths.
 
     Importing argparse would take longer than solving an ordinary board.
     """
     given: dict[str, Any] = {}
-    paths: list[str] = []
+    paths: Strings = []
     words = iter(argv)
     for word in words:
         flag, equals, text = ("--help" if word == "-h" else word).partition("=")
@@ -5060,16 +5065,16 @@ def read_options(argv: Sequence[str]) -> tuple[Options, list[str]]:
     return Options(**dict.fromkeys(OPTIONS) | given), paths
 
 
-def expand(path: str) -> list[str]:
+def expand(path: str) -> Strings:
     """The shells of Windows leave `*.txt` to the program."""
-    if os.name == "nt" and not os.path.exists(path):
+    if os.name == "nt" and not exists(path):
         from glob import glob
 
         return glob(path) or [path]
     return [path]
 
 
-def check_options(given: dict[str, Any], paths: list[str]) -> None:
+def check_options(given: dict[str, Any], paths: Strings) -> None:
     for name, other in product(given, given):
         if other != name and other in OPTIONS[name].excludes.split():
             raise PuzzleError(f"--{name} and --{other} cannot be used together")
@@ -5083,21 +5088,17 @@ def check_options(given: dict[str, Any], paths: list[str]) -> None:
         raise PuzzleError("standard input can be read only once")
 
 
-def is_batch(paths: list[str]) -> bool:
-    return len(paths) > 1 or any(
-        it != "-" and os.path.isdir(it) for it in paths
-    )
+def is_batch(paths: Strings) -> bool:
+    return len(paths) > 1 or any(it != "-" and isdir(it) for it in paths)
 
 
-def read_argument(text: str) -> str | bytes:
+def read_argument(text: str) -> Text:
     """A goal's name, a typed board, or what is in the file of this name."""
     if text in NAMED_GOALS:
         return text
     # On Windows, the board `1./..` is also a name of the current folder.
     is_file = (
-        text == "-"
-        or is_title(text)
-        or (os.path.exists(text) and not os.path.isdir(text))
+        text == "-" or is_title(text) or (exists(text) and not isdir(text))
     )
     return read_input(text) if is_file else typed_board(text)
 
@@ -5143,7 +5144,7 @@ def read_input(
         return data.encode() if isinstance(data, str) else bytes(data)
 
 
-def files_in(path: str, skip_suffix: str = "/") -> list[str]:
+def files_in(path: str, skip_suffix: str = "/") -> Strings:
     """The files of a folder in name order, or else the path itself."""
     if not is_batch([path]):
         return [path]
@@ -5153,7 +5154,7 @@ def files_in(path: str, skip_suffix: str = "/") -> list[str]:
     for name in names:
         file = os.path.join(path, name)
         # A pipe would block the rest. A broken link stays in, to be reported.
-        readable = os.path.isfile(file) or not os.path.exists(file)
+        readable = isfile(file) or not exists(file)
         if (
             readable
             and not re.match(CLUTTER, name)
@@ -5168,7 +5169,7 @@ def files_in(path: str, skip_suffix: str = "/") -> list[str]:
 def save(path: str, chunks: Chunks) -> None:
     """Write under a hidden name and rename, so that no one sees half a file."""
     name = f".tile_game-{os.urandom(8).hex()}"
-    draft = os.path.join(os.path.dirname(path), name)
+    draft = os.path.join(dirname(path), name)
     try:
         with open(draft, "x", encoding="utf-8", newline="\n") as file:
             with suppress(FileNotFoundError):
@@ -5235,11 +5236,11 @@ def guarded(path: str, action: Callable[[str], int | None]) -> int:
 class Command:
     """One run of the command line: what to do with each board."""
 
-    def __init__(self, options: Options, paths: list[str]) -> None:
+    def __init__(self, options: Options, paths: Strings) -> None:
         self.options = options
         self.paths = paths
         self.files = [] if paths else ["--board"]
-        self.goal: str | bytes | None = None
+        self.goal: Text | None = None
         self.gap = ""  # What goes before the next result of a batch.
         self.how = {name: getattr(options, name) for name in SEARCHES.split()}
 
@@ -5291,7 +5292,7 @@ class Command:
             self.emit(path, [format_board(game.width, game.start)])
         elif options.solvable:
             work = Work()
-            began = time.perf_counter()
+            began = perf_counter()
             reason = game.reason(
                 partial(game.solve, game.start, work, **self.how)
             )
@@ -5303,15 +5304,15 @@ class Command:
             self.present(game, path, answer)
         return 0
 
-    def search(self, game: Game, path: str) -> Solution | None:
+    def search(self, game: Game, path: str) -> Result:
         """Solve, with progress on a terminal once it has taken a while."""
-        began = time.perf_counter()
+        began = perf_counter()
         due = first_due = began + PROGRESS_AFTER
 
         def progress(work: Work) -> None:
             nonlocal due
-            if time.perf_counter() > due:
-                due = time.perf_counter() + PROGRESS_EVERY
+            if perf_counter() > due:
+                due = perf_counter() + PROGRESS_EVERY
                 line = f"{work.method}: at least {work.bound} moves"
                 line += f", {work.spent:,} states"
                 warn(line.ljust(PROGRESS_WIDTH), end="\r")
@@ -5326,7 +5327,7 @@ class Command:
         return solution
 
     def report(
-        self, path: str, solution: Solution | None, work: Work, began: float
+        self, path: str, solution: Result, work: Work, began: float
     ) -> None:
         if self.options.stats:
             if is_batch(self.paths):
@@ -5337,7 +5338,7 @@ class Command:
             )
             for name in ("method", "expanded", "generated"):
                 warn(f"{name}: {getattr(work, name)}")
-            warn(f"seconds: {time.perf_counter() - began:.3f}")
+            warn(f"seconds: {perf_counter() - began:.3f}")
 
     def present(self, game: Game, path: str, answer: Answer) -> None:
         options = self.options
@@ -5379,7 +5380,7 @@ class Command:
         def judge_file(path: str) -> int:
             text = read_input(path, MAX_ANSWER_BYTES)
             verdict = judge(game, text, answer, self.options.shortest)
-            name = "" if path == target else f"{os.path.basename(path)}: "
+            name = "" if path == target else f"{basename(path)}: "
             write([printable(f"{name}{verdict}") + "\n"])
             return 0 if verdict.result == "OK" else BAD_ANSWER
 

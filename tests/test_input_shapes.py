@@ -153,4 +153,4 @@ class ShapesTest(unittest.TestCase):
             ("X12H2\nB40V3", 1),
         ]:
             self.assert_error(text, line, "Rush Hour")
-        self.assert_error("g = 1, h = 2\n1.\n3?", 3, "'[?]'")
+        self.assert_error("g = 7, h = 9\n1.\n3?", 3, "'[?]'")
