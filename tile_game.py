@@ -90,15 +90,15 @@ def parse_grid(rows: list[Row], mark: str = ".") -> Puzzle:
     unused = {str(tile) for tile in range(1, count + 1)}
     for line, row in rows:
         if len(row) != len(rows[0][1]):
-            raise error(line, "make this row as long as the first")
+            raise error(line, "the rows differ in length: make them equal")
         for cell in row:
             if cell not in unused and cell not in (mark, "#"):
                 lacking = min(map(int, unused - set(cells)))
-                choice = f"tile {lacking}, a wall '#' or an empty {mark[:9]!a}"
-                raise error(line, f"in place of {cell[:20]!a}, write {choice}")
+                found = f"{cell[:20]!a} is not {mark[:9]!a}, '#' or a new tile"
+                raise error(line, f"{found}: write tile {lacking} there")
             unused.discard(cell)
     if mark not in cells:
-        raise error(rows[0][0] if rows else 1, "no empty square: write it '.'")
+        raise error(rows[0][0] if rows else 1, "no empty square: add a '.'")
     start = tuple(int({mark: EMPTY, "#": WALL}.get(it, it)) for it in cells)
     return Puzzle(len(row), start, default_goal(start, range(len(start))))
 
@@ -465,8 +465,10 @@ class Budget:
     def exhausted(self) -> WorkLimitError:
         cause = f"ran out after {self.spent:,} states"
         if self.lacks_memory or self.stop == inf:
-            return WorkLimitError(f"memory {cause}")
-        return WorkLimitError(f"work {cause}; try a higher --limit")
+            return WorkLimitError(
+                f"memory {cause}: solve it with --fast instead"
+            )
+        return WorkLimitError(f"work {cause}: give a higher --limit")
 
     def report(self) -> None:
         self.work.method = self.method
@@ -527,9 +529,13 @@ def solve(
     """
     own = callable(heuristic)
     if not own and heuristic not in (None, *HEURISTICS):
-        raise PuzzleError("unknown heuristic")
+        raise PuzzleError(
+            "unknown heuristic: name manhattan, misplaced or none"
+        )
     if (fast and (shortest or heuristic)) or (shortest and own):
-        raise PuzzleError("these arguments contradict each other")
+        raise PuzzleError(
+            "fast, shortest and heuristic contradict each other: give only one"
+        )
 
     usual = WORK_LIMIT if len(puzzle.homes) > FEW_TILES else FEW_TILES_LIMIT
     most = ASTAR_LIMIT if heuristic else inf if shortest else usual
@@ -711,7 +717,7 @@ NUMBER_IN_TITLE = r"""(?xi) \b 20\d\d (-\d\d-\d\d)? \b | \b \d\d? x \d\d? \b
 # `Version: 1.2` and `blank = (1, 0)`.
 SHORT_NUMBER = r"\s*((\d\.?){1,3}|\(\d, ?\d\))\s*"
 
-TOO_LARGE = "the board is over the limit of 10,000 squares"
+TOO_LARGE = "the board is over the limit of 10,000 squares: use a smaller one"
 SEVERAL_BOARDS = (
     "the file seems to hold several boards:"
     " keep only the start, and a goal that follows `Goal:`"
@@ -753,7 +759,8 @@ def read_puzzle(lines: Lines, goal: Text | None, source: str) -> Puzzle:
         raise PuzzleError(f"{source}{fault}") from None
     if goal_line and given != puzzle:
         raise error(
-            goal_line, "the file has a goal of its own, so give no other"
+            goal_line,
+            "the file has a goal of its own, and another was given: give only one",
         )
     return given
 
@@ -781,9 +788,14 @@ def start_and_goal(lines: Lines, keep: str) -> tuple[Puzzle, int]:
 def decode(text: Text, most: int) -> str:
     """Plain text, if there are no more than `most` bytes of it."""
     if not isinstance(text, (str, bytes)):
-        raise TypeError("give str or bytes, such as '12/3.'")
+        raise TypeError(
+            "the board is not text: give str or bytes, such as '12/3.'"
+        )
     if len(text) > most:
-        raise error(1, f"the input is over the limit of {most >> 20} MB")
+        raise error(
+            1,
+            f"the input is over the limit of {most >> 20} MB: give a smaller file",
+        )
     if isinstance(text, bytes):
         # A stray byte is harmless in a title, and a typo anywhere else.
         wide = text.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
@@ -795,9 +807,11 @@ def text_lines(source: Text) -> Lines:
     text = decode(source, MAX_BYTES)
     lines = [Line(*it) for it in enumerate(text.splitlines(), 1) if it[1]]
     if "\0" in text:
-        raise error(1, "binary data: save the board as text, in UTF-8")
+        raise error(1, "the file holds binary data: save it as text, in UTF-8")
     if len(lines) + text.count("/") + text.count("]") > MAX_LINES:
-        raise error(1, "the input is over the limit of 65,536 rows")
+        raise error(
+            1, "the input is over the limit of 65,536 rows: keep only one board"
+        )
     return lines
 
 
@@ -852,7 +866,9 @@ def join_lists(lines: Lines) -> Lines:
         depth += sum(map(text.count, "[({"))
         depth = max(0, depth - sum(map(text.count, "])}")))
     if depth:
-        raise error(first, "close the bracket that opens here")
+        raise error(
+            first, "a bracket opens here and never ends: close the bracket"
+        )
     return [Line(number, "\n".join(texts[number])) for number in texts]
 
 
@@ -994,7 +1010,9 @@ def read_rows(lines: Lines) -> Rows:
         elif count and abs(count - width) <= 1:
             if "|" in text and "-" in row and len(kept) == 1:
                 raise error(
-                    number, "a table's rule, or a row? Write empties '.'"
+                    number,
+                    "these dashes could be a table's rule or a row:"
+                    " write empty squares as '.'",
                 )
             kept.append((number, row))
     return kept
@@ -1017,8 +1035,10 @@ def read_grid(lines: Lines) -> Grid:
         cut_size(written) if texts else (0, 0, 0, [])
     )
     if not any(any(row) for _, row in rows):
-        cause = "no board found: write rows of tiles, '.' and '#'"
-        raise error(lines[0].number if lines else 1, cause)
+        raise error(
+            lines[0].number if lines else 1,
+            "no board found: write rows of tiles, '.' and '#'",
+        )
     last_row = texts[-1].strip()
     mark = empty_mark(rows, spaced=len(last_row) > len(rows[-1][1]))
     rows = trim_margins(rows, mark)
@@ -1093,8 +1113,11 @@ def trim_margins(rows: Rows, mark: str) -> Rows:
     edges = slice(min(used), max(used) + 1)
     for line, row in rows[0], rows[-1]:
         if mark == BLANK and (row[edges] != row or not any(row)):
-            cause = "a blank outer row or column, or a separator too many"
-            raise error(line, f"{cause}: remove it, or write the empties '.'")
+            raise error(
+                line,
+                "a blank outer row or column could be empty squares or"
+                " a spare separator: write empty squares as '.'",
+            )
     return [(line, row[edges]) for line, row in rows]
 
 
@@ -1237,7 +1260,7 @@ def cut_goal(lines: Lines) -> tuple[Lines, Lines]:
     for number, text in lines:
         if label := re.match(GOAL, text):
             if goal:
-                raise error(number, "a second goal: give only one")
+                raise error(number, "this is a second goal: keep only one")
             part = goal
             text = text[label.end() :]
         elif re.match(r"(?i)\W*(start|initial)", text):
@@ -1263,8 +1286,9 @@ def read_goal(lines: Lines) -> Goal:
     try:
         return goal_name("".join(text for _, text in lines)) or read_grid(lines)
     except PuzzleError as fault:
-        choices = "a goal is a board, snail or empty-first"
-        raise PuzzleError(f"{fault} ({choices})") from None
+        raise PuzzleError(
+            f"{fault} (a goal is a board, snail or empty-first)"
+        ) from None
 
 
 @lru_cache(maxsize=1)  # One goal may serve a folder of boards.
@@ -1283,8 +1307,11 @@ def with_goal(puzzle: Puzzle, goal: Goal) -> Puzzle:
     if goal.flat and len(given.start) == len(puzzle.start):
         given = given._replace(width=puzzle.width)
     if outline(given) != outline(puzzle) or given.free != puzzle.free:
-        cause = f"the goal is {outline(given)}: make it {outline(puzzle)}"
-        raise error(goal.line, f"{cause}, with walls where the board has them")
+        raise error(
+            goal.line,
+            f"the goal is {outline(given)}, and does not fit the start: make it"
+            f" {outline(puzzle)}, with walls where the start has them",
+        )
     return puzzle._replace(goal=given.start)
 
 
@@ -3270,7 +3297,7 @@ def parse(text: Text, goal: Text | None = None) -> Puzzle:
     """Read a board of tiles. `goal` is a board, "empty-first" or "snail"."""
     game = read_game(text, goal)
     if not isinstance(game, TileGame):
-        raise error(1, "this is a Rush Hour board, which needs `read_game`")
+        raise error(1, "this is a Rush Hour board: read it with `read_game`")
     return game.puzzle
 
 
@@ -3547,7 +3574,10 @@ class RushHour:
         self.start = tuple(car.square for car in cars)
         self.red = car = cars[red]
         if car.stride != 1:
-            raise error(car.line, f"the red car {car.name} must be horizontal")
+            raise error(
+                car.line,
+                f"the red car {car.name} is vertical: make it horizontal",
+            )
         self.aim = f"Bring {car.name} to the right edge."
         self.exit_row = car.square // SIDE
         exit_square = (self.exit_row + 1) * SIDE - car.length
@@ -3631,7 +3661,9 @@ class RushHour:
 
 Game = Union[TileGame, RushHour]
 
-NOT_FOR_RUSH_HOUR = "--goal, --heuristic and --shuffle are not for Rush Hour"
+NOT_FOR_RUSH_HOUR = (
+    "this is a Rush Hour board: leave out --goal, --heuristic and --shuffle"
+)
 
 
 @lru_cache(MAX_CACHED)
@@ -3771,7 +3803,8 @@ def read_letter_grid(lines: Lines) -> RushHour:
         idle = "[A-Z][a-z]{5}" + "|-+" * dotted
         grid = [row for row in grid if not re.fullmatch(idle, row.text)]
     form = (
-        "a Rush Hour file has one grid, of six rows of six letters, '.' and '#'"
+        "this does not fit a Rush Hour board: write one grid,"
+        " of six rows of six letters, '.' and '#'"
     )
     read = set(grid)
     for row in rows:
@@ -3791,12 +3824,17 @@ def read_vehicles(lines: Lines) -> RushHour:
     owners: dict[int, Car] = {}
     for car in cars:
         if car.name.upper() == "RE" != cars[0].name.upper():
-            raise error(car.line, "RE is the red car, so it must come first")
+            raise error(
+                car.line,
+                "RE is the red car, but is not the first vehicle: put it first",
+            )
         for square in car.covers(car.square):
             owner = owners.setdefault(square, car)
             if owner is not car:
-                cause = f"vehicle {car.name} overlaps {owner.name}"
-                raise error(car.line, cause)
+                raise error(
+                    car.line,
+                    f"vehicle {car.name} overlaps {owner.name}: move one of them",
+                )
     return RushHour(cars, 0, [])
 
 
@@ -3808,16 +3846,26 @@ def read_car(lines: Lines) -> Car:
     for number, text in lines[1:3]:
         pair = re.fullmatch(NUMBER_PAIR, text)
         if not pair:
-            raise error(number, f"{name} needs two numbers, not {quote(text)}")
+            raise error(
+                number,
+                f"the Rush Hour vehicle {name} has {quote(text)} here:"
+                " write two numbers",
+            )
         numbers += map(int, pair.groups())
     x, y, width, height = numbers
     number, axis = lines[3]
     thickness = {"h": height, "v": width}.get(axis.lower())
     if thickness != 1 or not width * height:
-        cause = f"{name} is {width} by {height}, which is not {quote(axis)}"
-        raise error(number, cause)
+        raise error(
+            number,
+            f"{quote(axis)} does not fit a Rush Hour vehicle of {width} by {height}:"
+            " write `N 1` and h for one across, `1 N` and v for one down",
+        )
     if max(x + width, y + height) > SIDE:
-        raise error(lines[1].number, f"vehicle {name} is off the 6x6 board")
+        raise error(
+            lines[1].number,
+            f"vehicle {name} is off the 6x6 board: keep its squares within 0 to 5",
+        )
     stride = 1 if axis in "hH" else SIDE
     return Car(first, name, y * SIDE + x, width * height, stride)
 
@@ -3833,7 +3881,8 @@ def read_letters(squares: Lines) -> RushHour:
     if letters.islower() and letters.count("x") == 2 and "xx" in letters:
         raise error(
             first,
-            "Rush Hour's 'xx' is unclear: write XX if red, or ## if walls",
+            "it is unclear whether 'xx' is the red car or two walls:"
+            " write the Rush Hour vehicles in capitals",
         )
     names = sorted(sorted(set(letters) - set(".-ox#")), key=str.upper)
     cars = []
@@ -3842,18 +3891,27 @@ def read_letters(squares: Lines) -> RushHour:
         stride = 1 if own[0] // SIDE == own[-1] // SIDE else SIDE
         car = Car(squares[own[0]].number, name, own[0], len(own), stride)
         if len(own) < 2 or own != list(car.covers(car.square)):
-            raise error(car.line, f"{quote(name)} is not one straight vehicle")
+            raise error(
+                car.line,
+                f"{quote(name)} is not one straight Rush Hour vehicle:"
+                " give each vehicle its own letter, on two or more squares in a line",
+            )
         cars.append(car)
     # Among other small letters, `r` is just one more vehicle.
     reds = "Xar" if letters.islower() else "XrAa"
     red = next((car for it in reds for car in cars if car.name == it), None)
     if not red:
-        raise error(first, "there is no red car: call it X or A")
+        raise error(
+            first, "this Rush Hour board has no red car: call that car X"
+        )
     # `A` may be just the first letter, and the exit is usually in this row.
     third_row = [it for it in cars if (it.square // SIDE, it.stride) == (2, 1)]
     if red.name in "Aa" and third_row and red not in third_row:
-        cause = f"{red.name} or {third_row[0].name}? Call it X"
-        raise error(red.line, f"is the red car {cause}")
+        raise error(
+            red.line,
+            f"the red car could be {red.name} or {third_row[0].name}:"
+            " call the red car X",
+        )
     return RushHour(cars, cars.index(red), squares_of("x#"))
 
 
@@ -3947,8 +4005,9 @@ def judge(
     # contradicts the path, and a person must decide which of the two counts.
     if claim > (line if solved else 0) and not re.search(GAVE_UP, text):
         if not game.reason(answer):
-            cause = "it says No solution, but the board has one"
-            return failure(claim, cause, not solved)
+            return failure(
+                claim, "it says No solution, but the board has one", not solved
+            )
         if re.search(SUCCESS, text):
             return failure(claim, "it says both solved and No solution")
         if fault == STOPS_EARLY or not sure:
@@ -5046,7 +5105,9 @@ def read_options(argv: Sequence[str]) -> tuple[Options, Strings]:
         elif word == "-" or not word.startswith("-"):
             paths += expand(word)
         elif not row or (equals and not row.value):
-            raise PuzzleError(f"unknown option {quote(word)} (see --help)")
+            raise PuzzleError(
+                f"unknown option {quote(word)}: see --help for the options"
+            )
         elif row.value:
             text = text if equals else next(words, "")
             value = re.fullmatch(row.pattern, text) and row.read(text)
@@ -5057,7 +5118,9 @@ def read_options(argv: Sequence[str]) -> tuple[Options, Strings]:
                 or flaglike
                 or given.setdefault(name, value) != value
             ):
-                raise PuzzleError(f"{flag} needs one value: {row.help}")
+                raise PuzzleError(
+                    f"{flag} needs one valid value: give it once ({row.help})"
+                )
         else:
             given[name] = True
     if given.keys().isdisjoint(("help", "version")):
@@ -5077,15 +5140,27 @@ def expand(path: str) -> Strings:
 def check_options(given: dict[str, Any], paths: Strings) -> None:
     for name, other in product(given, given):
         if other != name and other in OPTIONS[name].excludes.split():
-            raise PuzzleError(f"--{name} and --{other} cannot be used together")
+            raise PuzzleError(
+                f"--{name} and --{other} cannot be used together: leave one out"
+            )
     if bool(paths) == ("board" in given):
-        raise PuzzleError("give board files, or else --board (see --help)")
+        raise PuzzleError(
+            "no board was given, or both a path and --board:"
+            " give exactly one of the two (see --help)"
+        )
     if is_batch(paths) and given.keys() & {"check", "play"}:
-        raise PuzzleError("--check and --play take one board")
+        raise PuzzleError(
+            "--check and --play cannot take several boards: give one board"
+        )
     if "-" in paths and given.keys() & {"save", "play"}:
-        raise PuzzleError("--save and --play cannot take standard input")
+        raise PuzzleError(
+            "--save and --play cannot take standard input: give a board file"
+        )
     if [*paths, *given.values()].count("-") > 1:
-        raise PuzzleError("standard input can be read only once")
+        raise PuzzleError(
+            "standard input is named twice, and can be read only once:"
+            " give a file for one of them"
+        )
 
 
 def is_batch(paths: Strings) -> bool:
@@ -5125,9 +5200,14 @@ def reading() -> Iterator[None]:
         yield
     except OSError as fault:
         is_board = re.fullmatch(r"[-\d\s.,#_x/]+", fault.filename or "")
-        hint = "; to type a board, use --board" if is_board else ""
-        cause = f"cannot read the input: {fault.strerror}{hint}"
-        raise PuzzleError(cause) from None
+        remedy = (
+            "to type a board, use --board"
+            if is_board
+            else "give a readable file"
+        )
+        raise PuzzleError(
+            f"cannot read the input: {fault.strerror}; {remedy}"
+        ) from None
 
 
 def read_input(
@@ -5162,7 +5242,9 @@ def files_in(path: str, skip_suffix: str = "/") -> Strings:
         ):
             files.append(file)
     if not files:
-        raise PuzzleError("the folder has no files to read")
+        raise PuzzleError(
+            "the folder has no files to read: give a folder of files"
+        )
     return files
 
 
@@ -5177,7 +5259,9 @@ def save(path: str, chunks: Chunks) -> None:
             file.writelines(chunks)
         os.replace(draft, path)
     except OSError as fault:
-        raise PuzzleError(f"cannot write {path}: {fault.strerror}") from None
+        raise PuzzleError(
+            f"cannot write {path}: {fault.strerror}; run without --save"
+        ) from None
     finally:
         with suppress(OSError):
             os.remove(draft)
@@ -5225,7 +5309,7 @@ def guarded(path: str, action: Callable[[str], int | None]) -> int:
     except WorkLimitError as fault:
         status, cause = OUT_OF_WORK, str(fault)
     except MemoryError:
-        status, cause = OUT_OF_WORK, "out of memory"
+        status, cause = OUT_OF_WORK, "out of memory: run it with more memory"
     warn(f"{path}: {cause}")
     return status
 
@@ -5313,8 +5397,10 @@ class Command:
             nonlocal due
             if perf_counter() > due:
                 due = perf_counter() + PROGRESS_EVERY
-                line = f"{work.method}: at least {work.bound} moves"
-                line += f", {work.spent:,} states"
+                line = (
+                    f"{work.method}: at least {work.bound} moves,"
+                    f" {work.spent:,} states"
+                )
                 warn(line.ljust(PROGRESS_WIDTH), end="\r")
 
         work = Work(progress if is_terminal(sys.stderr) else None)
@@ -5407,7 +5493,10 @@ def main(argv: Sequence[str] | None = None) -> int:
         closed = errno.EINVAL if os.name == "nt" else errno.EPIPE
         if fault.errno in (closed, errno.EPIPE):
             return CLOSED_PIPE
-        warn(f"tile_game.py: cannot write the output: {fault.strerror}")
+        warn(
+            f"tile_game.py: cannot write the output: {fault.strerror};"
+            " send it somewhere else"
+        )
         return BAD_INPUT
 
 

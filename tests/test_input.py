@@ -291,13 +291,13 @@ class FormsTest(unittest.TestCase):
     def test_errors_name_the_line_and_the_cause(self):
         for text, line, cause in [
             ("", 1, "no board"),
-            ("?", 1, "in place of"),
+            ("?", 1, "or a new tile"),
             ("0_|", 1, "no board"),
             ("[\n|]", 1, "no board"),
-            ("2 2\n[\n]", 1, "in place of"),
+            ("2 2\n[\n]", 1, "or a new tile"),
             ("just words", 1, "no board"),
             ("12.\n\n3.", 3, "2 squares, not 3"),
-            ("12\n.?", 2, "in place of '?'"),
+            ("12\n.?", 2, "'?' is not"),
             (".o.\n12.", 1, "'o'"),
             ("..ab\n12..", 1, "words"),
             ("5 6 oops\n1 2 3\n4 . .", 1, "words"),
@@ -312,11 +312,11 @@ class FormsTest(unittest.TestCase):
             ("1 2 3\n4 . 5\n7 8 6 (easy, 2 moves)", 3, "words"),
             ("A: 2 . 6\n1 7 3\n8 4 5", 1, "words"),
             ("12.\n3ab", 2, "words"),
-            ("1 2 3\n4 5 6\n7 8 8", 3, "in place of '8'"),
+            ("1 2 3\n4 5 6\n7 8 8", 3, "'8' is not"),
             ("1 2 3\n4 # 6\n7 5 8", 1, "no empty"),
-            ("2..1\n3.X4", 2, "a wall '#'"),
+            ("2..1\n3.X4", 2, "'X' is not"),
             *(
-                ("1 . 2\n- - -".replace(" ", gap), 2, "an empty '.'")
+                ("1 . 2\n- - -".replace(" ", gap), 2, "'-' is not '.'")
                 for gap in (" ", "  ", "\t", ",", ";")
             ),
             ("2 1 3 4 5 .", 1, "size"),
@@ -332,7 +332,7 @@ class FormsTest(unittest.TestCase):
             ("1 2 3\n4 blank 5\nblank blank blank", 3, "words"),
             ("| | |\n|---|---|\n| 1 | 2 |\n| | 3 |", 1, "blank outer"),
             ("2024-03-01\n1 2 3\n4 0 5", 1, "1 square, not 3"),
-            ("1,2,3\n1,2,3\n4,0,5", 2, "in place of '1'"),
+            ("1,2,3\n1,2,3\n4,0,5", 2, "'1' is not"),
             ("1 2 3\n4 6\n7 5 8", 2, "2 squares, not 3"),
             ("1   2   3\n  4   6  \n7   5   8", 2, "2 squares, not 3"),
             ("123/456/78", 1, "2 squares, not 3"),
@@ -341,7 +341,7 @@ class FormsTest(unittest.TestCase):
             ("123\n4.5\nGoal: tiles 1-5 in order", 3, "a goal is a board"),
             ("123\n4.5\nFinal: 0 1 2 3 4 5", 3, "follows `Goal:`"),
             ("12\nand then\n3.", 2, "words"),
-            ("12\n2.", 2, "in place of '2', write tile 3"),
+            ("12\n2.", 2, "'2' is not '.', '#' or a new tile"),
             ("12\n4.", 2, "write tile 3"),
             ("12\n34", 1, "no empty"),
             ("1\u0662\n3.", 1, "write tile 2"),
@@ -351,7 +351,7 @@ class FormsTest(unittest.TestCase):
             ("[[1, 2], [0, 3]", 1, "close the bracket"),
             ("[[1, 2] 4 [0, 3]]", 1, "1 square, not 2"),
             ("1.\n\x00", 1, "binary"),
-            ("1 . " + "9" * 5000, 1, "in place of"),
+            ("1 . " + "9" * 5000, 1, "or a new tile"),
             ("[" * 400_000, 1, "close the bracket"),
             ("." * 10_001, 1, "10,000"),
             ("1\n" * 500_000, 1, "limit"),
@@ -363,7 +363,7 @@ class FormsTest(unittest.TestCase):
             ):
                 tile_game.parse(text)
             self.assertRegex(
-                str(caught.exception), rf"\Aline {line}: [ -~]{{5,120}}\Z"
+                str(caught.exception), rf"\Aline {line}: [ -~]{{5,160}}\Z"
             )
             self.assertIn(cause, str(caught.exception))
 

@@ -60,7 +60,11 @@ class FaultsTest(FolderCase):
         )
         status, _, err = run("--play", "--board", ".1", stdin=broken)
         self.assertEqual(
-            (status, err), (2, "--board: cannot read the input: I/O error\n")
+            (status, err),
+            (
+                2,
+                "--board: cannot read the input: I/O error; give a readable file\n",
+            ),
         )
 
 
