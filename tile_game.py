@@ -311,6 +311,7 @@ import gc
 import io
 import os
 import re
+from abc import ABC, abstractmethod
 from collections.abc import Container, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from functools import reduce
@@ -3272,6 +3273,7 @@ def divisions(total: int, sizes: Counts) -> list[Counts]:
 # serve both. Their pieces are numbered from 1.
 
 Answer = Callable[[], Result]  # Solves the start, at most once.
+Swipes = Iterator[tuple[str, Path]]  # Such as `5, 8 up`, with its steps.
 Picture = list[tuple[int, str]]  # The piece on each square, and its label.
 
 
@@ -3328,6 +3330,70 @@ NO_STEP = 0, 0
 NO_SUCH_PIECE = "no such piece is on the board"
 
 
+class Game(ABC):
+    """What the checker, the player and the command line need from a puzzle.
+
+    TileGame and RushHour are the two kinds. Their pieces are numbered from 1.
+    """
+
+    width: int
+    start: State
+    successors: Callable[[State], Path]  # The legal steps, in canonical order.
+    after: After  # The state after a step.
+    is_goal: Callable[[State], bool]
+
+    aim = "Put the tiles in order."  # What to tell a player.
+    goal_note = ""  # A picture of the goal, if it is not the usual one.
+    exit_row = -1  # The row with an exit in its right edge, or -1.
+    colours: Sequence[
+        int
+    ] = ()  # The terminal colour of each piece, if they have any.
+
+    move: str  # A regular expression for a move, as any program may write it.
+    own_move: str  # The same, for a whole line as this program prints it.
+    lone_tiles = frozenset[str]()  # The pieces whose name alone is a move.
+
+    @abstractmethod
+    def solve(self, state: State, work: Work, **how: Any) -> Result:
+        """Solve from this state. `how` may hold the keywords of `solve`."""
+
+    @abstractmethod
+    def reason(self, answer: Answer) -> str | None:
+        """Say why the start has no solution, or return None if it has one."""
+
+    @abstractmethod
+    def picture(self, state: State) -> Picture:
+        """List the piece on each square, with the label to draw there."""
+
+    @abstractmethod
+    def name(self, state: State, step: Step) -> str:
+        """Write a step as a move, such as `3 R` or `A 2 R`."""
+
+    @abstractmethod
+    def swipes(self, solution: Solution) -> Swipes:
+        """Split a solution into the steps of --explain, each with its words."""
+
+    @abstractmethod
+    def replay(self, state: State, reading: Reading) -> Outcomes:
+        """Make written moves from this state, up to the first illegal one."""
+
+    def readings(self, moves: Moves, text: str) -> Iterator[Reading]:
+        """Yield each way to understand a list. `text` is one of its lines."""
+        yield moves
+
+    def spell_out(self, text: str) -> str:
+        """Rewrite a line so that the pattern `move` can find its moves."""
+        return text
+
+    def moves(self, solution: Solution) -> Chunks:
+        """Write what --moves prints."""
+        states = accumulate(solution.steps, self.after, initial=solution.start)
+        for move in map(self.name, states, solution.steps):
+            yield move + "\n"
+
+    boards = moves  # Write the usual output.
+
+
 # ---- Tiles ----
 
 WAY = r"(?:(?i:right|down|left|up)|[RDLU])(?![A-Za-z])"
@@ -3351,13 +3417,9 @@ CALLED_A_TILE = r"(?i)(tile|piece)\W{0,3}0?[1-9]"  # So it is no step number.
 THE_EMPTY = "*"  # As a move's piece: the empty square moves in its direction.
 
 
-class TileGame:
+class TileGame(Game):
     """A board of tiles, with its rules."""
 
-    aim = "Put the tiles in order."
-    goal_note = ""  # Shows the goal, if it is not the usual one.
-    exit_row = None  # Drawn as a gap in the edge.
-    colours = ()  # Terminal colours of the pieces, in turn.
     move = TILE_MOVE
     own_move = OWN_TILE_MOVE
 
@@ -3377,7 +3439,8 @@ class TileGame:
             ]
         )
         # With one empty, a tile's name is enough for a move.
-        self.lone_tiles = {str(it) for it in puzzle.homes if puzzle.holes == 1}
+        if puzzle.holes == 1:
+            self.lone_tiles = frozenset(map(str, puzzle.homes))
         if goal != default_goal(goal, puzzle.free):
             self.aim = "Make the board match the goal."
             self.goal_note = f"Goal:\n{format_board(self.width, goal)}\n"
@@ -3387,15 +3450,12 @@ class TileGame:
         return [(tile, labels[tile]) for tile in state]
 
     def name(self, state: State, step: Step) -> str:
-        """A step as a list of moves has it."""
         return f"{state[step[0]]} {direction(self.width, step)}"
 
     def solve(self, state: State, work: Work, **how: Any) -> Result:
-        """`how` may hold the keywords of the function `solve`."""
         return solve(self.puzzle._replace(start=state), work=work, **how)
 
     def reason(self, answer: Answer) -> str | None:
-        """Why there is no solution, or None if there is one."""
         puzzle = self.puzzle
         why = obstacle(puzzle)
         if why:
@@ -3450,7 +3510,7 @@ class TileGame:
             is_solved = board[here] == goal[here] and board == goal
             yield line, (here, there), "" if is_solved else STOPS_EARLY
 
-    def swipes(self, solution: Solution) -> Iterator[tuple[str, Path]]:
+    def swipes(self, solution: Solution) -> Swipes:
         """Tiles that follow each other along one line make one swipe."""
         steps = solution.steps
         begin = 0
@@ -3561,12 +3621,10 @@ class Car(NamedTuple):
 Cars = list[Car]
 
 
-class RushHour:
+class RushHour(Game):
     """Here a state is the top left square of each vehicle."""
 
     width = SIDE
-    goal_note = ""
-    spell_out = str  # Its moves are read as they stand.
 
     def __init__(self, cars: Cars, red: int, walls: Squares) -> None:
         self.cars = cars
@@ -3581,14 +3639,12 @@ class RushHour:
         self.aim = f"Bring {car.name} to the right edge."
         self.exit_row = car.square // SIDE
         exit_square = (self.exit_row + 1) * SIDE - car.length
-        self.is_goal: Callable[[State], bool]
         self.is_goal = lambda state: state[red] == exit_square
         self.successors = car_successors(cars, bit_set(walls))
-        self.after: After = drive
+        self.after = drive
         names = "|".join(re.escape(car.name) for car in cars)
         self.move = CAR_MOVE.replace("NAMES", names)
         self.own_move = OWN_CAR_MOVE.replace("NAMES", names)
-        self.lone_tiles: set[str] = set()
         self.colours = list(OTHER_COLOURS * len(cars))
         self.colours[red] = RED
 
@@ -3621,9 +3677,6 @@ class RushHour:
         stuck = f"the red car {self.red.name} can never reach the right edge"
         return None if answer() else stuck
 
-    def readings(self, moves: Moves, text: str) -> Iterator[Reading]:
-        yield moves
-
     def replay(self, state: State, reading: Reading) -> Outcomes:
         """Vehicles may share a name, so follow every state a move may lead to."""
         came_by = {state: NO_STEP}
@@ -3645,21 +3698,12 @@ class RushHour:
                 "" if is_solved else STOPS_EARLY,
             )
 
-    def swipes(self, solution: Solution) -> Iterator[tuple[str, Path]]:
+    def swipes(self, solution: Solution) -> Swipes:
         for move, step in zip(self.moves(solution), solution.steps):
             name, far, letter = move.split()
             squares = plural(int(far), "square")
             yield f"{name} {DIRECTIONS[letter]} {squares}", [step]
 
-    def moves(self, solution: Solution) -> Chunks:
-        states = accumulate(solution.steps, drive, initial=solution.start)
-        for state, step in zip(states, solution.steps):
-            yield self.name(state, step) + "\n"
-
-    boards = moves  # The usual output.
-
-
-Game = Union[TileGame, RushHour]
 
 NOT_FOR_RUSH_HOUR = (
     "this is a Rush Hour board: leave out --goal, --heuristic and --shuffle"
@@ -4632,7 +4676,7 @@ def labels_of(game: Game, state: State) -> Cells:
 
 def draw(game: Game, cells: Cells, gap: str = " ") -> str:
     rows = format_grid(game.width, cells, gap).splitlines()
-    if game.exit_row is not None:
+    if game.exit_row >= 0:
         rows[game.exit_row] += " => exit"
     return "\n".join(rows) + "\n"
 
@@ -5352,7 +5396,7 @@ class Command:
         options = self.options
         text = typed_board(options.board) if options.board else read_input(path)
         game = read_game(text, self.goal, f"{options.goal}: ")
-        if isinstance(game, RushHour):
+        if not isinstance(game, TileGame):
             if options.heuristic or options.shuffle is not None:
                 raise PuzzleError(NOT_FOR_RUSH_HOUR)
             return game
