@@ -2,10 +2,7 @@
 """Solve sliding-tile puzzles: `python tile_game.py input.txt`.
 
 Sections 1 to 5, the first 300 lines, are a whole solver, and run with the rest
-cut off. `assignment`, at their end, puts them together. The rest builds on it:
-
-    6 solving   8 walls, empties   10 longer answers   12 checking   14 commands
-    7 files     9 hard boards      11 Rush Hour        13 playing
+cut off. `assignment`, at their end, puts them together. Section 6 maps the rest.
 
 *Squares* are numbered from 0 in reading order, and a tile's *home* is its
 square in the goal. The *canonical* solution is the shortest one that is first
@@ -34,6 +31,8 @@ WALL = -1
 State = tuple[int, ...]  # What each square holds: a tile, EMPTY or WALL.
 Step = tuple[int, int]  # One slide, from a source square to a target square.
 Path = list[Step]
+Squares = list[int]
+BySquare = dict[int, int]
 
 
 class Puzzle(namedtuple("Puzzle", "width start goal")):
@@ -47,26 +46,26 @@ class Puzzle(namedtuple("Puzzle", "width start goal")):
 
     @cached_property
     def holes(self) -> int:
-        return len(empties(self.start))
+        return self.start.count(EMPTY)
 
     @cached_property
-    def links(self) -> list[list[int]]:
+    def links(self) -> list[Squares]:
         return neighbours(self.width, self.start)
 
     @cached_property
-    def homes(self) -> dict[int, int]:
+    def homes(self) -> BySquare:
         return places(self.goal)
 
     @cached_property
-    def free(self) -> list[int]:
+    def free(self) -> Squares:
         return [at for at, tile in enumerate(self.start) if tile != WALL]
 
 
-def places(state: State) -> dict[int, int]:
+def places(state: State) -> BySquare:
     return {tile: square for square, tile in enumerate(state) if tile > 0}
 
 
-def empties(state: State) -> list[int]:
+def empties(state: State) -> Squares:
     return [square for square, tile in enumerate(state) if tile == EMPTY]
 
 
@@ -149,6 +148,7 @@ Estimate = tuple[int, Callable[[State, Step, int], int]]
 Distance = Callable[[int, int, int], int]  # Such as `manhattan`.
 Observer = Callable[[State, Path, int, int], None]  # A state, its steps, f, g.
 Trail = dict[State, "Step | None"]  # The step that led to each state.
+Successors = Callable[[State], Path]  # Lists a state's legal steps.
 After = Callable[[State, Step], State]  # Such as `slide`.
 
 
@@ -159,7 +159,7 @@ def slide(state: State, step: Step) -> State:
     return tuple(board)
 
 
-def neighbours(width: int, state: State) -> list[list[int]]:
+def neighbours(width: int, state: State) -> list[Squares]:
     """For each square, where a tile slides from: right, down, left or up."""
     free = {square for square, tile in enumerate(state) if tile != WALL}
     links = []
@@ -178,7 +178,7 @@ def direction(width: int, step: Step) -> str:
     return "D" if target > source else "U"
 
 
-def successors(puzzle: Puzzle) -> Callable[[State], Path]:
+def successors(puzzle: Puzzle) -> Successors:
     """Make a function that lists a state's legal steps, in canonical order."""
     links = enumerate(puzzle.links)
     onto = [[(source, target) for source in near] for target, near in links]
@@ -298,7 +298,11 @@ def assignment(text: str) -> str:
 
 # ==== 6. Solving =============================================================
 # The assignment ends above. `solve` puts it together, and calls on the later
-# sections when A* is not enough.
+# sections when A* is not enough:
+#
+#     7 reading board files         10 longer answers      13 playing
+#     8 solvability in general      11 the two games       14 the command line
+#     9 searches for hard boards    12 checking answers
 #
 # move    A step as people write it: a tile and a direction.
 # bound   A number of moves that no solution can beat.
@@ -313,7 +317,7 @@ import os
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Container, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from functools import reduce
 from itertools import (
     chain,
@@ -326,13 +330,14 @@ from itertools import (
     tee,
 )
 from math import ceil, floor, gcd, inf, isqrt, lcm
-from operator import attrgetter, getitem, itemgetter, lt
+from operator import add, attrgetter, getitem, itemgetter, lt
 from os.path import basename, dirname, exists, isdir, isfile
+from re import findall, fullmatch, match, search, split, sub
 from time import perf_counter, sleep
 from types import SimpleNamespace
 from typing import Any, NamedTuple, Optional, Union
 
-__version__ = "1.3.0"
+__version__ = "1.4.0"
 __all__ = [
     "Game",
     "Move",
@@ -360,19 +365,23 @@ __all__ = [
     "successors",
 ]
 
+NO_STEP = 0, 0  # Stands where a step is needed and none has been made.
+
 # In canonical order.
 DIRECTIONS = {"R": "right", "D": "down", "L": "left", "U": "up"}
 
-Numbers = list[int]
-Squares = Numbers
-Tiles = Numbers
+Numbers = Squares
+Tiles = Squares
 Counts = tuple[int, ...]
 Spots = Counts  # The squares of a few tiles.
-Strings = list[str]
-Cells = Strings  # Squares as text spells them, such as "12", "." or "#".
-IntMap = dict[int, int]
-BySquare = IntMap  # A number for each square, such as its distance.
+Cells = list[str]  # Squares as text spells them, such as "12", "." or "#".
+Strings = Cells
+IntMap = BySquare
+Items = list[Any]
+IntSet = set[int]
+Ints = Iterable[int]
 Text = Union[str, bytes]  # What a file holds.
+GoalText = Optional[Text]  # A goal as the user gave it, if there is one.
 Found = Optional[Path]  # What a search returns: None if it finds no path.
 Chunks = Iterable[str]  # Text in pieces.
 Links = Sequence[Sequence[int]]  # The neighbours of each square.
@@ -476,11 +485,7 @@ class Budget:
         self.work.spent = self.spent
         self.work.bound = self.bound
 
-    def __enter__(self) -> Budget:
-        return self
-
-    def __exit__(self, *fault: object) -> None:
-        self.report()
+    close = report  # For `closing`, so that the last figures are reported.
 
 
 # For all the exact stages together: about half a minute. The assignment's own
@@ -540,7 +545,8 @@ def solve(
 
     usual = WORK_LIMIT if len(puzzle.homes) > FEW_TILES else FEW_TILES_LIMIT
     most = ASTAR_LIMIT if heuristic else inf if shortest else usual
-    with Budget(work or Work(), most if limit is None else limit) as budget:
+    budget = Budget(work or Work(), most if limit is None else limit)
+    with closing(budget):
         if not is_solvable(puzzle):
             return None
         # A* always goes first. Several empties make its states twice as dear.
@@ -571,10 +577,10 @@ def is_solvable(puzzle: Puzzle) -> bool:
 Search = Callable[[Budget], Found]
 
 
-def try_to(search: Search, budget: Budget) -> Found:
+def try_to(stage: Search, budget: Budget) -> Found:
     """What a search finds, or None if its work or the memory runs out."""
     try:
-        return search(budget)
+        return stage(budget)
     except MemoryError:
         budget.lacks_memory = True
     except WorkLimitError:
@@ -622,10 +628,9 @@ def make_estimate(
     if not callable(heuristic):
         return add_up(puzzle, HEURISTICS[heuristic or "manhattan"])
 
-    def after(state: State, step: Step, h: int) -> Any:
-        return heuristic(slide(state, step))
-
-    return heuristic(puzzle.start), after
+    return heuristic(puzzle.start), lambda state, step, h: heuristic(
+        slide(state, step)
+    )
 
 
 def name_moves(solution: Solution) -> Iterator[Move]:
@@ -656,6 +661,11 @@ def quote(text: str) -> str:
     """A little of the input, with nothing in it that a terminal would obey."""
     text = text.strip()
     return ascii(text[:20]) + ("..." if len(text) > 20 else "")
+
+
+def batches(items: Items, size: int) -> Items:
+    """Cut a list into pieces of this size. The last may be shorter."""
+    return [items[at : at + size] for at in range(0, len(items), size)]
 
 
 def plural(number: int, noun: str = "move") -> str:
@@ -716,7 +726,7 @@ NUMBER_IN_TITLE = r"""(?xi) \b 20\d\d (-\d\d-\d\d)? \b | \b \d\d? x \d\d? \b
 
 # After a label, these are too short to be taken for a board: `Moves: 10`,
 # `Version: 1.2` and `blank = (1, 0)`.
-SHORT_NUMBER = r"\s*((\d\.?){1,3}|\(\d, ?\d\))\s*"
+SHORT_NUMBER = r"\s*((\d\.?){1,3}|\(\d, ?\d\))\s*$"
 
 TOO_LARGE = "the board is over the limit of 10,000 squares: use a smaller one"
 SEVERAL_BOARDS = (
@@ -744,7 +754,7 @@ class Grid(NamedTuple):
     last_row: str  # The text of its last row.
 
 
-def read_puzzle(lines: Lines, goal: Text | None, source: str) -> Puzzle:
+def read_puzzle(lines: Lines, goal: GoalText, source: str) -> Puzzle:
     """The start and its one goal. `source` goes before the faults of `goal`."""
     # `# Goal:` gives the goal if the file can be read that way. If it cannot,
     # that line is a comment like any other.
@@ -822,9 +832,9 @@ def is_title(text: str) -> bool:
     >>> [is_title(it) for it in ("8 puzzle", "n = 3", "7 8 None", "xx1")]
     [True, True, False, False]
     """
-    if re.match(r"[^:=1-9]*[1-9][^:=]*$|\W+(\w+)(\W+\1)+\W*$", text):
-        text = re.sub(WORD_FOR_EMPTY, "", text)
-    return bool(re.search(rf"{WORD}|^\s*[^\W\d_xX]\w*\s*[:=]|= *\[", text))
+    if match(r"[^:=1-9]*[1-9][^:=]*$|\W+(\w+)(\W+\1)+\W*$", text):
+        text = sub(WORD_FOR_EMPTY, "", text)
+    return bool(search(rf"{WORD}|^\s*[^\W\d_xX]\w*\s*[:=]|= *\[", text))
 
 
 def without_remark(text: str, begin: int = 0) -> str:
@@ -850,7 +860,7 @@ def drop_remarks(lines: Lines, keep: str = "") -> Lines:
     # a tab it is not alone, since the tab may set off a blank cell.
     is_idle = bare != lines and all(text.strip() != "1" for _, text in bare)
     return [
-        line if re.fullmatch(keep, line.text) else short
+        line if fullmatch(keep, line.text) else short
         for line, short in zip(lines, bare)
         if not (is_idle and short.text.strip(" ") == "#")
     ]
@@ -880,7 +890,7 @@ def cut_label(lines: Lines) -> Lines:
     """If only lines with a label could be the board, the longest one is."""
     if has_one(lines):
         return lines
-    rests = (Line(number, re.sub(LABEL, "", text)) for number, text in lines)
+    rests = (Line(number, sub(LABEL, "", text)) for number, text in lines)
     boards = (rest for rest in rests if has_one([rest]))
     board = max(boards, key=lambda it: len(it.text), default=Line(0, ""))
     return [board if it.number == board.number else it for it in lines]
@@ -892,12 +902,13 @@ def rows_in(number: int, text: str) -> Iterator[Line]:
     >>> [row.text for row in rows_in(1, "[[1, 2], [0, 3]]")]
     ['1, 2', '0, 3']
     """
-    if not re.match(r"\s*[\[({]", text):
-        yield from (Line(number, row) for row in text.split("/"))
+    if not match(r"\s*[\[({]", text):
+        for row in text.split("/"):
+            yield Line(number, row)
         return
-    if not re.search(r"\[\[|\n", text):
-        text = re.sub(r"\] *\[", "|", text)  # `[1][2]` is one row of boxes.
-    for at, piece in enumerate(re.split(r"[\[({]([^][(){}]*)[\])}]", text)):
+    if not search(r"\[\[|\n", text):
+        text = sub(r"\] *\[", "|", text)  # `[1][2]` is one row of boxes.
+    for at, piece in enumerate(split(r"[\[({]([^][(){}]*)[\])}]", text)):
         if at % 2 or piece.strip("[](){},; \t\n"):  # A stray cell is a row.
             yield Line(number, piece)
         number += piece.count("\n")
@@ -920,7 +931,7 @@ def split_cells(text: str) -> Cells:
 
 
 def unframed(lines: Lines) -> Lines:
-    if all(re.fullmatch(r"\s*\|.*\|\s*", text) for text in solid(lines)):
+    if all(fullmatch(r"\s*\|.*\|\s*", text) for text in solid(lines)):
         return [Line(number, text.strip()[1:-1]) for number, text in lines]
     return lines
 
@@ -954,7 +965,7 @@ def undecorated_rows(lines: Lines) -> Rows:
     for mark in "._-*xX":
         bars = [Line(n, text.replace(mark, "|")) for n, text in lines]
         if all(
-            mark in text and re.fullmatch(f"{framed}|{parted}", barred)
+            mark in text and fullmatch(f"{framed}|{parted}", barred)
             for text, barred in zip(texts, solid(bars))
         ) and marks_in(rows := split_rows(unframed(bars))):
             return rows
@@ -967,11 +978,11 @@ def show_blanks(lines: Lines) -> Lines:
     """Put commas between cells that only tabs or aligned columns set apart."""
     texts = solid(lines)
     every = "\n".join(texts)
-    if not re.search(r"[,;|]|\S +\S", every) and "\t" in every:
+    if not search(r"[,;|]|\S +\S", every) and "\t" in every:
         return [Line(n, text.replace("\t", ",")) for n, text in lines]
-    if not re.fullmatch(r"[\d# \n]+", every):
+    if not fullmatch(r"[\d# \n]+", every):
         return lines
-    is_packed = "10" not in every and re.search(r"\S\S", every)
+    is_packed = "10" not in every and search(r"\S\S", every)
     cell = re.compile(r"\S" if is_packed else r"\S+")
     spans = {it.span() for text in texts for it in cell.finditer(text)}
     # Cells may be aligned on either side. With two columns, a wide space shows
@@ -991,7 +1002,7 @@ def show_blanks(lines: Lines) -> Lines:
         )
     inside = [text[first // pitch :] for text in solid(aligned)]
     has_gap = any(BLANK in text.split(",") for text in inside)
-    has_neighbours = re.search("[^,],[^,]", ",,".join(inside))
+    has_neighbours = search("[^,],[^,]", ",,".join(inside))
     return aligned if has_gap and has_neighbours else lines
 
 
@@ -1030,7 +1041,7 @@ def read_grid(lines: Lines) -> Grid:
     written = [row for line in bare for row in rows_in(*line)]
     texts = solid(written)
     # Even with decoration, this is far too many. Splitting them would be slow.
-    if len(re.findall(r"\d{1,5}|[.#,|]", "".join(texts))) > 5 * MAX_SQUARES:
+    if len(findall(r"\d{1,5}|[.#,|]", "".join(texts))) > 5 * MAX_SQUARES:
         raise error(written[0].number, TOO_LARGE)
     size_line, height, width, rows = (
         cut_size(written) if texts else (0, 0, 0, [])
@@ -1047,8 +1058,7 @@ def read_grid(lines: Lines) -> Grid:
     # Rows should be as wide as the size says, or else as most rows are.
     widths = Counter(len(row) for _, row in rows)
     columns = width if width in widths else max(widths, key=widths.__getitem__)
-    check_titles(titles, rows, columns, mark)
-    check_widths(rows, columns)
+    check_rows(titles, rows, columns, mark)
     squares = len(rows) * columns
     flat = columns in (1, squares)
     if size_line and (
@@ -1060,9 +1070,7 @@ def read_grid(lines: Lines) -> Grid:
             " correct the size",
         )
     # A title can give the size of a board in one line: `Size: 2x3`.
-    for tall, wide in re.findall(
-        SIZE_IN_TITLE, " ".join(dict(titles).values())
-    ):
+    for tall, wide in findall(SIZE_IN_TITLE, " ".join(dict(titles).values())):
         if flat and int(tall) * int(wide) == squares:
             width = int(wide)
     flat = flat and not width and all("[[" not in it for _, it in lines)
@@ -1079,18 +1087,17 @@ def cut_size(lines: Lines) -> tuple[int, int, int, Rows]:
     that a fault further down is reported at its own line.
     """
     top = next(line for line in lines if solid([line]))
-    if size := re.fullmatch(SIZE, top.text):
+    if size := fullmatch(SIZE, top.text):
         height, width = map(int, size.groups(size[1]))
         at = lines.index(top)
         below = read_rows(lines[at + 1 :])
         lengths = [len(row) for _, row in below]
-        (_, first), *others = read_rows(lines[at:])
-        tiles = [cell for cell in first if cell.strip("0")]
+        _, first = read_rows(lines[at:])[0]
+        tiles = findall(r"[1-9]\d*", " ".join(first))
         signs = (
             sum(lengths) == height * width or len(first) != width in lengths,
             len(first) not in lengths,
-            len({*tiles} - {*cells_in(others)}) < len(tiles)
-            or "x" in first[0][1:].lower(),
+            len({*tiles} - {*cells_in(below)}) < len(tiles),
         )
         if sum(signs) > 1 and any(map(str.isdigit, cells_in(below))):
             return top.number, height, width, below
@@ -1100,11 +1107,11 @@ def cut_size(lines: Lines) -> tuple[int, int, int, Rows]:
 def empty_mark(rows: Rows, spaced: bool) -> str:
     """A usual mark, or else the one cell that is no tile, as `b` or `16` is."""
     cells = [cell for _, row in rows for cell in row]
-    odd = set(cells) - set(map(str, range(1, len(cells))))
+    odd = set(cells).difference(map(str, range(1, len(cells))))
     marks = [mark for mark in (*MARKS, BLANK) if mark in odd]
     if len(odd) == 1 and "1" in cells and len(set(cells)) == len(cells):
         usable = r"-?\w+|[^#]" if spaced else r"[^#\d]"
-        marks += filter(re.compile(usable).fullmatch, odd)
+        marks += filter(partial(fullmatch, usable), odd)
     return marks[0] if marks else "."
 
 
@@ -1133,19 +1140,8 @@ def check_one_board(rows: Rows, mark: str) -> None:
         raise error(ones[1], SEVERAL_BOARDS)
 
 
-def check_widths(rows: Rows, width: int) -> None:
-    for line, row in rows:
-        if len(row) != width:
-            remedy = f"give it {width}"
-            # In a packed row, tiles 10 and 11 have fallen apart into digits.
-            if row.count("1") > 1:
-                remedy = "put spaces between the squares of every row"
-            found = plural(len(row), "square")
-            raise error(line, f"this row has {found}, not {width}: {remedy}")
-
-
-def check_titles(titles: Lines, rows: Rows, width: int, mark: str) -> None:
-    """Refuse a line with words if dropping it could lose a row or a board."""
+def check_rows(titles: Lines, rows: Rows, width: int, mark: str) -> None:
+    """Refuse a title that could be a row or a board, then a row that is uneven."""
     tiles = set(filter(str.isdigit, cells_in(rows))) - {"0"}
     unused = set(map(str, range(1, len(tiles) + width + 1))) - tiles
     squares = {"#", "wall", "None", mark, *MARKS, *unused}
@@ -1158,6 +1154,14 @@ def check_titles(titles: Lines, rows: Rows, width: int, mark: str) -> None:
             )
         if holds_board(text, tiles):
             raise error(number, SEVERAL_BOARDS)
+    for line, row in rows:
+        if len(row) != width:
+            remedy = f"give it {width}"
+            # In a packed row, tiles 10 and 11 have fallen apart into digits.
+            if row.count("1") > 1:
+                remedy = "put spaces between the squares of every row"
+            found = plural(len(row), "square")
+            raise error(line, f"this row has {found}, not {width}: {remedy}")
 
 
 def holds_board(title: str, tiles: set[str]) -> bool:
@@ -1171,16 +1175,14 @@ def holds_board(title: str, tiles: set[str]) -> bool:
     >>> holds_board("CS 188 Fall 2023", {*"1234"})
     False
     """
-    rest = Line(0, re.sub(LABEL, "", title))
-    if re.search("(?i)snail|empty.first", title):
+    rest = Line(0, sub(f"{LABEL}({SHORT_NUMBER})?", "", title))
+    if search("(?i)snail|empty.first", title):
         return True
-    if re.fullmatch(SHORT_NUMBER, rest.text):
-        return False
     if has_one([rest]):
         with suppress(PuzzleError):
             return read_grid([rest]).mark in MARKS
     square = r"\d+|[-._*#]" if "10" in tiles else r"[-\d._*#]"
-    cells = re.findall(square, re.sub(NUMBER_IN_TITLE, "", rest.text))
+    cells = findall(square, sub(NUMBER_IN_TITLE, "", rest.text))
     absent = len(tiles) - len(tiles.intersection(cells))
     return absent < min(2, len(tiles)) and len(cells) >= len(tiles)
 
@@ -1194,17 +1196,19 @@ def could_be_row(title: str, width: int, squares: set[str]) -> bool:
     # A label may have no colon, as in `the last row is 7 8 6` or `row786`. Its
     # last word keeps its punctuation, and a serial number as in `test_009`.
     words = r"^.*[^\W\d_xX]([^\s\d]*(0\S*|\s|$))?"
-    rest = re.sub(LABEL, "", title)
-    parts = title, rest, re.sub(words, "", title)
-    blank = r"(?<![^,;\t])(?= *(?:[,;\t]|$))|(?<=\S  )(?= )|"
-    separated = blank + r"\b-\w+|[^\W\d_]+|#?\d+|[^][(){}\s,;|'\"]"
+    rest = sub(LABEL, "", title)
+    parts = title, rest, sub(words, "", title)
+    separated = (
+        r"(?<![^,;\t])(?= *(?:[,;\t]|$))|(?<=\S  )(?= )"  # A blank cell or a gap,
+        r"|\b-\w+|[^\W\d_]+|#?\d+|[^][(){}\s,;|'\"]"  # a word, number or sign.
+    )
     packed = "(?i)[a-wyz]x+|x+[a-wyz]|."  # The x of `Example` is not a square.
     for part, cell in product(parts, (separated, packed)):
-        first = re.findall(cell, part.strip(" "))[:width]
+        first = findall(cell, part.strip(" "))[:width]
         others = set(first) - squares
-        is_full = len(first) == width
-        if is_full and others != set(first) and all(map(str.isalpha, others)):
-            return not re.match(LEGEND_OR_HEADING, rest)
+        has_squares = len(first) == width and others != set(first)
+        if has_squares and all(map(str.isalpha, others)):
+            return not match(LEGEND_OR_HEADING, rest)
     return False
 
 
@@ -1259,16 +1263,16 @@ def cut_goal(lines: Lines) -> tuple[Lines, Lines]:
     goal: Lines = []
     part = start
     for number, text in lines:
-        if label := re.match(GOAL, text):
+        if label := match(GOAL, text):
             if goal:
                 raise error(number, "this is a second goal: keep only one")
             part = goal
             text = text[label.end() :]
-        elif re.match(r"(?i)\W*(start|initial)", text):
+        elif match(r"(?i)\W*(start|initial)", text):
             part = start
         part.append(Line(number, text))
         # A goal ends with its name, or with the line that it shares.
-        if goal_name(text) or (label and re.search(r"\d[^:]*$", text)):
+        if goal_name(text) or (label and search(r"\d[^:]*$", text)):
             part = start
     if goal and not has_one(cut_label(start)):
         raise error(
@@ -1324,8 +1328,7 @@ def outline(puzzle: Puzzle) -> str:
 def spiral(puzzle: Puzzle) -> Squares:
     """The squares clockwise: take the top row, turn the rest, and repeat."""
     order: Squares = []
-    starts = range(0, len(puzzle.start), puzzle.width)
-    rows = [tuple(range(at, at + puzzle.width)) for at in starts]
+    rows = batches(list(range(len(puzzle.start))), puzzle.width)
     while rows:
         order += rows[0]
         rows = list(zip(*rows[1:]))[::-1]
@@ -1403,7 +1406,7 @@ def misfits(kind: str, tiles: Tiles, wanted: Tiles) -> Tiles:
 
 
 def regions(puzzle: Puzzle) -> Iterator[Squares]:
-    seen: set[int] = set()
+    seen: IntSet = set()
     for square in puzzle.free:
         if square not in seen:
             region = list(flood(puzzle.links, [square]))
@@ -1412,7 +1415,7 @@ def regions(puzzle: Puzzle) -> Iterator[Squares]:
 
 
 def flood(
-    links: Links, starts: Iterable[int], inside: Container[int] | None = None
+    links: Links, starts: Ints, inside: Container[int] | None = None
 ) -> BySquare:
     """The walking distance from `starts` to each square, nearest first."""
     distance = dict.fromkeys(starts, 0)
@@ -1591,7 +1594,7 @@ MAX_CACHED = 10_000  # Likewise, for caches with larger entries.
 MAX_DEPTH = 2_000  # Moves that a recursive search may go, to spare the stack.
 
 
-def bit_set(numbers: Iterable[int]) -> int:
+def bit_set(numbers: Ints) -> int:
     return sum(1 << number for number in set(numbers))
 
 
@@ -1722,9 +1725,10 @@ def ending(puzzle: Puzzle, leader: str) -> Stages:
         layers = LONG_LAYERS if is_cramped(puzzle) else MORE_LAYERS
         return layers if sparse else layers | again
     tiles = len(puzzle.homes)
-    holes = puzzle.holes
-    if leader != "learning" and holes > 1 and tiles <= FEW_TILES:
-        return MORE_IDA | again | (MORE_LEARNING if holes >= tiles else {})
+    if leader != "learning" and puzzle.holes > 1 and tiles <= FEW_TILES:
+        return (
+            MORE_IDA | again | (MORE_LEARNING if puzzle.holes >= tiles else {})
+        )
     return again | MORE_LEARNING if sparse else again
 
 
@@ -1857,7 +1861,7 @@ def make_views(puzzle: Puzzle, size: int, count: int, budget: Budget) -> Views:
         homes = [square for square in first if puzzle.goal[square]]
         half = ceil(len(homes) / group) // 2 * group
         homes[half:] = sorted(homes[half:], key=second.index)
-        groups = [homes[at : at + group] for at in range(0, len(homes), group)]
+        groups = batches(homes, group)
         groupings.setdefault(frozenset(map(frozenset, groups)), (sweep, groups))
     return [
         [make_pattern(puzzle, sweep, homes, budget) for homes in groups]
@@ -2021,7 +2025,7 @@ def placement_rules(
     everything = legal = (1 << size) - 1
 
     def standing(tile: int, squares: Squares) -> int:
-        """The placements that have this tile on one of these squares."""
+        # The placements that have this tile on one of these squares.
         run: int = base**tile
         bits = sum(((1 << run) - 1) << run * square for square in squares)
         period = run * base
@@ -2114,8 +2118,8 @@ REPORT_EVERY = 256  # Reporting each state would take longer than expanding it.
 
 def table_search(puzzle: Puzzle, size: int, budget: Budget) -> Path:
     views = make_views(puzzle, size, 2 if puzzle.holes == 1 else 4, budget)
-    search = one_empty_search if puzzle.holes == 1 else many_empties_search
-    return search(puzzle, views, budget)
+    ida_star = one_empty_search if puzzle.holes == 1 else many_empties_search
+    return ida_star(puzzle, views, budget)
 
 
 def effects_of(views: Views, step: Step) -> dict[int, list[Effect]]:
@@ -2154,7 +2158,7 @@ def one_empty_search(puzzle: Puzzle, views: Views, budget: Budget) -> Path:
     def dive(
         empty: int, back: int, left: int, spare: int, spare2: int
     ) -> Found:
-        """`left` is the moves to make, and `spare` each view's detours."""
+        # `left` is the moves to make, and `spare` each view's detours.
         nonlocal expanded, generated
         if not left:
             return []
@@ -2222,7 +2226,7 @@ def many_empties_search(puzzle: Puzzle, views: Views, budget: Budget) -> Path:
     state_cost = 5 + len(board) // 32  # In states of IDA* for one empty.
 
     def dive(left: int, pushes: int, gaps: int, asleep: int) -> Found:
-        """`pushes` are the steps off a tile, `gaps` those onto an empty."""
+        # `pushes` are the steps off a tile, `gaps` those onto an empty.
         if not left:
             return []
         key = bytes(board)
@@ -2300,14 +2304,16 @@ class Layers:
         self.views = make_views(backwards, size, 4, budget)
         self.codes = make_codes(puzzle, self.views)
         self.squares_only = (1 << 8 * len(self.codes)) - 1
-        links = puzzle.links
         # By tile and square: each target, and what going there adds to a code.
         self.ways = [
-            {at: [(to, code[to] - code[at]) for to in links[at]] for at in code}
+            {
+                at: [(to, code[to] - code[at]) for to in puzzle.links[at]]
+                for at in code
+            }
             for code in self.codes.values()
         ]
 
-    def expand(self, layer: Layer, seen: set[int]) -> Layer:
+    def expand(self, layer: Layer, seen: IntSet) -> Layer:
         ways = self.ways
         squares_only = self.squares_only
         tiles = len(self.ways)
@@ -2362,7 +2368,7 @@ def layer_search(puzzle: Puzzle, size: int, budget: Budget) -> Path:
     layers = Layers(puzzle, size, budget)
 
     def attempt(length: int) -> Found:
-        before: set[int] = set()
+        before: IntSet = set()
 
         def in_time(layer: Layer, depth: int) -> Layer:
             nonlocal before
@@ -2423,7 +2429,7 @@ class Learner:
         homes = pack(puzzle.goal, self.bits) << self.half
 
         def direct(state: State) -> int:
-            """The moves that it would take with no tile in the way."""
+            # The moves that it would take with no tile in the way.
             return sum(
                 self.distance(puzzle.homes[tile])[square]
                 for tile, square in places(state).items()
@@ -2589,8 +2595,8 @@ def longer_answer(puzzle: Puzzle, budget: Budget, fast: bool) -> Path:
     plans = product(EFFORTS[:1] if fast else EFFORTS, sorted(sizes))
     beams += [partial(beam_and_finish, *plan) for plan in plans]
     winner = "construction"
-    for search in beams:
-        steps = try_to(search, budget)
+    for stage in beams:
+        steps = try_to(stage, budget)
         if steps and len(steps) < len(best):
             best = steps
             winner = "beam"
@@ -2692,7 +2698,7 @@ def beam(
     """The node with the least left to do that the beam finds, often with none."""
     legal_steps = successors(puzzle)
     first, rescore = scoring
-    best = Node(*first, puzzle.start, (0, 0), None)
+    best = Node(*first, puzzle.start, NO_STEP, None)
     layer = [best]
     seen: dict[int, Counts] = {}  # The scores that each code has had.
     stalled = 0
@@ -2741,7 +2747,6 @@ def line_scoring(puzzle: Puzzle, line: Squares, stalls: int) -> Scoring:
     A code has the square of the empty, and then those of the line's tiles.
     """
     width = puzzle.width
-    homes = puzzle.homes
     shifts = {
         puzzle.goal[home]: SQUARE_BITS * place
         for place, home in enumerate(line, 1)
@@ -2755,8 +2760,8 @@ def line_scoring(puzzle: Puzzle, line: Squares, stalls: int) -> Scoring:
 
     @cache
     def pull(tile: int, at: int) -> int:
-        rows = abs(at // width - homes[tile] // width)
-        columns = abs(at % width - homes[tile] % width)
+        rows = abs(at // width - puzzle.homes[tile] // width)
+        columns = abs(at % width - puzzle.homes[tile] % width)
         return rows * (rows + 1) + columns * (columns + 1)
 
     @cache
@@ -2786,9 +2791,8 @@ def line_scoring(puzzle: Puzzle, line: Squares, stalls: int) -> Scoring:
         change = pull(tile, target) - pull(tile, source) + left - node.left
         return node.score + change, left, code
 
-    start = puzzle.start
-    code = start.index(EMPTY) + sum(
-        start.index(it) << shifts[it] for it in shifts
+    code = puzzle.start.index(EMPTY) + sum(
+        puzzle.start.index(it) << shifts[it] for it in shifts
     )
     return (0, left_of(code), code), rescore
 
@@ -2830,12 +2834,11 @@ def whole_scoring(puzzle: Puzzle, budget: Budget) -> Scoring:
             score += PATTERN_WEIGHT * (new - old)
         return score, score, code
 
-    start = puzzle.start
-    score = PATTERN_WEIGHT * sum(estimates(views)) + encode(pull, start)
-    return (score, score, encode(codes, start)), rescore
+    score = PATTERN_WEIGHT * sum(estimates(views)) + encode(pull, puzzle.start)
+    return (score, score, encode(codes, puzzle.start)), rescore
 
 
-def lineage(node: Any) -> list[Any]:
+def lineage(node: Any) -> Items:
     """The nodes of a search on the way to this one, without the first."""
     nodes = []
     while node.parent:
@@ -2856,7 +2859,7 @@ def beam_from_goal(puzzle: Puzzle, width: int, budget: Budget) -> Path:
     share = min(1, FEW_TILES / len(puzzle.homes))
     budget.begin("beam", share * min(GOAL_BEAM_WORK, width * WORK_PER_WIDTH))
     layers = Layers(puzzle, MEDIUM_TABLES, budget)
-    seen: set[int] = set()
+    seen: IntSet = set()
 
     def best(layer: Layer, depth: int) -> Layer:
         children = layers.expand(layer, seen)
@@ -2924,7 +2927,7 @@ class Workbench:
         last = bit_set(ends)
         inside |= last
         path = []
-        choices: Iterable[int] = ends
+        choices: Ints = ends
         for ring in self.rings(wanted & inside, inside, last):
             for square in choices:
                 if ring >> square & 1:
@@ -3075,7 +3078,7 @@ def swaps(links: Links, hub: int, side: int) -> list[Trick]:
 
 
 def three_cycle(
-    bench: Workbench, hub: int, block: set[int], unlocked: int
+    bench: Workbench, hub: int, block: IntSet, unlocked: int
 ) -> tuple[Squares, Path]:
     """A round trip of the empty that turns just three tiles, and their squares.
 
@@ -3101,11 +3104,10 @@ def three_cycle(
         for source, target in steps:
             origin[source], origin[target] = origin[target], origin[source]
         threes = [cycle for cycle in cycles(origin) if len(cycle) % 3 == 0]
-        if [len(cycle) for cycle in threes] == [3]:
+        if list(map(len, threes)) == [3]:
             repeats = lcm(*map(len, cycles(origin))) // 3
             found.append((threes[0], steps * repeats))
-            if len(steps) == 4:  # None is shorter than a 2x2.
-                break
+
     return min(found, key=lambda trip: len(trip[1]))
 
 
@@ -3158,7 +3160,7 @@ def set_up(
     holes = bench.holes
     start = tuple(sorted(bench.square[tile] for tile in tiles))
     counts = tuple(popcount(part & holes) for part in parts(start))
-    heap = [Plan(0, 0, 0, start, counts, (0, 0), {}, None)]
+    heap = [Plan(0, 0, 0, start, counts, NO_STEP, {}, None)]
     seen = {(start, counts)}
     visits: Counter[Spots] = Counter()
     while True:
@@ -3210,7 +3212,7 @@ def outcomes(
                 for new in after
             ]
             for shares in divisions(count - 1, tuple(map(popcount, pieces))):
-                counts = tuple(a + b for a, b in zip(kept, shares))
+                counts = tuple(map(add, kept, shares))
                 yield counts, {it: n for it, n in zip(pieces, shares) if n}
 
 
@@ -3277,25 +3279,19 @@ Swipes = Iterator[tuple[str, Path]]  # Such as `5, 8 up`, with its steps.
 Picture = list[tuple[int, str]]  # The piece on each square, and its label.
 
 
-def read_game(text: Text, goal: Text | None = None, source: str = "") -> Game:
+def read_game(text: Text, goal: GoalText = None, source: str = "") -> Game:
     """Read a board of either kind. `source` goes before the goal's faults."""
     lines = text_lines(text)
     said = car_lines(lines)
-    has_axes = any(text.lower() in ("h", "v") for _, text in said)
+    has_axes = any(fullmatch(AXIS_LINE, text) for _, text in said)
     if not (has_axes or has_letter_grid(said)):
-        try:
-            return TileGame(read_puzzle(lines, goal, source))
-        except PuzzleError:
-            for number, text in said:
-                if re.search(VEHICLE_LINE, text):
-                    raise error(number, VEHICLE_FORM) from None
-            raise
+        return TileGame(read_puzzle(lines, goal, source))
     if goal is not None:
         raise PuzzleError(NOT_FOR_RUSH_HOUR)
     return read_vehicles(said) if has_axes else read_letter_grid(said)
 
 
-def parse(text: Text, goal: Text | None = None) -> Puzzle:
+def parse(text: Text, goal: GoalText = None) -> Puzzle:
     """Read a board of tiles. `goal` is a board, "empty-first" or "snail"."""
     game = read_game(text, goal)
     if not isinstance(game, TileGame):
@@ -3326,10 +3322,6 @@ Reading = Iterable[Entry]  # One way to understand a list of moves.
 Outcomes = Iterator[tuple[int, Step, str]]
 
 
-NO_STEP = 0, 0
-NO_SUCH_PIECE = "no such piece is on the board"
-
-
 class Game(ABC):
     """What the checker, the player and the command line need from a puzzle.
 
@@ -3338,7 +3330,7 @@ class Game(ABC):
 
     width: int
     start: State
-    successors: Callable[[State], Path]  # The legal steps, in canonical order.
+    successors: Successors  # The legal steps, in canonical order.
     after: After  # The state after a step.
     is_goal: Callable[[State], bool]
 
@@ -3469,19 +3461,19 @@ class TileGame(Game):
         return why
 
     def spell_out(self, text: str) -> str:
-        """Part `RDLU` into moves, and drop figures that could pass for tiles."""
-        text = re.sub(LETTER_RUN, lambda it: " ".join(it[0].upper()), text)
-        return re.sub(FIGURE, " ", text)
+        # Part `RDLU` into moves, and drop figures that could pass for tiles.
+        text = sub(LETTER_RUN, lambda it: " ".join(it[0].upper()), text)
+        return sub(FIGURE, " ", text)
 
     def readings(self, moves: Moves, text: str) -> Iterator[Reading]:
-        """Try `3 R`, then `R 3`, and then, with one empty, directions alone."""
+        # Try `3 R`, then `R 3`, and then, with one empty, directions alone.
         yield moves
         yield ((at, (str(far), way, 0)) for at, (_, way, far) in moves)
-        if self.lone_tiles and not re.search(CALLED_A_TILE, text):
+        if self.lone_tiles and not search(CALLED_A_TILE, text):
             yield from directions_alone(moves)
 
     def replay(self, state: State, reading: Reading) -> Outcomes:
-        """Change one board in place, so that a move costs the same on any size."""
+        # Change one board in place, so that a move costs the same on any size.
         board = list(state)
         goal = list(self.puzzle.goal)
         where = {str(tile or THE_EMPTY): at for at, tile in enumerate(board)}
@@ -3491,10 +3483,10 @@ class TileGame(Game):
                 yield line, NO_STEP, "its step number is out of order"
                 return
             if piece not in where:
-                yield line, NO_STEP, NO_SUCH_PIECE
+                yield line, NO_STEP, "no such piece is on the board"
                 return
             here = where[piece]
-            fault = "it would cross the edge of the board"
+            fault = "a tile cannot leave the board or wrap round its edge"
             for there in self.ahead(here, letters):
                 blocker = min(board[here], board[there])
                 if blocker == EMPTY:
@@ -3511,16 +3503,15 @@ class TileGame(Game):
             yield line, (here, there), "" if is_solved else STOPS_EARLY
 
     def swipes(self, solution: Solution) -> Swipes:
-        """Tiles that follow each other along one line make one swipe."""
-        steps = solution.steps
+        # Tiles that follow each other along one line make one swipe.
+        steps = list(solution.steps)
         begin = 0
         for end, (source, target) in enumerate(steps, 1):
             follower = 2 * source - target, source
-            if steps[end : end + 1] != (follower,):
-                moves = solution.moves[begin:end]
-                tiles = ", ".join(str(move.tile) for move in moves)
-                way = DIRECTIONS[moves[0].direction]
-                yield f"{tiles} {way}", list(steps[begin:end])
+            if follower not in steps[end : end + 1]:
+                tiles, letters = zip(*solution.moves[begin:end])
+                names = ", ".join(map(str, tiles))
+                yield f"{names} {DIRECTIONS[letters[0]]}", steps[begin:end]
                 begin = end
 
     def moves(self, solution: Solution) -> Chunks:
@@ -3570,16 +3561,20 @@ SIDE = 6
 RUSH_HOUR_LIMIT = 1_100_000
 
 RED = 31
-OTHER_COLOURS = (32, 33, 34, 35, 36)
+OTHER_COLOURS = [32, 33, 34, 35, 36]
 
 # One of a vehicle's four lines that holds two numbers.
 NUMBER_PAIR = r"([0-9]{1,5})[\s,]+([0-9]{1,5})"
 
 LETTER = r"[^\W\d_]"
 
-# A vehicle in a form that is not supported, such as `0 2 h 2` or `X,H,2,3`.
-VEHICLE_LINE = r"""(?xi) \b (horizontal|vertical) \b
-  | ^ (?= (\D*\d){2} ) .* \b [hv] \b (?! \ ?[:=(.] ) | ^ [a-z] \d\d [hv] \d? \b"""
+# The `h` or `v` that ends a vehicle's four lines. A whole vehicle on one line,
+# such as `0 2 h 2`, `X,H,2,3` or `X12H2`, is not a supported form, but it
+# matches too, so that the error is about Rush Hour.
+AXIS_LINE = r"""(?x) [hvHV] | \w \d\d [hvHV] \d?
+  | (?= (\D*\d){2} ) [\W_]{0,4} ( ([A-Z]|[a-z]{2}) \w* \W{1,4} )? ( \d \W{1,4} ){0,4}
+    (?i: [hv] | horizontal | vertical ) ( [\s,;'"]{1,4} \d ){0,4} \W{0,4}
+  | .* " (?i:horizontal|vertical) " .*"""
 VEHICLE_FORM = (
     "this Rush Hour vehicle is not in a supported form:"
     " write it as four lines (name, `x y`, `width height`, h or v)"
@@ -3645,17 +3640,19 @@ class RushHour(Game):
         names = "|".join(re.escape(car.name) for car in cars)
         self.move = CAR_MOVE.replace("NAMES", names)
         self.own_move = OWN_CAR_MOVE.replace("NAMES", names)
-        self.colours = list(OTHER_COLOURS * len(cars))
+        self.colours = OTHER_COLOURS * len(cars)
         self.colours[red] = RED
 
     def picture(self, state: State) -> Picture:
-        drawn = dict.fromkeys(self.walls, (WALL, "#"))
+        drawn = [
+            (WALL, "#") if at in self.walls else (EMPTY, ".")
+            for at in range(SIDE * SIDE)
+        ]
         for piece, car in enumerate(self.cars, 1):
             for square in car.covers(state[piece - 1]):
                 drawn[square] = piece, car.name
         wide = max(len(car.name) for car in self.cars)
-        every = (drawn.get(at, (EMPTY, ".")) for at in range(SIDE * SIDE))
-        return [(piece, label.rjust(wide)) for piece, label in every]
+        return [(piece, label.rjust(wide)) for piece, label in drawn]
 
     def name(self, state: State, step: Step) -> str:
         source, target = step
@@ -3666,7 +3663,7 @@ class RushHour(Game):
     def solve(self, state: State, work: Work, **how: Any) -> Result:
         limit = how.get("limit")
         room = inf if limit else RUSH_HOUR_LIMIT
-        with Budget(work, limit or RUSH_HOUR_LIMIT) as budget:
+        with closing(Budget(work, limit or RUSH_HOUR_LIMIT)) as budget:
             budget.begin("breadth-first")
             steps = breadth_first(self, state, room, budget)
         if steps is None:
@@ -3674,11 +3671,12 @@ class RushHour(Game):
         return Solution(SIDE, state, tuple(steps), True, len(steps))
 
     def reason(self, answer: Answer) -> str | None:
-        stuck = f"the red car {self.red.name} can never reach the right edge"
-        return None if answer() else stuck
+        if answer():
+            return None
+        return f"the red car {self.red.name} can never reach the right edge"
 
     def replay(self, state: State, reading: Reading) -> Outcomes:
-        """Vehicles may share a name, so follow every state a move may lead to."""
+        # Vehicles may share a name, so follow every state a move may lead to.
         came_by = {state: NO_STEP}
         for line, move in reading:
             came_by = {
@@ -3687,16 +3685,13 @@ class RushHour(Game):
                 for step in steps_meant(self, state, *move)
             }
             if not came_by:
-                is_known = any(move[0] == car.name.upper() for car in self.cars)
-                too_far = "the vehicle cannot slide so far that way"
-                yield line, NO_STEP, too_far if is_known else NO_SUCH_PIECE
+                fault = "no such piece is on the board"
+                if any(move[0] == car.name.upper() for car in self.cars):
+                    fault = "the vehicle cannot slide so far that way"
+                yield line, NO_STEP, fault
                 return
-            is_solved = any(map(self.is_goal, came_by))
-            yield (
-                line,
-                next(iter(came_by.values())),
-                "" if is_solved else STOPS_EARLY,
-            )
+            fault = "" if any(map(self.is_goal, came_by)) else STOPS_EARLY
+            yield line, next(iter(came_by.values())), fault
 
     def swipes(self, solution: Solution) -> Swipes:
         for move, step in zip(self.moves(solution), solution.steps):
@@ -3721,14 +3716,10 @@ def steps_meant(
     steps = []
     for step in game.successors(state):
         name, distance, letter = game.name(state, step).upper().split()
-        leaves = game.is_goal(drive(state, step)) > game.is_goal(state)
-        extra = (far or 1) - int(distance)
-        if (
-            name == piece
-            and letter in letters
-            and 0 <= extra <= leaves * game.red.length
-        ):
-            steps.append(step)
+        if name == piece and letter in letters:
+            leaves = game.is_goal(drive(state, step)) > game.is_goal(state)
+            if 0 <= (far or 1) - int(distance) <= leaves * game.red.length:
+                steps.append(step)
     return steps
 
 
@@ -3739,7 +3730,7 @@ def drive(state: State, step: Step) -> State:
     return tuple(squares)
 
 
-def car_successors(cars: Cars, walls: int) -> Callable[[State], Path]:
+def car_successors(cars: Cars, walls: int) -> Successors:
     """The legal slides: by direction, then by vehicle, then by distance."""
     squares = range(SIDE * SIDE)
     masks = [[bit_set(car.covers(at)) for at in squares] for car in cars]
@@ -3750,10 +3741,8 @@ def car_successors(cars: Cars, walls: int) -> Callable[[State], Path]:
         mask = masks[index]
         if car.stride == abs(stride):
             edge = car.square - car.square // car.stride % SIDE * car.stride
-            stops = range(edge, SIDE * SIDE, car.stride)[
-                : SIDE + 1 - car.length
-            ]
-            stops = stops[:: stride // car.stride]
+            lane = squares[edge :: car.stride]
+            stops = lane[: SIDE + 1 - car.length][:: stride // car.stride]
             slides = {
                 at: [(mask[to] & ~mask[at], (at, to)) for to in stops[ahead:]]
                 for ahead, at in enumerate(stops, 1)
@@ -3761,7 +3750,7 @@ def car_successors(cars: Cars, walls: int) -> Callable[[State], Path]:
             lanes.append((index, slides))
 
     def legal_steps(state: State) -> Path:
-        taken = walls + sum(map(list.__getitem__, masks, state))
+        taken = walls + sum(map(getitem, masks, state))
         steps = []
         for index, slides in lanes:
             for needs, step in slides[state[index]]:
@@ -3798,19 +3787,17 @@ def has_letter_grid(lines: Lines) -> bool:
     """Is there a grid of letters, and none of tiles?"""
     for _, text in lines:
         # Any digit belongs to a tile, except in a size or a title.
-        if re.match(r"(?!\d([ x]\d)?$).*[1-9]", text) and not is_title(text):
+        if match(r"(?!\d([ x]\d)?$).*[1-9]", text) and not is_title(text):
             return False
     rows = [
-        row
-        for _, row in letter_rows(lines)
-        if re.fullmatch(r"[^1-9:]{4,}", row)
+        row for _, row in letter_rows(lines) if fullmatch(r"[^1-9:]{4,}", row)
     ]
     lengths = Counter(map(len, rows))
     return any(
         lengths[len(row)] > 3
-        or (len(row) > 5 * SIDE and re.search(r"\.\.|oo|--", row))
+        or (len(row) > 5 * SIDE and search(r"\.\.|oo|--", row))
         for row in rows
-        if re.search(r"[^\W\d_x]", row)
+        if search(r"[^\W\d_x]", row)
     )
 
 
@@ -3818,9 +3805,9 @@ def car_lines(lines: Lines) -> Lines:
     """The lines that say something, without their remarks."""
     kept = []
     for number, line in lines:
-        text = re.sub(ONE_LINE_GRID, r"\1", line.strip())
+        text = sub(ONE_LINE_GRID, r"\1", line.strip())
         # In a row such as `#AB..C`, the wall begins no remark.
-        row = re.match(r"([-.#\w]{6}/?)+(?![^\s#])", text)
+        row = match(r"([-.#\w]{6}/?)+(?![^\s#])", text)
         text = without_remark(text, row.end() if row else 0).strip()
         if text and not text.startswith("```"):
             kept.append(Line(number, text))
@@ -3840,19 +3827,19 @@ def read_letter_grid(lines: Lines) -> RushHour:
     """Find the 36 squares among titles and rules."""
     rows = letter_rows(lines)
     whole = rf"({LETTER}|[-.#]){{6}}(({LETTER}|[-.#]){{30}})?"
-    grid = [row for row in rows if re.fullmatch(whole, row.text)]
+    grid = [row for row in rows if fullmatch(whole, row.text)]
     if sum(len(text) for _, text in grid) > SIDE * SIDE:
         # A short title may pass for a row, and so may a rule beside dots.
         dotted = any("." in text for _, text in grid)
         idle = "[A-Z][a-z]{5}" + "|-+" * dotted
-        grid = [row for row in grid if not re.fullmatch(idle, row.text)]
+        grid = [row for row in grid if not fullmatch(idle, row.text)]
     form = (
         "this does not fit a Rush Hour board: write one grid,"
         " of six rows of six letters, '.' and '#'"
     )
     read = set(grid)
     for row in rows:
-        near_miss = re.fullmatch(r"(?=.*[.o])[A-Z.#ox]{5,7}", row.text)
+        near_miss = fullmatch(r"(?=.*[.o])[A-Z.#ox]{5,7}", row.text)
         inside = grid and grid[0].number <= row.number <= grid[-1].number
         if (near_miss or inside) and row not in read:
             raise error(row.number, form)
@@ -3864,7 +3851,7 @@ def read_letter_grid(lines: Lines) -> RushHour:
 
 def read_vehicles(lines: Lines) -> RushHour:
     lines = [line for line in lines if not line.text.startswith("# ")]
-    cars = [read_car(lines[at : at + 4]) for at in range(0, len(lines), 4)]
+    cars = list(map(read_car, batches(lines, 4)))
     owners: dict[int, Car] = {}
     for car in cars:
         if car.name.upper() == "RE" != cars[0].name.upper():
@@ -3888,7 +3875,7 @@ def read_car(lines: Lines) -> Car:
         raise error(first, VEHICLE_FORM)
     numbers: Numbers = []
     for number, text in lines[1:3]:
-        pair = re.fullmatch(NUMBER_PAIR, text)
+        pair = fullmatch(NUMBER_PAIR, text)
         if not pair:
             raise error(
                 number,
@@ -4039,7 +4026,7 @@ def judge(
     game: Game, text: Text, answer: Answer, strict: bool = False
 ) -> Verdict:
     """`check`, for either kind of game. `strict` makes a longer one wrong."""
-    text = re.sub(COLOUR_CODE, "", decode(text, MAX_ANSWER_BYTES)).expandtabs(4)
+    text = sub(COLOUR_CODE, "", decode(text, MAX_ANSWER_BYTES)).expandtabs(4)
     lines = ["", *text.splitlines()]
     solved, moves, line, fault, sure, trail = find_path(game, lines)
 
@@ -4047,12 +4034,12 @@ def judge(
     claim = max(claims, default=0)
     # A claim before a complete path is another method's failure. After one, it
     # contradicts the path, and a person must decide which of the two counts.
-    if claim > (line if solved else 0) and not re.search(GAVE_UP, text):
+    if claim > (line if solved else 0) and not search(GAVE_UP, text):
         if not game.reason(answer):
             return failure(
                 claim, "it says No solution, but the board has one", not solved
             )
-        if re.search(SUCCESS, text):
+        if search(SUCCESS, text):
             return failure(claim, "it says both solved and No solution")
         if fault == STOPS_EARLY or not sure:
             return Verdict("OK", "no solution")
@@ -4081,20 +4068,24 @@ def find_path(game: Game, lines: Printout) -> Replay:
     at_most(re.finditer(A_MOVE, text))  # Refuse too many before the slow work.
     rest = lines[:]
     boards = shown = None
-    if isinstance(game, TileGame):
-        boards = find_boards(game.puzzle, text)
-        shown = replay_boards(game.puzzle, boards, lines) if boards else None
-        for top, _, end, _ in boards:
-            for at in range(top, end + 1):
-                if not re.search(WAY, rest[at]):
-                    rest[at] = ""  # The tiles of a board are no list of tiles.
+    if isinstance(game, TileGame) and (
+        boards := find_boards(game.puzzle, text)
+    ):
+        shown = replay_boards(game.puzzle, boards, lines)
+        # Hide the boards, so that their tiles are not read as a list of tiles.
+        for at in {
+            at for it in boards for at in range(it.line, it.last_line + 1)
+        }:
+            if not search(WAY, rest[at]):
+                rest[at] = ""
 
     listed = replay_lists(game, rest)
     if shown and listed and listed.solved:
         if shown.solved:
             return min(shown, listed, key=PROGRESS)
-        cause = "the moves are right, but not the boards"
-        return doubt(shown.line, cause) if shown.sure else listed
+        if shown.sure:
+            return doubt(shown.line, "the moves are right, but not the boards")
+        return listed
     nothing = Replay(game.is_goal(game.start), 0, 1, "it prints nothing")
     if text.strip() and not (nothing.solved and boards):
         nothing = doubt(0, "no path or claim could be made out")
@@ -4106,7 +4097,7 @@ def matching_lines(pattern: str, lines: Printout) -> Iterator[tuple[int, str]]:
     return compress(enumerate(lines), map(re.compile(pattern).search, lines))
 
 
-def at_most(items: Iterable[Any]) -> list[Any]:
+def at_most(items: Iterable[Any]) -> Items:
     """The moves or rows of an answer, if they will fit in memory."""
     kept = list(islice(items, MAX_ANSWER_ITEMS + 1))
     if kept[MAX_ANSWER_ITEMS:]:
@@ -4163,11 +4154,11 @@ SUCCESS = r"(?im)^[^\w\n]*(solved|solvable|solution found)\b(?![^\w\n]+(false|no
 @lru_cache(MAX_CACHED)
 def is_claim(line: str) -> bool:
     """Does it say plainly that there is no solution?"""
-    marked = re.sub(CLAIM, "\0", line.lower())
-    return not re.search(HEDGE, line) and any(
+    marked = sub(CLAIM, "\0", line.lower())
+    return not search(HEDGE, line) and any(
         "\0" in clause
-        and {*re.findall(r"[^\W\d_]+", clause)} <= {*PLAIN_WORDS.split()}
-        for clause in re.split(CLAUSE_END, marked)
+        and {*findall(r"[^\W\d_]+", clause)} <= {*PLAIN_WORDS.split()}
+        for clause in split(CLAUSE_END, marked)
     )
 
 
@@ -4238,20 +4229,20 @@ def read_moves(game: Game, text: str) -> tuple[Wording, list[Written]]:
     >>> read_moves(TileGame(parse("1.")), "path: move 3 right")[1]
     [('3', 'R', 0)]
     """
-    own = re.findall(game.own_move, text)
-    parts = re.split(FILLER, "" if own else text.replace("_", " "))
+    own = findall(game.own_move, text)
+    parts = split(FILLER, "" if own else text.replace("_", " "))
     filler = "".join(filter(str.isalpha, parts[1::2]))
     text = " ".join(parts[::2])
     spelled = game.spell_out(text)
-    found = own or re.findall(game.move, spelled)
-    rest = re.sub(game.move, "\0", spelled)
-    other_words = re.sub(r"[\W\d]", "", rest)
-    tiles = re.findall(r"\d+", re.split(LABEL_END, text)[-1])
+    found = own or findall(game.move, spelled)
+    rest = sub(game.move, "\0", spelled)
+    other_words = sub(r"[\W\d]", "", rest)
+    tiles = findall(r"\d+", split(LABEL_END, text)[-1])
     moves = found
     if game.lone_tiles.issuperset(tiles) and (tiles[1:] or not other_words):
         moves = found or at_most((tile, "", "?") for tile in tiles)
     # Words after some of the moves, and not after the others, are a broken one.
-    if 0 < len(re.findall(WORD_BETWEEN, rest)) < len(found) - 1:
+    if 0 < len(findall(WORD_BETWEEN, rest)) < len(found) - 1:
         moves = []
     has_piece = all(map(itemgetter(0), moves))
     return Wording(other_words, filler, has_piece, bool(found)), [
@@ -4281,7 +4272,7 @@ def replay_lists(game: Game, lines: Printout) -> Replay | None:
             continue
         path = follow(*moves)
         # A prompt gives the first move another wording: `Mode? 4 D`.
-        if not path.solved and re.search("[?:>]", lines[above]):
+        if not path.solved and search("[?:>]", lines[above]):
             hidden = zip([above], read_moves(game, lines[above])[1][-1:])
             path = max(path, follow(*hidden, *moves), key=PROGRESS)
         if path.solved:
@@ -4310,18 +4301,17 @@ def find_lists(game: Game, lines: Printout) -> dict[Any, Moves]:
     lists: dict[Any, Any] = {}
     count = 0
     for line, text in matching_lines(MAY_HAVE_MOVE, lines):
-        wording, written = read_moves(game, re.sub(LONG_NUMBER, "10", text))
-        other_words, filler, has_piece, has_way, _ = wording
+        wording, written = read_moves(game, sub(LONG_NUMBER, "10", text))
+        kind: object = wording.has_piece, wording.has_way
         if written[1:]:
             wording = wording._replace(line=line)
-        # `3 moves left` has only filler, but it is a count.
-        only_moves = written[1:] or not (other_words or filler == "moves")
-        kind = (has_piece, has_way) if only_moves else wording
+        elif wording.other_words or wording.filler == "moves":
+            kind = wording  # A sentence, or a count such as `3 moves left`.
         block = wording, line - count
         moves = [(line, move) for move in written]
         for key in {wording, kind, block} if moves else ():
             lists.setdefault(key, []).extend(moves)
-        count += len(written)
+        count += len(moves)
         if count > MAX_ANSWER_ITEMS:
             raise error(1, TOO_MANY_ITEMS)
     return lists
@@ -4329,11 +4319,9 @@ def find_lists(game: Game, lines: Printout) -> dict[Any, Moves]:
 
 def is_move(wording: Wording, text: str) -> object:
     """Is a list of one move a path? The `up` of `giving up` is not."""
-    other_words, filler, _, has_way, _ = wording
-    is_count = filler.lower() in ("moves", "steps")  # `3 moves left`
-    return (has_way and not (other_words or is_count)) or re.search(
-        ONE_MOVE, text
-    )
+    is_count = wording.filler.lower() in ("moves", "steps")  # `3 moves left`
+    is_alone = wording.has_way and not (wording.other_words or is_count)
+    return is_alone or search(ONE_MOVE, text)
 
 
 def is_path(wording: Wording, moves: Moves, legal: int) -> bool:
@@ -4354,7 +4342,7 @@ def shape(text: str) -> str:
     ('0a', '0a', '0moves')
     """
     word = r"(?i)(?<![a-z])(?!move\b|[a-z]*s\b)[a-z]+|\?"
-    return re.sub(r"[-+\s]", "", re.sub(word, "a", re.sub(r"\d+", "0", text)))
+    return sub(r"[-+\s]", "", sub(word, "a", sub(r"\d+", "0", text)))
 
 
 # Next to a path, a heading or `Done` may have the shape of a move by chance.
@@ -4370,9 +4358,9 @@ def skipped_move(lines: Printout, moves: Moves) -> Replay | None:
     after = max(own) + 1
     remarks = {before: BEFORE_A_PATH, after: AFTER_A_PATH}
     for number, text in enumerate(lines[before : after + 1], before):
-        if number in own or re.search(remarks.get(number, "^$"), text):
+        if number in own or search(remarks.get(number, "^$"), text):
             continue
-        if shape(text) in shapes or re.fullmatch(rf"[\W\d]*{WAY}\W*", text):
+        if shape(text) in shapes or fullmatch(rf"[\W\d]*{WAY}\W*", text):
             return doubt(number, f"{quote(text)} has the shape of a move")
     return None
 
@@ -4396,7 +4384,7 @@ def replay_moves(
                 break
         if paths and (fault or trail[0] < earliest):
             return replay_moves(game, lines, again, may_restart=False)
-        if fault and fault != STOPS_EARLY:
+        if fault not in ("", STOPS_EARLY):
             cause = f"{quote(lines[line])} is not legal: {fault}"
             return Replay(False, len(trail) - 1, line, cause)
         paths.append(Replay(not fault, len(trail), line, trail=trail))
@@ -4442,14 +4430,14 @@ def find_boards(puzzle: Puzzle, text: str) -> list[Board]:
     """
     size = SAMPLE + 30 * len(puzzle.start)
     sample = text[:size] + text[size:][-size:]
-    common = Counter(re.findall(MARK, sample)).most_common(LIKELY_MARKS)
+    common = Counter(findall(MARK, sample)).most_common(LIKELY_MARKS)
     marks = ".", str(len(puzzle.start)), *dict(common)
-    indents = sorted({*re.findall(r"(?m)^ *(?=[\d|])", sample)})[:3]
+    indents = sorted({*findall(r"(?m)^ *(?=[\d|])", sample)})[:3]
     merits = {}
     for mark, indent in chain(product(marks, [""]), product(GAPS, indents)):
         for tile in r"\d", r"\d{1,5}":  # Packed, or set apart.
-            rows = rows_of(puzzle, sample, mark, indent, tile)
-            states = [board.state for board in boards_in(puzzle, rows)]
+            boards = boards_in(puzzle, sample, mark, indent, tile)
+            states = [board.state for board in boards]
             pairs = zip([puzzle.start, *states], states)
             legal = {b for a, b in pairs if not bad_step(puzzle, a, b)}
             # Too wide a gap can make the start look like the board after it.
@@ -4459,8 +4447,7 @@ def find_boards(puzzle: Puzzle, text: str) -> list[Board]:
         if max(merits.values()) > 4 and mark not in GAPS:
             break
     best = max(merits, key=merits.__getitem__)
-    strips = rows_of(puzzle, text, *best)
-    return list(boards_in(puzzle, strips, is_gap=best[0].isspace()))
+    return list(boards_in(puzzle, text, *best))
 
 
 def rows_of(
@@ -4472,7 +4459,7 @@ def rows_of(
     cell = re.compile(tile + "|#" * (WALL in puzzle.start))
     empty = f"(?<![a-wyzA-WYZ]){re.escape(mark)}(?![a-wyzA-WYZ])"
     if is_gap:  # Spaces among words are none. A sign or a blank cell is one.
-        text = re.sub(rf"(?m)^.*[^\W\d_].*|^{indent}", "", text)
+        text = sub(rf"(?m)^.*[^\W\d_].*|^{indent}", "", text)
         empty += f"|{SIGN}|(?<![^\n,|])(?=,)|(?<=[|])(?=[|])"
 
     def squares_in(run: str) -> Numbers:
@@ -4487,28 +4474,30 @@ def rows_of(
     @lru_cache(MAX_LINES)
     def read_line(line: str) -> tuple[str, Numbers]:
         squares: Numbers = []
-        for run in filter(cell.search, re.split(RUN_END, line)):
-            parts = map(squares_in, re.split(BRACKET, run))
+        for run in filter(cell.search, split(RUN_END, line)):
+            parts = map(squares_in, split(BRACKET, run))
             squares += squares_in(run) or chain.from_iterable(parts)
-        return re.sub(r"""[][\d\s#'"]""", "", line), squares
+        return sub(r"""[][\d\s#'"]""", "", line), squares
 
-    lines = re.sub(empty, " 0 ", text).split("\n")
+    lines = sub(empty, " 0 ", text).split("\n")
     for number, line in matching_lines(cell.pattern, lines):
         layout, squares = read_line(line)
-        for at in range(0, len(squares), width):
-            yield number, layout, squares[at : at + width]
+        for row in batches(squares, width):
+            yield number, layout, row
 
 
-def checksum(squares: Iterable[int]) -> int:
+def checksum(squares: Ints) -> int:
     """The same for the same squares in any order, and else all but never."""
     return sum(map(hash, map(str, squares)))
 
 
 def boards_in(
-    puzzle: Puzzle, strips: Iterable[Strip], is_gap: bool = False
+    puzzle: Puzzle, text: str, mark: str, *spacing: str
 ) -> Iterator[Board]:
     """Each run of rows with just this puzzle's squares, or in the same form."""
-    lines, layouts, rows = zip(*at_most(strips), (0, "", []))
+    lines, layouts, rows = zip(
+        *at_most(rows_of(puzzle, text, mark, *spacing)), (0, "", [])
+    )
     height = puzzle.height
     total = checksum(puzzle.start)
     sums = list(map(checksum, rows))
@@ -4526,7 +4515,7 @@ def boards_in(
         is_best = at >= free and run == min(runs[at : at + 2])
         if is_best and (form in forms or not is_corrupt):
             forms.add(form)
-            is_guess = is_gap or 0 < free < at
+            is_guess = mark.isspace() or 0 < free < at
             free = at + height
             state = () if is_corrupt else tuple(chain(*rows[at:free]))
             yield Board(lines[at], state, lines[free - 1], is_guess)
@@ -4573,14 +4562,12 @@ def replay_boards(
     line = lines[end]
     is_over = {*states[end:]} <= {start, goal}
     if is_over and passed and states[end] == goal:
-        for at in sorted(depths, key=depths.__getitem__):
-            is_end = states[at] == goal and depths.get(at + 1, 0) <= depths[at]
-            # One move to a board that is labelled as the goal is only an echo.
-            label = "".join(printout[lines[at] - 2 : lines[at] + 1])
-            if is_end and depths[at] > bool(
-                re.search("(?i)goal|target", label)
-            ):
-                return Replay(True, depths[at], line, trail=lines[: at + 1])
+        for at, moves in sorted(depths.items(), key=itemgetter(1)):
+            if states[at] == goal and depths.get(at + 1, 0) <= moves:
+                # One move to a board labelled as the goal is only an echo.
+                label = "".join(printout[lines[at] - 2 : lines[at] + 1])
+                if moves > bool(search("(?i)goal|target", label)):
+                    return Replay(True, moves, line, trail=lines[: at + 1])
         return None
     for at, moves in paths_in(puzzle, states[::-1]):
         if moves and states[~at] == goal:
@@ -4591,9 +4578,9 @@ def replay_boards(
         return doubt(line, "no path sets out from the start")
     if goal in passed:
         return doubt(line, "other boards follow a right path")
-    sure = not any(guesses)
+    stop = Replay(False, depths[end], line, sure=not any(guesses))
     if end + 1 == len(states):
-        return Replay(False, depths[end], line, sure=sure)
+        return stop
 
     # A search goes on from an earlier board, and jumps more than a slip does.
     line = lines[end + 1]
@@ -4602,7 +4589,7 @@ def replay_boards(
     ways_there = (bad_step(puzzle, it, state) for it in {start, *passed})
     if faults.count(SEVERAL) > MOST_JUMPS or "" in ways_there:
         return doubt(line, "the boards jump about, as in the log of a search")
-    return Replay(False, depths[end], line, faults[end], sure)
+    return stop._replace(line=line, fault=faults[end])
 
 
 def bad_step(puzzle: Puzzle, before: State, after: State) -> str:
@@ -4985,11 +4972,12 @@ class Player:
             if abs(step[1] - step[0]) in (1, game.width)
             and DIRECTIONS[direction(game.width, step)] == way
         ]
-        chosen = [
-            s for s in steps if piece_moved(game, state, s) == self.chosen
-        ]
-        if self.screen.keys and chosen:
-            steps = chosen
+        for step in steps:
+            if (
+                self.screen.keys
+                and piece_moved(game, state, step) == self.chosen
+            ):
+                steps = [step]
         if len(steps) == 1:
             self.move(state, steps[0])
             return ""
@@ -5059,7 +5047,9 @@ class Option(NamedTuple):
     help: str
     excludes: str = ""  # The options that contradict it.
     value: str = ""  # What the help calls its value, if it takes one.
-    pattern: str = "(?s).+"  # What the value must match.
+    # What the value must match. By default it may be anything but an option: a
+    # board such as `--1` begins with dashes too, but no letter follows them.
+    pattern: str = "(?s)(?!--[a-z]|--$).+"
     read: Callable[[str], object] = str
 
 
@@ -5119,8 +5109,6 @@ OPTIONS = {
     "version": Option("print the version"),
 }
 
-Options = SimpleNamespace  # A value for each of those: None if it is not given.
-
 
 def help_text() -> str:
     rows = (
@@ -5132,7 +5120,7 @@ def help_text() -> str:
     return USAGE + "".join(rows) + EXAMPLES.format(program)
 
 
-def read_options(argv: Sequence[str]) -> tuple[Options, Strings]:
+def read_options(argv: Sequence[str]) -> tuple[SimpleNamespace, Strings]:
     """Split the arguments into options and paths.
 
     Importing argparse would take longer than solving an ordinary board.
@@ -5154,14 +5142,8 @@ def read_options(argv: Sequence[str]) -> tuple[Options, Strings]:
             )
         elif row.value:
             text = text if equals else next(words, "")
-            value = re.fullmatch(row.pattern, text) and row.read(text)
-            # Only a board, with `-` for its empties, can begin like an option.
-            flaglike = re.match("--[a-z]|--$", text)
-            if (
-                value is None
-                or flaglike
-                or given.setdefault(name, value) != value
-            ):
+            value = fullmatch(row.pattern, text) and row.read(text)
+            if value is None or given.setdefault(name, value) != value:
                 raise PuzzleError(
                     f"{flag} needs one valid value: give it once ({row.help})"
                 )
@@ -5169,7 +5151,7 @@ def read_options(argv: Sequence[str]) -> tuple[Options, Strings]:
             given[name] = True
     if given.keys().isdisjoint(("help", "version")):
         check_options(given, paths)
-    return Options(**dict.fromkeys(OPTIONS) | given), paths
+    return SimpleNamespace(**dict.fromkeys(OPTIONS) | given), paths
 
 
 def expand(path: str) -> Strings:
@@ -5224,7 +5206,7 @@ def read_argument(text: str) -> Text:
 
 def typed_board(text: str) -> str:
     """A board as an argument: its rows, or the solved board of a size."""
-    size = re.fullmatch(r"([1-9][0-9]{0,4})[xX]([1-9][0-9]{0,4})", text)
+    size = fullmatch(r"([1-9][0-9]{0,4})[xX]([1-9][0-9]{0,4})", text)
     if not size:
         return text
     width = int(size[2])
@@ -5243,7 +5225,7 @@ def reading() -> Iterator[None]:
     try:
         yield
     except OSError as fault:
-        is_board = re.fullmatch(r"[-\d\s.,#_x/]+", fault.filename or "")
+        is_board = fullmatch(r"[-\d\s.,#_x/]+", fault.filename or "")
         remedy = (
             "to type a board, use --board"
             if is_board
@@ -5268,7 +5250,7 @@ def read_input(
         return data.encode() if isinstance(data, str) else bytes(data)
 
 
-def files_in(path: str, skip_suffix: str = "/") -> Strings:
+def files_in(path: str, skip: str = CLUTTER) -> Strings:
     """The files of a folder in name order, or else the path itself."""
     if not is_batch([path]):
         return [path]
@@ -5279,11 +5261,7 @@ def files_in(path: str, skip_suffix: str = "/") -> Strings:
         file = os.path.join(path, name)
         # A pipe would block the rest. A broken link stays in, to be reported.
         readable = isfile(file) or not exists(file)
-        if (
-            readable
-            and not re.match(CLUTTER, name)
-            and not name.endswith(skip_suffix)
-        ):
+        if readable and not match(skip, name):
             files.append(file)
     if not files:
         raise PuzzleError(
@@ -5364,11 +5342,11 @@ def guarded(path: str, action: Callable[[str], int | None]) -> int:
 class Command:
     """One run of the command line: what to do with each board."""
 
-    def __init__(self, options: Options, paths: Strings) -> None:
+    def __init__(self, options: SimpleNamespace, paths: Strings) -> None:
         self.options = options
         self.paths = paths
         self.files = [] if paths else ["--board"]
-        self.goal: Text | None = None
+        self.goal: GoalText = None
         self.gap = ""  # What goes before the next result of a batch.
         self.how = {name: getattr(options, name) for name in SEARCHES.split()}
 
@@ -5378,7 +5356,10 @@ class Command:
             return BAD_INPUT
         statuses = [
             guarded(
-                path, lambda path: self.files.extend(files_in(path, "_sol"))
+                path,
+                lambda path: self.files.extend(
+                    files_in(path, f"{CLUTTER}|.*_sol$")
+                ),
             )
             for path in self.paths
         ]
