@@ -754,6 +754,26 @@ class Grid(NamedTuple):
     last_row: str  # The text of its last row.
 
 
+def read_game(text: Text, goal: GoalText = None, source: str = "") -> Game:
+    """Read a board of either kind. `source` goes before the goal's faults."""
+    lines = text_lines(text)
+    said = car_lines(lines)
+    has_axes = any(fullmatch(AXIS_LINE, text) for _, text in said)
+    if not (has_axes or has_letter_grid(said)):
+        return TileGame(read_puzzle(lines, goal, source))
+    if goal is not None:
+        raise PuzzleError(NOT_FOR_RUSH_HOUR)
+    return read_vehicles(said) if has_axes else read_letter_grid(said)
+
+
+def parse(text: Text, goal: GoalText = None) -> Puzzle:
+    """Read a board of tiles. `goal` is a board, "empty-first" or "snail"."""
+    game = read_game(text, goal)
+    if not isinstance(game, TileGame):
+        raise error(1, "this is a Rush Hour board: read it with `read_game`")
+    return game.puzzle
+
+
 def read_puzzle(lines: Lines, goal: GoalText, source: str) -> Puzzle:
     """The start and its one goal. `source` goes before the faults of `goal`."""
     # `# Goal:` gives the goal if the file can be read that way. If it cannot,
@@ -3277,26 +3297,6 @@ def divisions(total: int, sizes: Counts) -> list[Counts]:
 Answer = Callable[[], Result]  # Solves the start, at most once.
 Swipes = Iterator[tuple[str, Path]]  # Such as `5, 8 up`, with its steps.
 Picture = list[tuple[int, str]]  # The piece on each square, and its label.
-
-
-def read_game(text: Text, goal: GoalText = None, source: str = "") -> Game:
-    """Read a board of either kind. `source` goes before the goal's faults."""
-    lines = text_lines(text)
-    said = car_lines(lines)
-    has_axes = any(fullmatch(AXIS_LINE, text) for _, text in said)
-    if not (has_axes or has_letter_grid(said)):
-        return TileGame(read_puzzle(lines, goal, source))
-    if goal is not None:
-        raise PuzzleError(NOT_FOR_RUSH_HOUR)
-    return read_vehicles(said) if has_axes else read_letter_grid(said)
-
-
-def parse(text: Text, goal: GoalText = None) -> Puzzle:
-    """Read a board of tiles. `goal` is a board, "empty-first" or "snail"."""
-    game = read_game(text, goal)
-    if not isinstance(game, TileGame):
-        raise error(1, "this is a Rush Hour board: read it with `read_game`")
-    return game.puzzle
 
 
 class Wording(NamedTuple):
