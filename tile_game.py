@@ -3412,14 +3412,13 @@ THE_EMPTY = "*"  # As a move's piece: the empty square moves in its direction.
 class TileGame(Game):
     """A board of tiles, with its rules."""
 
-    move = TILE_MOVE
-    own_move = OWN_TILE_MOVE
-
     def __init__(self, puzzle: Puzzle) -> None:
         self.puzzle = puzzle
         self.width, self.start, goal = puzzle
         self.successors = successors(puzzle)
         self.after = slide
+        self.move = TILE_MOVE
+        self.own_move = OWN_TILE_MOVE
         self.is_goal = goal.__eq__
         # The squares next to a square in some directions, walls included.
         around = neighbours(self.width, (EMPTY,) * len(goal))
