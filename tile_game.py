@@ -3299,29 +3299,6 @@ Swipes = Iterator[tuple[str, Path]]  # Such as `5, 8 up`, with its steps.
 Picture = list[tuple[int, str]]  # The piece on each square, and its label.
 
 
-class Wording(NamedTuple):
-    """How a line words its moves. Lines with equal wording form one list."""
-
-    other_words: str  # Its letters that belong to no move and to no FILLER.
-    filler: str  # Its FILLER words, such as `Move` and `tile`.
-    has_piece: bool  # Does every move have a number or a vehicle's name?
-    has_way: bool  # Has it directions, or only tiles?
-    line: int = 0  # The line's number if it holds several moves, or else 0.
-
-
-# One move as an answer writes it: the piece, such as "3", "RE" or "" for none;
-# the letters of the directions that it may mean; and the number after the
-# direction, or 0. That number may be a distance, a repeat count or a tile.
-Written = tuple[str, str, int]
-Entry = tuple[int, Written]  # A move, after the number of its line.
-Moves = Sequence[Entry]
-Reading = Iterable[Entry]  # One way to understand a list of moves.
-
-# For each move of a reading: its line, its step, and "" if the board is now
-# solved, STOPS_EARLY if it is not, or else why the move is not legal.
-Outcomes = Iterator[tuple[int, Step, str]]
-
-
 class Game(ABC):
     """What the checker, the player and the command line need from a puzzle.
 
@@ -3387,26 +3364,6 @@ class Game(ABC):
 
 
 # ---- Tiles ----
-
-WAY = r"(?:(?i:right|down|left|up)|[RDLU])(?![A-Za-z])"
-
-# `3 R`, `right 3`, `R2` or `R`.
-TILE_MOVE = rf"""(?x) (?: (?<!\d) 0* (?P<piece>\d{{1,5}}) \W* )?
-    (?<![A-Za-z]) (?= {WAY} (?: [\s,']* (?P<far>\d{{1,5}}) )? ) (?P<way>{WAY})"""
-
-FIGURE = rf"(?<=[a-z)]) ?[:=] *[\d.]+(?![\d.]|\W{{0,4}}{WAY})"  # `cost: 5`
-
-# `RDLU`, but not the end of `I'd`, the option `-r` or the label `d =`.
-LETTER_RUN = r"(?i)(?<![a-z])(?<![a-z]')(?<![\s\[]-(?=(?-i:[rdlu])))[rdlu]+(?![a-z]| *[:=])"
-
-# A line of our own --explain, such as `4. Slide 5, 8 up.` Its groups are the
-# same three as those of TILE_MOVE.
-OWN_TILE_MOVE = (
-    r"^\d+\. Slide (\d{1,5}(?:, \d{1,5})*)() (right|down|left|up)\.$"
-)
-
-CALLED_A_TILE = r"(?i)(tile|piece)\W{0,3}0?[1-9]"  # So it is no step number.
-THE_EMPTY = "*"  # As a move's piece: the empty square moves in its direction.
 
 
 class TileGame(Game):
@@ -3520,38 +3477,6 @@ class TileGame(Game):
     boards = staticmethod(format_boards)
 
 
-def directions_alone(moves: Moves) -> Iterator[Reading]:
-    """Read each direction as the tile's, and then as the empty square's.
-
-    Numbers beside the directions must count the steps, from 0 or from 1, as in
-    `1. U` and `2. R`. So each move carries its step number, or 0 if the list
-    has none, for `replay` to check. A number after a direction may instead be a
-    repeat count, as in `U2 R`.
-    """
-    fars = [move[2] for _, move in moves]
-    numbers = [int(move[0]) for _, move in moves if move[0]]
-    is_numbered = len(numbers) == len(moves)
-    # In `1 U 2 R` the 2 is only the next move's number, and the 12 of `U R 12`
-    # is a total. Any other number after a direction must be accounted for.
-    steps = numbers
-    if all(fars) or not is_numbered:
-        steps = fars if any(fars[:-1] or fars) else [0] * len(moves)
-    if any(steps):
-        steps = [step + (not steps[0]) or -1 for step in steps]
-    for meant in "LURD", "RDLU":
-        turn = dict(zip("RDLU", meant))
-        yield (
-            (line, (THE_EMPTY, turn.get(way, ""), step))
-            for (line, (_, way, _)), step in zip(moves, steps)
-        )
-        if any(fars) and (not is_numbered or numbers[-1] == len(moves)):
-            yield (
-                (line, (THE_EMPTY, turn.get(way, ""), 0))
-                for line, (_, way, far) in moves
-                for _ in range(far or 1)
-            )
-
-
 # ---- Rush Hour ----
 
 SIDE = 6
@@ -3581,24 +3506,6 @@ VEHICLE_FORM = (
 
 # A grid on one line. In M. Fogleman's database it stands between two numbers.
 ONE_LINE_GRID = r"^(?:\d+\s+)?([-.#A-Za-z]{36})\s.*"
-
-
-# In `A,1 D,2`, the D after the 1 is the next vehicle, and no direction.
-NEXT_CAR = r"(?:(?<=,)|(?<=,\s))\d,?\s[RDLU],\s?[-+]?\d"
-
-# `A 2 R`, `AR2`, `A R`, `A+2` or `A,-1`. NAMES stands for the vehicles' own.
-# Another name counts only in what is plainly a move.
-CAR_MOVE = rf"""(?xi) \b (?P<piece> NAMES
-        | [a-z]{{1,2}} (?= [\s,:'"]{{0,9}} (?:[-+]\d | \d\ ?{WAY} | {WAY}\ ?\d) ) )
-    [\s,:'"]{{0,99}} (?= [-+]?0*[1-9] | {WAY} )
-    (?= (?: (?: [-+] | {WAY} [\s,:'"]{{0,99}} )? (?P<far>\d{{1,5}}) )? )
-    (?: (?!{NEXT_CAR}) \d{{0,5}} [\s,:'"]{{0,99}}
-        (?P<way> [-+](?=\d) | {WAY} ) )? (?:\d\s{WAY}$)?"""
-
-# A line as we print it, `A 2 R` or `1. Slide A right 2 squares.`, is a move
-# whatever the vehicle is called. Its groups are those of CAR_MOVE.
-OWN_CAR_MOVE = r"""(?x) ^ (?:\d+\.\ Slide\ )? (NAMES) \  (?= [a-z\ ]* (\d) ) (?:\d\ )?
-    ([RDLU]|right|down|left|up) (?:\ \d\ squares?\.)? $"""
 
 
 class Car(NamedTuple):
@@ -4102,6 +4009,103 @@ def at_most(items: Iterable[Any]) -> Items:
     if kept[MAX_ANSWER_ITEMS:]:
         raise error(1, TOO_MANY_ITEMS)
     return kept
+
+
+# ---- How moves are written ----
+
+
+class Wording(NamedTuple):
+    """How a line words its moves. Lines with equal wording form one list."""
+
+    other_words: str  # Its letters that belong to no move and to no FILLER.
+    filler: str  # Its FILLER words, such as `Move` and `tile`.
+    has_piece: bool  # Does every move have a number or a vehicle's name?
+    has_way: bool  # Has it directions, or only tiles?
+    line: int = 0  # The line's number if it holds several moves, or else 0.
+
+
+# One move as an answer writes it: the piece, such as "3", "RE" or "" for none;
+# the letters of the directions that it may mean; and the number after the
+# direction, or 0. That number may be a distance, a repeat count or a tile.
+Written = tuple[str, str, int]
+Entry = tuple[int, Written]  # A move, after the number of its line.
+Moves = Sequence[Entry]
+Reading = Iterable[Entry]  # One way to understand a list of moves.
+
+# For each move of a reading: its line, its step, and "" if the board is now
+# solved, STOPS_EARLY if it is not, or else why the move is not legal.
+Outcomes = Iterator[tuple[int, Step, str]]
+
+
+WAY = r"(?:(?i:right|down|left|up)|[RDLU])(?![A-Za-z])"
+
+# `3 R`, `right 3`, `R2` or `R`.
+TILE_MOVE = rf"""(?x) (?: (?<!\d) 0* (?P<piece>\d{{1,5}}) \W* )?
+    (?<![A-Za-z]) (?= {WAY} (?: [\s,']* (?P<far>\d{{1,5}}) )? ) (?P<way>{WAY})"""
+
+FIGURE = rf"(?<=[a-z)]) ?[:=] *[\d.]+(?![\d.]|\W{{0,4}}{WAY})"  # `cost: 5`
+
+# `RDLU`, but not the end of `I'd`, the option `-r` or the label `d =`.
+LETTER_RUN = r"(?i)(?<![a-z])(?<![a-z]')(?<![\s\[]-(?=(?-i:[rdlu])))[rdlu]+(?![a-z]| *[:=])"
+
+# A line of our own --explain, such as `4. Slide 5, 8 up.` Its groups are the
+# same three as those of TILE_MOVE.
+OWN_TILE_MOVE = (
+    r"^\d+\. Slide (\d{1,5}(?:, \d{1,5})*)() (right|down|left|up)\.$"
+)
+
+CALLED_A_TILE = r"(?i)(tile|piece)\W{0,3}0?[1-9]"  # So it is no step number.
+THE_EMPTY = "*"  # As a move's piece: the empty square moves in its direction.
+
+
+# In `A,1 D,2`, the D after the 1 is the next vehicle, and no direction.
+NEXT_CAR = r"(?:(?<=,)|(?<=,\s))\d,?\s[RDLU],\s?[-+]?\d"
+
+# `A 2 R`, `AR2`, `A R`, `A+2` or `A,-1`. NAMES stands for the vehicles' own.
+# Another name counts only in what is plainly a move.
+CAR_MOVE = rf"""(?xi) \b (?P<piece> NAMES
+        | [a-z]{{1,2}} (?= [\s,:'"]{{0,9}} (?:[-+]\d | \d\ ?{WAY} | {WAY}\ ?\d) ) )
+    [\s,:'"]{{0,99}} (?= [-+]?0*[1-9] | {WAY} )
+    (?= (?: (?: [-+] | {WAY} [\s,:'"]{{0,99}} )? (?P<far>\d{{1,5}}) )? )
+    (?: (?!{NEXT_CAR}) \d{{0,5}} [\s,:'"]{{0,99}}
+        (?P<way> [-+](?=\d) | {WAY} ) )? (?:\d\s{WAY}$)?"""
+
+# A line as we print it, `A 2 R` or `1. Slide A right 2 squares.`, is a move
+# whatever the vehicle is called. Its groups are those of CAR_MOVE.
+OWN_CAR_MOVE = r"""(?x) ^ (?:\d+\.\ Slide\ )? (NAMES) \  (?= [a-z\ ]* (\d) ) (?:\d\ )?
+    ([RDLU]|right|down|left|up) (?:\ \d\ squares?\.)? $"""
+
+
+def directions_alone(moves: Moves) -> Iterator[Reading]:
+    """Read each direction as the tile's, and then as the empty square's.
+
+    Numbers beside the directions must count the steps, from 0 or from 1, as in
+    `1. U` and `2. R`. So each move carries its step number, or 0 if the list
+    has none, for `replay` to check. A number after a direction may instead be a
+    repeat count, as in `U2 R`.
+    """
+    fars = [move[2] for _, move in moves]
+    numbers = [int(move[0]) for _, move in moves if move[0]]
+    is_numbered = len(numbers) == len(moves)
+    # In `1 U 2 R` the 2 is only the next move's number, and the 12 of `U R 12`
+    # is a total. Any other number after a direction must be accounted for.
+    steps = numbers
+    if all(fars) or not is_numbered:
+        steps = fars if any(fars[:-1] or fars) else [0] * len(moves)
+    if any(steps):
+        steps = [step + (not steps[0]) or -1 for step in steps]
+    for meant in "LURD", "RDLU":
+        turn = dict(zip("RDLU", meant))
+        yield (
+            (line, (THE_EMPTY, turn.get(way, ""), step))
+            for (line, (_, way, _)), step in zip(moves, steps)
+        )
+        if any(fars) and (not is_numbered or numbers[-1] == len(moves)):
+            yield (
+                (line, (THE_EMPTY, turn.get(way, ""), 0))
+                for line, (_, way, far) in moves
+                for _ in range(far or 1)
+            )
 
 
 # ---- Claims ----
