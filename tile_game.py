@@ -114,7 +114,7 @@ def default_goal(start: State, order: Iterable[int]) -> State:
 # ==== 3. Is there a solution? ================================================
 
 
-def is_plain(puzzle: Puzzle) -> bool:
+def parity_decides(puzzle: Puzzle) -> bool:
     """Can parity decide? For walls or several empties, section 8 does."""
     is_line = 1 in (puzzle.width, puzzle.height)
     return puzzle.holes == 1 and WALL not in puzzle.start and not is_line
@@ -287,7 +287,7 @@ def assignment(text: str) -> str:
     lines = enumerate(text.splitlines(), 1)
     split = str.split if "10" in text else lambda line: list(line.strip())
     puzzle = parse_grid([(n, split(line)) for n, line in lines if line.strip()])
-    if is_plain(puzzle) and not parity_allows(puzzle):
+    if parity_decides(puzzle) and not parity_allows(puzzle):
         return NO_SOLUTION
     steps = astar(puzzle, add_up(puzzle))
     if steps is None:
@@ -676,7 +676,7 @@ def plural(number: int, noun: str = "move") -> str:
 # Text becomes lines, lines become rows, rows a grid, and a grid the puzzle. A
 # file is read only if it has one meaning, and five rules keep a second one out:
 #
-# 1. A remark means nothing.                                  `without_remark`
+# 1. A remark means nothing.                                  `without_comment`
 # 2. A goal begins its line.                                  `cut_goal`
 # 3. A board has one spelling of the empty.                   `empty_mark`
 # 4. Margins are not guessed.                                 `trim_margins`
@@ -699,12 +699,12 @@ WORD = r"([^\W\d_])(?!\1)[^\W\d_]"  # Two different letters, so `xxx` is none.
 WORD_FOR_EMPTY = r"\b(?i:none|null|nil|nan|blank|empty|space|gap|hole)\b"
 LABEL = r"^([^:=]*([:=]|->))?\s*([a-z.]+(?=\())?"  # `Start: ` or `b = array`
 SIZE = r'[\s,;"]*([1-9][0-9]{0,4})(?:[\s,;"xX]+([1-9][0-9]{0,4}))?[\s,;"]*'
-RULE = "-_*=~+|:`,;'\" \t\n\xa0"
+BORDER = "-_*=~+|:`,;'\" \t\n\xa0"
 
 # Box drawing becomes `-` and `|`. Marks that editors hide are dropped.
-PLAIN = dict.fromkeys(range(0x2500, 0x2580), "-")
-PLAIN |= dict.fromkeys((0x2502, 0x2503, 0x2551), "|")
-PLAIN |= dict.fromkeys((0xFEFF, 0x200B, 0x1A), "")
+TO_ASCII = dict.fromkeys(range(0x2500, 0x2580), "-")
+TO_ASCII |= dict.fromkeys((0x2502, 0x2503, 0x2551), "|")
+TO_ASCII |= dict.fromkeys((0xFEFF, 0x200B, 0x1A), "")
 
 # Titles that look like a row: the legend `0 is blank`, `--- Start ---`, and
 # `Puzzle,,`, which a spreadsheet has padded with blank cells.
@@ -757,13 +757,13 @@ class Grid(NamedTuple):
 def read_game(text: Text, goal: GoalText = None, source: str = "") -> Game:
     """Read a board of either kind. `source` goes before the goal's faults."""
     lines = text_lines(text)
-    said = car_lines(lines)
-    has_axes = any(fullmatch(AXIS_LINE, text) for _, text in said)
-    if not (has_axes or has_letter_grid(said)):
+    stripped = stripped_lines(lines)
+    has_axes = any(fullmatch(AXIS_LINE, text) for _, text in stripped)
+    if not (has_axes or has_letter_grid(stripped)):
         return TileGame(read_puzzle(lines, goal, source))
     if goal is not None:
         raise PuzzleError(NOT_FOR_RUSH_HOUR)
-    return read_vehicles(said) if has_axes else read_letter_grid(said)
+    return read_vehicles(stripped) if has_axes else read_letter_grid(stripped)
 
 
 def parse(text: Text, goal: GoalText = None) -> Puzzle:
@@ -798,7 +798,7 @@ def read_puzzle(lines: Lines, goal: GoalText, source: str) -> Puzzle:
 
 def start_and_goal(lines: Lines, keep: str) -> tuple[Puzzle, int]:
     """The puzzle in a file, and the line of its goal, or 0 if it gives none."""
-    kept = drop_remarks(lines, keep)
+    kept = drop_comments(lines, keep)
     start, goal = cut_goal(join_lists(kept))
     grid = read_grid(start)
     # Where gaps may be empty squares, a lone `#` could have been a whole row.
@@ -831,7 +831,7 @@ def decode(text: Text, most: int) -> str:
         # A stray byte is harmless in a title, and a typo anywhere else.
         wide = text.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
         text = text.decode("utf-16" if wide else "utf-8", "replace")
-    return text.translate(PLAIN)
+    return text.translate(TO_ASCII)
 
 
 def text_lines(source: Text) -> Lines:
@@ -857,15 +857,15 @@ def is_title(text: str) -> bool:
     return bool(search(rf"{WORD}|^\s*[^\W\d_xX]\w*\s*[:=]|= *\[", text))
 
 
-def without_remark(text: str, begin: int = 0) -> str:
+def without_comment(text: str, begin: int = 0) -> str:
     """A remark runs from a `#` and a word to the end of the line.
 
-    >>> without_remark("#1. # a wall first"), without_remark("## Easy")
+    >>> without_comment("#1. # a wall first"), without_comment("## Easy")
     ('#1. ', '')
     """
     pattern = r"(^\s*#+|#)\s*([^\W\d_xX]\*? +)?(?![xX]+\b)[^\W\d_]{2}.*"
-    remark = re.compile(pattern).search(text, begin)
-    return text[: remark.start()] if remark and is_title(remark[0]) else text
+    comment = re.compile(pattern).search(text, begin)
+    return text[: comment.start()] if comment and is_title(comment[0]) else text
 
 
 def has_one(lines: Lines) -> bool:
@@ -873,16 +873,16 @@ def has_one(lines: Lines) -> bool:
     return any("1" in text and not is_title(text) for _, text in lines)
 
 
-def drop_remarks(lines: Lines, keep: str = "") -> Lines:
+def drop_comments(lines: Lines, keep: str = "") -> Lines:
     """Remove the comments, except on lines that match the pattern `keep`."""
-    bare = [Line(number, without_remark(text)) for number, text in lines]
+    bare = [Line(number, without_comment(text)) for number, text in lines]
     # Among remarks a lone `#` is one too, unless the board is a column. Beside
     # a tab it is not alone, since the tab may set off a blank cell.
-    is_idle = bare != lines and all(text.strip() != "1" for _, text in bare)
+    is_spacer = bare != lines and all(text.strip() != "1" for _, text in bare)
     return [
         line if fullmatch(keep, line.text) else short
         for line, short in zip(lines, bare)
-        if not (is_idle and short.text.strip(" ") == "#")
+        if not (is_spacer and short.text.strip(" ") == "#")
     ]
 
 
@@ -934,9 +934,9 @@ def rows_in(number: int, text: str) -> Iterator[Line]:
         number += piece.count("\n")
 
 
-def solid(lines: Lines) -> Strings:
+def without_borders(lines: Lines) -> Strings:
     """The text of the lines that cannot be rules."""
-    return [text for _, text in lines if text.strip(RULE)]
+    return [text for _, text in lines if text.strip(BORDER)]
 
 
 def split_cells(text: str) -> Cells:
@@ -951,7 +951,7 @@ def split_cells(text: str) -> Cells:
 
 
 def unframed(lines: Lines) -> Lines:
-    if all(fullmatch(r"\s*\|.*\|\s*", text) for text in solid(lines)):
+    if all(fullmatch(r"\s*\|.*\|\s*", text) for text in without_borders(lines)):
         return [Line(number, text.strip()[1:-1]) for number, text in lines]
     return lines
 
@@ -965,7 +965,9 @@ def split_rows(lines: Lines) -> Rows:
 
 def cells_in(rows: Rows) -> Cells:
     """All the cells, but for those of rules."""
-    return [cell for _, row in rows if "".join(row).strip(RULE) for cell in row]
+    return [
+        cell for _, row in rows if "".join(row).strip(BORDER) for cell in row
+    ]
 
 
 def marks_in(rows: Rows) -> Strings:
@@ -980,13 +982,13 @@ def undecorated_rows(lines: Lines) -> Rows:
     [(1, ['1', '2']), (2, ['_', '3'])]
     """
     framed = r"\s*\|[^|]+\|\s*"
-    parted = r"[\s|]?\s*(\d\d+|[^\s|])(\s*\|\s*(\d\d+|[^\s|]))+\s*(\|\s*)?"
-    texts = solid(lines)
+    separated = r"[\s|]?\s*(\d\d+|[^\s|])(\s*\|\s*(\d\d+|[^\s|]))+\s*(\|\s*)?"
+    texts = without_borders(lines)
     for mark in "._-*xX":
         bars = [Line(n, text.replace(mark, "|")) for n, text in lines]
         if all(
-            mark in text and fullmatch(f"{framed}|{parted}", barred)
-            for text, barred in zip(texts, solid(bars))
+            mark in text and fullmatch(f"{framed}|{separated}", barred)
+            for text, barred in zip(texts, without_borders(bars))
         ) and marks_in(rows := split_rows(unframed(bars))):
             return rows
     lines = unframed(lines)
@@ -996,7 +998,7 @@ def undecorated_rows(lines: Lines) -> Rows:
 
 def show_blanks(lines: Lines) -> Lines:
     """Put commas between cells that only tabs or aligned columns set apart."""
-    texts = solid(lines)
+    texts = without_borders(lines)
     every = "\n".join(texts)
     if not search(r"[,;|]|\S +\S", every) and "\t" in every:
         return [Line(n, text.replace("\t", ",")) for n, text in lines]
@@ -1020,7 +1022,7 @@ def show_blanks(lines: Lines) -> Lines:
         aligned.append(
             Line(number, ",".join(cells.get(it, "") for it in columns))
         )
-    inside = [text[first // pitch :] for text in solid(aligned)]
+    inside = [text[first // pitch :] for text in without_borders(aligned)]
     has_gap = any(BLANK in text.split(",") for text in inside)
     has_neighbours = search("[^,],[^,]", ",,".join(inside))
     return aligned if has_gap and has_neighbours else lines
@@ -1034,10 +1036,10 @@ def read_rows(lines: Lines) -> Rows:
     kept: Rows = []
     for (number, text), (_, row) in zip(lines, rows):
         # `- - -` could be squares in any board, but `---` only in its own.
-        is_parted = "|" not in text and split_cells(text)[1:]
-        marks = [*own, *MARKS] if is_parted else own
+        is_separated = "|" not in text and split_cells(text)[1:]
+        marks = [*own, *MARKS] if is_separated else own
         count = sum(cell in marks for cell in row)
-        if "".join(row).strip(RULE):
+        if "".join(row).strip(BORDER):
             kept.append((number, row))
         elif count and abs(count - width) <= 1:
             if "|" in text and "-" in row and len(kept) == 1:
@@ -1059,7 +1061,7 @@ def read_grid(lines: Lines) -> Grid:
     titles = [line for line in lines if is_title(line.text)]
     bare = (line for line in lines if not is_title(line.text))
     written = [row for line in bare for row in rows_in(*line)]
-    texts = solid(written)
+    texts = without_borders(written)
     # Even with decoration, this is far too many. Splitting them would be slow.
     if len(findall(r"\d{1,5}|[.#,|]", "".join(texts))) > 5 * MAX_SQUARES:
         raise error(written[0].number, TOO_LARGE)
@@ -1106,7 +1108,7 @@ def cut_size(lines: Lines) -> tuple[int, int, int, Rows]:
     as a row, and its cells are not new tiles. The size need not fit exactly, so
     that a fault further down is reported at its own line.
     """
-    top = next(line for line in lines if solid([line]))
+    top = next(line for line in lines if without_borders([line]))
     if size := fullmatch(SIZE, top.text):
         height, width = map(int, size.groups(size[1]))
         at = lines.index(top)
@@ -1318,7 +1320,7 @@ def read_goal(lines: Lines) -> Goal:
 
 @lru_cache(maxsize=1)  # One goal may serve a folder of boards.
 def given_goal(text: Text) -> Goal:
-    return read_goal(join_lists(drop_remarks(text_lines(text))))
+    return read_goal(join_lists(drop_comments(text_lines(text))))
 
 
 def with_goal(puzzle: Puzzle, goal: Goal) -> Puzzle:
@@ -1387,7 +1389,7 @@ def obstacle(puzzle: Puzzle) -> str | None:
     >>> obstacle(parse("21."))
     'tiles 1 and 2 can never pass each other'
     """
-    if is_plain(puzzle):
+    if parity_decides(puzzle):
         if parity_allows(puzzle):
             return None
         return (
@@ -2608,7 +2610,7 @@ def longer_answer(puzzle: Puzzle, budget: Budget, fast: bool) -> Path:
     ]
     # A beam for all the tiles at once wins only if they are few or near home.
     squares = len(puzzle.free)
-    is_lost = is_plain(puzzle) and add_up(puzzle)[0] > 2 * squares
+    is_lost = parity_decides(puzzle) and add_up(puzzle)[0] > 2 * squares
     sizes = (
         {WHOLE_SQUARES} if is_lost else {min(squares, WHOLE_SQUARES), squares}
     )
@@ -3419,7 +3421,7 @@ class TileGame(Game):
     def spell_out(self, text: str) -> str:
         # Part `RDLU` into moves, and drop figures that could pass for tiles.
         text = sub(LETTER_RUN, lambda it: " ".join(it[0].upper()), text)
-        return sub(FIGURE, " ", text)
+        return sub(STATISTIC, " ", text)
 
     def readings(self, moves: Moves, text: str) -> Iterator[Reading]:
         # Try `3 R`, then `R 3`, and then, with one empty, directions alone.
@@ -3707,14 +3709,14 @@ def has_letter_grid(lines: Lines) -> bool:
     )
 
 
-def car_lines(lines: Lines) -> Lines:
+def stripped_lines(lines: Lines) -> Lines:
     """The lines that say something, without their remarks."""
     kept = []
     for number, line in lines:
         text = sub(ONE_LINE_GRID, r"\1", line.strip())
         # In a row such as `#AB..C`, the wall begins no remark.
         row = match(r"([-.#\w]{6}/?)+(?![^\s#])", text)
-        text = without_remark(text, row.end() if row else 0).strip()
+        text = without_comment(text, row.end() if row else 0).strip()
         if text and not text.startswith("```"):
             kept.append(Line(number, text))
     return kept
@@ -3737,8 +3739,8 @@ def read_letter_grid(lines: Lines) -> RushHour:
     if sum(len(text) for _, text in grid) > SIDE * SIDE:
         # A short title may pass for a row, and so may a rule beside dots.
         dotted = any("." in text for _, text in grid)
-        idle = "[A-Z][a-z]{5}" + "|-+" * dotted
-        grid = [row for row in grid if not fullmatch(idle, row.text)]
+        not_a_row = "[A-Z][a-z]{5}" + "|-+" * dotted
+        grid = [row for row in grid if not fullmatch(not_a_row, row.text)]
     form = (
         "this does not fit a Rush Hour board: write one grid,"
         " of six rows of six letters, '.' and '#'"
@@ -4043,7 +4045,7 @@ WAY = r"(?:(?i:right|down|left|up)|[RDLU])(?![A-Za-z])"
 TILE_MOVE = rf"""(?x) (?: (?<!\d) 0* (?P<piece>\d{{1,5}}) \W* )?
     (?<![A-Za-z]) (?= {WAY} (?: [\s,']* (?P<far>\d{{1,5}}) )? ) (?P<way>{WAY})"""
 
-FIGURE = rf"(?<=[a-z)]) ?[:=] *[\d.]+(?![\d.]|\W{{0,4}}{WAY})"  # `cost: 5`
+STATISTIC = rf"(?<=[a-z)]) ?[:=] *[\d.]+(?![\d.]|\W{{0,4}}{WAY})"  # `cost: 5`
 
 # `RDLU`, but not the end of `I'd`, the option `-r` or the label `d =`.
 LETTER_RUN = r"(?i)(?<![a-z])(?<![a-z]')(?<![\s\[]-(?=(?-i:[rdlu])))[rdlu]+(?![a-z]| *[:=])"
@@ -4121,7 +4123,7 @@ CLAIM = r"""(?xi) (?=[cdinsu]) (
 )"""
 
 # A claim is plain: its clause has no other words than these.
-PLAIN_WORDS = """a an the this that it s there is was are has be to for from of
+CLAIM_WORDS = """a an the this that it s there is was are has be to for from of
     by your given entered provided initial start starting input goal final
     target puzzle board state configuration problem game grid instance position
     tile tiles sliding found exist exists possible available solve reach
@@ -4160,7 +4162,7 @@ def is_claim(line: str) -> bool:
     marked = sub(CLAIM, "\0", line.lower())
     return not search(HEDGE, line) and any(
         "\0" in clause
-        and {*findall(r"[^\W\d_]+", clause)} <= {*PLAIN_WORDS.split()}
+        and {*findall(r"[^\W\d_]+", clause)} <= {*CLAIM_WORDS.split()}
         for clause in split(CLAUSE_END, marked)
     )
 
@@ -4271,7 +4273,9 @@ def replay_lists(game: Game, lines: Printout) -> Replay | None:
     for key, moves in by_last_move[-MOST_LISTS:]:
         is_guess = not isinstance(key, Wording)
         above = moves[0][0] - 1
-        if not moves[1:] and (is_guess or not is_move(key, lines[above + 1])):
+        if not moves[1:] and (
+            is_guess or not is_one_move_path(key, lines[above + 1])
+        ):
             continue
         path = follow(*moves)
         # A prompt gives the first move another wording: `Mode? 4 D`.
@@ -4320,7 +4324,7 @@ def find_lists(game: Game, lines: Printout) -> dict[Any, Moves]:
     return lists
 
 
-def is_move(wording: Wording, text: str) -> object:
+def is_one_move_path(wording: Wording, text: str) -> object:
     """Is a list of one move a path? The `up` of `giving up` is not."""
     is_count = wording.filler.lower() in ("moves", "steps")  # `3 moves left`
     is_alone = wording.has_way and not (wording.other_words or is_count)
@@ -4338,10 +4342,10 @@ def is_path(wording: Wording, moves: Moves, legal: int) -> bool:
     return sum(signs) > 1 and has_way and not is_legend
 
 
-def shape(text: str) -> str:
+def line_shape(text: str) -> str:
     """What lines of one kind have in common. A count has a noun, which stays.
 
-    >>> shape("4 D"), shape("12 None"), shape("5 moves")
+    >>> line_shape("4 D"), line_shape("12 None"), line_shape("5 moves")
     ('0a', '0a', '0moves')
     """
     word = r"(?i)(?<![a-z])(?!move\b|[a-z]*s\b)[a-z]+|\?"
@@ -4356,14 +4360,14 @@ AFTER_A_PATH = r"^\W*([A-Za-z]{3,}|\d+)\W*$"
 def skipped_move(lines: Printout, moves: Moves) -> Replay | None:
     """A line in the shape of a move, within a right path or next to it."""
     own = dict(moves)
-    shapes = set(map(shape, {lines[number] for number in own}))
+    shapes = set(map(line_shape, {lines[number] for number in own}))
     before = min(own) - 1
     after = max(own) + 1
-    remarks = {before: BEFORE_A_PATH, after: AFTER_A_PATH}
+    headings = {before: BEFORE_A_PATH, after: AFTER_A_PATH}
     for number, text in enumerate(lines[before : after + 1], before):
-        if number in own or search(remarks.get(number, "^$"), text):
+        if number in own or search(headings.get(number, "^$"), text):
             continue
-        if shape(text) in shapes or fullmatch(rf"[\W\d]*{WAY}\W*", text):
+        if line_shape(text) in shapes or fullmatch(rf"[\W\d]*{WAY}\W*", text):
             return doubt(number, f"{quote(text)} has the shape of a move")
     return None
 
@@ -4545,7 +4549,9 @@ def paths_in(
 
 
 MOST_JUMPS = 5  # To and from an echo, and a slip in each of two methods.
-SEVERAL = "two tiles moved at once, or more, as if a board were left out"
+TWO_TILES_MOVED = (
+    "two tiles moved at once, or more, as if a board were left out"
+)
 
 
 def replay_boards(
@@ -4590,7 +4596,7 @@ def replay_boards(
     state = states[end + 1]
     faults = list(map(bad_step, repeat(puzzle), states, states[1:]))
     ways_there = (bad_step(puzzle, it, state) for it in {start, *passed})
-    if faults.count(SEVERAL) > MOST_JUMPS or "" in ways_there:
+    if faults.count(TWO_TILES_MOVED) > MOST_JUMPS or "" in ways_there:
         return doubt(line, "the boards jump about, as in the log of a search")
     return stop._replace(line=line, fault=faults[end])
 
@@ -4604,7 +4610,7 @@ def bad_step(puzzle: Puzzle, before: State, after: State) -> str:
     if WALL in moved:
         return "a wall moved"
     if moved[1:]:
-        return SEVERAL
+        return TWO_TILES_MOVED
     if not moved:
         return ""
     low, high = changed
