@@ -1224,7 +1224,9 @@ def could_be_row(title: str, width: int, squares: set[str]) -> bool:
         r"(?<![^,;\t])(?= *(?:[,;\t]|$))|(?<=\S  )(?= )"  # A blank cell or a gap,
         r"|\b-\w+|[^\W\d_]+|#?\d+|[^][(){}\s,;|'\"]"  # a word, number or sign.
     )
-    packed = "(?i)[a-wyz]x+|x+[a-wyz]|."  # The x of `Example` is not a square.
+    # In a packed row each character is a cell, but the x of `Example` is not a
+    # square, and a word before a wall, as in `oops#12`, stands for one cell.
+    packed = r"(?i)^[a-z]{3,}(?=\S*#)|[a-wyz]x+|x+[a-wyz]|."
     for part, cell in product(parts, (separated, packed)):
         first = findall(cell, part.strip(" "))[:width]
         others = set(first) - squares
@@ -3497,10 +3499,13 @@ LETTER = r"[^\W\d_]"
 # The `h` or `v` that ends a vehicle's four lines. A whole vehicle on one line,
 # such as `0 2 h 2`, `X,H,2,3` or `X12H2`, is not a supported form, but it
 # matches too, so that the error is about Rush Hour.
-AXIS_LINE = r"""(?x) [hvHV] | \w \d\d [hvHV] \d?
-  | (?= (\D*\d){2} ) [\W_]{0,4} ( ([A-Z]|[a-z]{2}) \w* \W{1,4} )? ( \d \W{1,4} ){0,4}
-    (?i: [hv] | horizontal | vertical ) ( [\s,;'"]{1,4} \d ){0,4} \W{0,4}
-  | .* " (?i:horizontal|vertical) " .*"""
+AXIS_LINE = r"""(?x) [hvHV]
+  | [A-Za-z] \d\d [hvHV] \d?  # X12H2
+  | (?= (\D*\d){3} | (?=(\D*\d){2}) .* [a-gi-uw-zA-GI-UW-Z] )  # Not the row `4 v 6`.
+    [\W_]{0,4} ( ([A-Z]|[a-z]{2}) \w* \W{1,4} )?  # A name,
+    ( [0-6] \W{1,4} ){0,4} (?i: [hv] | horizontal | vertical )  # numbers, an axis
+    ( [\s,;'"]{1,4} [0-6] ){0,4} \W{0,4}  # and more numbers.
+  | .* " (?i:horizontal|vertical) " .*  # JSON"""
 VEHICLE_FORM = (
     "this Rush Hour vehicle is not in a supported form:"
     " write it as four lines (name, `x y`, `width height`, h or v)"
@@ -4139,13 +4144,14 @@ HEDGE = r"""(?xi) \? \s*$ | \b (
 # A program that says one of these anywhere has given up, so its `No solution`
 # proves nothing. A setting or a statistic, such as `Timeout: 30`, `depth limit`
 # or `Max queue size reached: 9`, is not giving up.
-GAVE_UP = r"""(?xim) \b (?=[abcdeghikmoqrst]) (
+GAVE_UP = r"""(?xim) \b (?=[abcdeghikmnoqrstu]) (
     time[ds]? [-_\ ]? out (?! \ ?[:=]\ ?(\d|false|no) | \ (per|of|is|set)\b )
   | time.{0,3}\ up | g[ai]v\w+ [-_\ ]? up | abort | abandon | interrupt | keyboardi
   | cancel | killed | cut-?off \b (?! \ ?[:=] ) | exceed | memoryerror | recursion\ ?error
   | (out\ of|not\ enough|insufficient) \  (time|memory|steps|moves|iterations|budget|patience)
   | too \  (many|long|deep|hard|slow|large|big|much|complex|difficult)
   | (stop|halt|quit|terminat|bail)\w* \  (the\ )? (after|at|early|search|out)
+  | (stopped|stopping|quitting) [.!]* $ | (not|unable\ to) \  finish | stack\ ?overflow
   | search \  (was\ )? (stopped|halted)
   | (limit|max|budget|deadline|cap\b|bound\b) [\w\ ]{0,30} (?<!size)
     [_\ ] (reached|hit|exhausted|expired|passed) (?! (?<=depth\ reached) [:=] )
@@ -4217,10 +4223,6 @@ ONE_MOVE = r"""(?xi)
   | ^ [a-z\ ]{1,40} \d+ \  (right|down|left|up|[rdlu]) \W*$  # `Nudge 3 left`
   | ^ \s* \[ \d+ \]"""
 
-PROMPT = (
-    r"^.{0,99}[A-Za-z]\? "  # Such as `Mode? `, before what was printed next.
-)
-
 # To bound the time: of a log with more lists of moves, replay only the last
 # ones, and do not try a list with more moves backwards.
 MOST_LISTS = 3_000
@@ -4277,11 +4279,14 @@ def replay_lists(game: Game, lines: Printout) -> Replay | None:
             is_guess or not is_one_move_path(key, lines[above + 1])
         ):
             continue
-        path = follow(*moves)
-        # A prompt gives the first move another wording: `Mode? 4 D`.
-        if not path.solved and search("[?:>]", lines[above]):
+        # A prompt gives the first move another wording: `Mode? 4 D`. So count
+        # the last move of the line above, if the list then gets further.
+        if search("[?:>]", lines[above]):
             hidden = zip([above], read_moves(game, lines[above])[1][-1:])
-            path = max(path, follow(*hidden, *moves), key=PROGRESS)
+            moves = max(
+                moves, [*hidden, *moves], key=lambda it: PROGRESS(follow(*it))
+            )
+        path = follow(*moves)
         if path.solved:
             right.append((is_guess, path, moves))
             # A block's key begins with the wording of the list that it is in.
@@ -4353,7 +4358,7 @@ def line_shape(text: str) -> str:
 
 
 # Next to a path, a heading or `Done` may have the shape of a move by chance.
-BEFORE_A_PATH = r"[A-Za-z]{3}|^\W*([A-Za-z]+|\d+)\W*$"
+BEFORE_A_PATH = r"^(?!.*\? ).*[A-Za-z]{3}|^\W*([A-Za-z]+|\d+)\W*$"
 AFTER_A_PATH = r"^\W*([A-Za-z]{3,}|\d+)\W*$"
 
 
@@ -4367,7 +4372,9 @@ def skipped_move(lines: Printout, moves: Moves) -> Replay | None:
     for number, text in enumerate(lines[before : after + 1], before):
         if number in own or search(headings.get(number, "^$"), text):
             continue
-        if line_shape(text) in shapes or fullmatch(rf"[\W\d]*{WAY}\W*", text):
+        if line_shape(text) in shapes or fullmatch(
+            rf"(.{{0,99}}\? )?[\W\d]*{WAY}\W*", text
+        ):
             return doubt(number, f"{quote(text)} has the shape of a move")
     return None
 

@@ -198,15 +198,12 @@ class CheckTest(FolderCase):
 
     def test_damaged_answers_always_get_a_verdict(self):
         rng = random.Random(12)
+        boards = [board for _, board in SOLUTIONS[0]]
+        answers = SAMPLE_MOVES, printed([START, *boards])
+        for answer in answers:
+            self.assertEqual(self.check(answer), "OK: 10 moves, shortest")
         for _ in range(40 * THOROUGH):
-            text = list(
-                rng.choice(
-                    [
-                        SAMPLE_MOVES,
-                        printed([START, *dict(SOLUTIONS[0]).values()]),
-                    ]
-                )
-            )
+            text = list(rng.choice(answers))
             for _ in range(3):
                 text[rng.randrange(len(text))] = rng.choice(
                     ["", *"09.#R,|/[]\n\t \x9b"]

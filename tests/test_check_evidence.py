@@ -29,6 +29,7 @@ GIVING_UP = [
     "Max depth reached",
     "Reached the node limit",
     "Ran out of time",
+    "Could not finish the search",
     "RecursionError",
     "KeyboardInterrupt",
 ]
@@ -163,6 +164,8 @@ class EvidenceTest(unittest.TestCase):
             puzzle, boards, moves = some_path(rng)
             for prompt in "Mode? ", "File name: ", "Pick (1-3)> ":
                 self.assert_result(puzzle, prompt + layout(boards, moves), "OK")
+        with_extra = "Mode? 4 U\n7 L\n8 L"
+        self.assert_result(tile_game.parse("123/456/.78"), with_extra, "UNREADABLE")
 
 
 class OwnOutputTest(unittest.TestCase):

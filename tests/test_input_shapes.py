@@ -27,8 +27,9 @@ def board_with_tiles(rng, height, width, walls=0):
     return reference.random_board(rng, height, width, walls, empties)
 
 
-def spaced(board, empty="0"):
-    return [" ".join(row).replace(".", empty) for row in board]
+def spaced(board):
+    rows = (" ".join(cell.rjust(2) for cell in row) for row in board)
+    return [row.replace(".", "0") for row in rows]
 
 
 class ShapesTest(unittest.TestCase):
@@ -135,7 +136,7 @@ class ShapesTest(unittest.TestCase):
             size = rng.choice([f"{height} {width}", f"{height}x{width}"])
             at = rng.randrange(height)
             for row, cause in [
-                (rows[at].rsplit(" ", 1)[0], f"squares, not {width}"),
+                (rows[at][:-3], f"squares, not {width}"),
                 (rows[at] + " #", f"squares, not {width}"),
                 (rows[at] + " easy", "words"),
             ]:
