@@ -165,7 +165,9 @@ class EvidenceTest(unittest.TestCase):
             for prompt in "Mode? ", "File name: ", "Pick (1-3)> ":
                 self.assert_result(puzzle, prompt + layout(boards, moves), "OK")
         with_extra = "Mode? 4 U\n7 L\n8 L"
-        self.assert_result(tile_game.parse("123/456/.78"), with_extra, "UNREADABLE")
+        self.assert_result(
+            tile_game.parse("123/456/.78"), with_extra, "UNREADABLE"
+        )
 
 
 class OwnOutputTest(unittest.TestCase):

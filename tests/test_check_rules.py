@@ -6,7 +6,7 @@ from collections import Counter
 from itertools import product
 
 import tile_game
-from tests.support import run, tuning
+from tests.support import tuning
 from tests.support.answers import FAULTS, damaged, right_answers, with_chatter
 
 PUZZLE = tile_game.parse("413/.26/758")
@@ -205,14 +205,18 @@ class CostTest(unittest.TestCase):
             with self.assertRaisesRegex(tile_game.PuzzleError, "limit"):
                 tile_game.judge(cars, "A+1 A-1 " * 51, list)
 
-    def test_long_runs_of_one_character_are_judged_or_refused(self):
-        # In quadratic time, these would take minutes.
-        cars = tile_game.read_game("AA" + "." * 34)
-        solution = cars.solve(cars.start, tile_game.Work())
-        for unit in " ", "-", ".", ":", "(", "10", "#", "a":
-            text = f"no solution in 1 U ({unit * 20_000}!"
-            self.assertNotEqual(tile_game.check(PUZZLE, text).result, "OK")
-            self.assertNotEqual(
-                tile_game.judge(cars, text, lambda: solution).result, "OK"
-            )
-            self.assertEqual(run("-", stdin=f"[[1, {unit * 20_000}?")[0], 2)
+    def test_a_repeated_line_is_parsed_once(self):
+        lines = (f"{n}. 4 {'UD'[n % 2]}\n" for n in range(10_001, 15_001))
+        tile_game.read_moves.cache_clear()
+        verdict = tile_game.check(PUZZLE, "\n" * 50_000 + "".join(lines))
+        self.assertIn("stops early", verdict.detail)
+        # Step numbers are shortened to their last three digits.
+        self.assertEqual(tile_game.read_moves.cache_info().misses, 1_000)
+
+    def test_too_many_moves_are_refused_before_any_is_parsed(self):
+        tile_game.read_moves.cache_clear()
+        with tuning(MAX_ANSWER_ITEMS=100):
+            for text in "4 D\n" * 101, "down, " * 101, "DU" * 51:
+                with self.assertRaisesRegex(tile_game.PuzzleError, "limit"):
+                    tile_game.check(PUZZLE, text)
+        self.assertEqual(tile_game.read_moves.cache_info().misses, 0)

@@ -167,8 +167,7 @@ class FormsTest(unittest.TestCase):
             else:
                 row[1:] = ["None"] * (len(row) - 1)
             text = in_any_form(rng, rows, packable=damage != "words")
-            sized = row is rows[0] and len(row) < 3 and "".join(row).isdigit()
-            if sized or any(re.search(it, text) for it in NO_DAMAGE):
+            if any(re.search(it, text) for it in NO_DAMAGE):
                 continue
             try:
                 puzzle = tile_game.parse(text)

@@ -36,10 +36,8 @@ class LabelsTest(unittest.TestCase):
             except tile_game.PuzzleError:
                 self.assertNotIn(oddity, ORDINARY, text)
                 continue
-            # A mark that parts all the squares is decoration, by the rules.
-            if not all(row[1:] == ("#", row[-1]) for row in start):
-                meant = len(start[0]), state_of(start), state_of(goal)
-                self.assertEqual(puzzle, meant, text)
+            meant = len(start[0]), state_of(start), state_of(goal)
+            self.assertEqual(puzzle, meant, text)
 
     def test_a_goal_on_one_line(self):
         for line, goal in [

@@ -134,7 +134,8 @@ class ShapesTest(unittest.TestCase):
             height, width = rng.randint(2, 4), rng.randint(3, 4)
             rows = spaced(reference.random_board(rng, height, width, 0, 1))
             size = rng.choice([f"{height} {width}", f"{height}x{width}"])
-            at = rng.randrange(height)
+            # Without its one 0, the rest may be read as a board with gaps.
+            at = rng.choice([n for n in range(height) if " 0" not in rows[n]])
             for row, cause in [
                 (rows[at][:-3], f"squares, not {width}"),
                 (rows[at] + " #", f"squares, not {width}"),

@@ -3,6 +3,7 @@
     python -m tests.benchmark                  seeded boards of its own
     python -m tests.benchmark --bounds         boards at the limits
     python -m tests.benchmark --classroom      the cost of grading
+    python -m tests.benchmark --judging        large answers for --check
     python -m tests.benchmark --large          shuffled boards, 6x6 to 15x15
     python -m tests.benchmark --rates          the time of a unit of work
     python -m tests.benchmark --shapes         strips, bands, mazes and more
@@ -28,6 +29,7 @@ import tile_game
 from tests.benchmark import families
 from tests.benchmark.classroom_cost import run_classroom
 from tests.benchmark.comparison import compare
+from tests.benchmark.judging import run_judging
 from tests.benchmark.measuring import Case, is_proved, length, measure, solve
 from tests.benchmark.rates import run_rates
 from tests.support import EXAMPLES, SCRIPT, printed, reference
@@ -153,6 +155,7 @@ def make_parser():
     add("--jobs", type=int, default=1, help="boards at once, under --against")
     add("--fast", action="store_true", help="solve with --fast")
     add("--bounds", action="store_true")
+    add("--judging", action="store_true")
     add("--large", action="store_true")
     add("--rates", action="store_true")
     add("--shapes", action="store_true")
@@ -166,6 +169,8 @@ def main():
     args = make_parser().parse_args()
     if args.classroom:
         return run_classroom()
+    if args.judging:
+        return run_judging()
 
     scale = 1
     if args.baseline:
