@@ -1,12 +1,12 @@
 #!/usr/bin/env python3
 """Solve sliding-tile puzzles: `python tile_game.py input.txt`.
 
-Sections 1 to 5, the first 300 lines, are a whole solver, and run with the rest
-cut off. `assignment`, at their end, puts them together. Section 6 maps the rest.
+Sections 1 to 5, the first 300 lines, are a whole solver that runs on its own.
+Start with `assignment`, at their end. Section 6 has a map of the rest.
 
-*Squares* are numbered from 0 in reading order, and a tile's *home* is its
-square in the goal. The *canonical* solution is the shortest one that is first
-in dictionary order, by direction (right, down, left, up) and then by tile.
+Squares are numbered from 0 in reading order. A tile's *home* is its square in
+the goal. Of all shortest solutions we print the *canonical* one: the first in
+dictionary order, comparing moves by direction (right, down, left, up) and tile.
 """
 
 from __future__ import annotations
@@ -15,7 +15,7 @@ import heapq
 import sys
 from collections import Counter, namedtuple
 
-# Older Pythons cannot compile the exit, so their syntax error shows it.
+# Before 3.8, `:=` is a syntax error, and the error message shows this line.
 if sys.version_info < (3, 9):  # noqa: UP036
     sys.exit(_ := "tile_game.py needs Python 3.9 or later: try python3")
 
@@ -75,7 +75,7 @@ Row = tuple[int, list[str]]  # A line's number, and its cells: ["12", ".", "#"]
 
 
 class PuzzleError(ValueError):
-    """Bad input. The message is one line with the place and the cause."""
+    """Bad input. The message is one line: where, what is wrong, what to do."""
 
 
 def error(line: int, cause: str) -> PuzzleError:
@@ -83,7 +83,7 @@ def error(line: int, cause: str) -> PuzzleError:
 
 
 def parse_grid(rows: list[Row], mark: str = ".") -> Puzzle:
-    """Make a puzzle of equal rows of empties, "#" and the tiles from 1 up."""
+    """Make a puzzle from rows of cells. `mark` stands for an empty square."""
     cells = [cell for _, row in rows for cell in row]
     count = len(cells) - cells.count(mark) - cells.count("#")
     unused = {str(tile) for tile in range(1, count + 1)}
@@ -115,14 +115,14 @@ def default_goal(start: State, order: Iterable[int]) -> State:
 
 
 def parity_decides(puzzle: Puzzle) -> bool:
-    """Can parity decide? For walls or several empties, section 8 does."""
+    """Is the parity test enough? For other boards, see section 8."""
     is_line = 1 in (puzzle.width, puzzle.height)
     return puzzle.holes == 1 and WALL not in puzzle.start and not is_line
 
 
 def parity_allows(puzzle: Puzzle) -> bool:
-    """A move swaps the empty with a tile, and takes the empty one square on. So
-    the swaps to the goal and the empty's distance are both odd, or both even.
+    """Each move is one swap, and takes the empty one square. So in a solvable
+    puzzle, the swaps needed and the empty's distance are both odd or both even.
     """
     width, start, goal = puzzle
     distance = manhattan(width, start.index(EMPTY), goal.index(EMPTY))
@@ -130,7 +130,7 @@ def parity_allows(puzzle: Puzzle) -> bool:
 
 
 def count_swaps(order: Sequence[int], wanted: Sequence[int]) -> int:
-    """The swaps that it takes to turn one order of tiles into another."""
+    """Count the swaps that turn one order of tiles into another."""
     home = {tile: place for place, tile in enumerate(wanted)}
     tiles = list(order)
     swaps = 0
@@ -143,10 +143,10 @@ def count_swaps(order: Sequence[int], wanted: Sequence[int]) -> int:
 
 # ==== 4. The moves, Manhattan distance, and A* ===============================
 
-# h, the moves still needed: at the start, and after a step from a state with h.
+# h at the start, and a function for the new h from a state, a step and its h.
 Estimate = tuple[int, Callable[[State, Step, int], int]]
 Distance = Callable[[int, int, int], int]  # Such as `manhattan`.
-Observer = Callable[[State, Path, int, int], None]  # A state, its steps, f, g.
+Observer = Callable[[State, Path, int, int], None]  # (state, steps, f, g)
 Trail = dict[State, "Step | None"]  # The step that led to each state.
 Successors = Callable[[State], Path]  # Lists a state's legal steps.
 After = Callable[[State, Step], State]  # Such as `slide`.
@@ -160,7 +160,7 @@ def slide(state: State, step: Step) -> State:
 
 
 def neighbours(width: int, state: State) -> list[Squares]:
-    """For each square, where a tile slides from: right, down, left or up."""
+    """For each square, list the open squares left, above, right and below."""
     free = {square for square, tile in enumerate(state) if tile != WALL}
     links = []
     for square in range(len(state)):
@@ -182,7 +182,7 @@ def successors(puzzle: Puzzle) -> Successors:
     """Make a function that lists a state's legal steps, in canonical order."""
     links = enumerate(puzzle.links)
     onto = [[(source, target) for source in near] for target, near in links]
-    if puzzle.holes == 1:  # Then `links` has the right order already.
+    if puzzle.holes == 1:  # Then `links` is in canonical order already.
         return lambda state: onto[state.index(EMPTY)]
     rank = cache(lambda step: "RDLU".index(direction(puzzle.width, step)))
 
@@ -194,14 +194,14 @@ def successors(puzzle: Puzzle) -> Successors:
 
 
 def manhattan(width: int, square: int, home: int) -> int:
-    """The rows plus the columns between a tile and its home."""
+    """Count the rows plus the columns between a square and a tile's home."""
     rows = abs(square // width - home // width)
     columns = abs(square % width - home % width)
     return rows + columns
 
 
 def add_up(puzzle: Puzzle, distance: Distance = manhattan) -> Estimate:
-    """Estimate the moves still needed by the sum of the tiles' distances."""
+    """Estimate h, the moves still needed, by adding up the tiles' distances."""
     away, homes = partial(distance, puzzle.width), puzzle.homes
 
     @cache
@@ -209,7 +209,7 @@ def add_up(puzzle: Puzzle, distance: Distance = manhattan) -> Estimate:
         return away(target, homes[tile]) - away(source, homes[tile])
 
     def after(state: State, step: Step, h: int) -> int:
-        source, target = step  # Only the tile that moves needs a new look.
+        source, target = step  # Only this tile's distance changes.
         return h + change(state[source], source, target)
 
     start = places(puzzle.start)
@@ -221,12 +221,12 @@ def astar(
 ) -> Path | None:
     """Find the canonical solution, or None if the open list runs out.
 
-    Always expand the state with the least f = g + h: the moves made, plus the
-    estimate of those to come. A move takes one tile one square, so h falls by
-    one at most, and f never falls along a path. Any shorter way to a state
-    would have had a lower f, and come first. So the first to the goal is a
-    shortest. Ties go by `order`, a word with a letter for each move, so that
-    the first in the dictionary wins.
+    A* always expands the state with the least f = g + h, where g is the moves
+    made and h estimates the moves left. A move takes one tile one square, so h
+    is never too high, and f never falls along a path. At the goal, f is the
+    path's length. Any shorter path would have a lower f all the way, and would
+    have been finished first. So the first path to the goal is a shortest one.
+    Ties in f go by `order`, one character a move, so the canonical path wins.
     """
     legal_steps = successors(puzzle)
     f, h_after = estimate
@@ -241,7 +241,7 @@ def astar(
             if step != back:
                 child_f = g + 1 + h_after(state, step, f - g)
                 heapq.heappush(heap, (child_f, order + chr(rank), state, step))
-        while state in closed:  # A child is only built once it is popped.
+        while state in closed:  # Pop until a state is new. Build it only now.
             if not heap:
                 return None
             f, order, parent, step = heapq.heappop(heap)
@@ -251,7 +251,7 @@ def astar(
 
 
 def retrace(state: State, trail: Trail, after: After = slide) -> Path:
-    """The steps that led from the start to this state."""
+    """Follow the trail back, and return the steps from the start to here."""
     steps = []
     while step := trail[state]:
         steps.append(step)
@@ -271,42 +271,47 @@ def format_board(width: int, state: State) -> str:
 
 @lru_cache(maxsize=1)
 def square_labels(tiles: int) -> list[str]:
-    """How to write EMPTY, each tile, and WALL, which as -1 is the last."""
+    """List the text for each value of a square. WALL, -1, indexes the last."""
     labels = (".", *range(1, tiles + 1), "#")
     return [str(label).rjust(len(str(tiles))) for label in labels]
 
 
 def format_grid(width: int, cells: list[str], gap: str = " ") -> str:
-    gap = gap if len(cells[0]) > 1 else ""  # Single characters need none.
+    gap = gap if len(cells[0]) > 1 else ""  # Up to tile 9, use no gaps.
     starts = range(0, len(cells), width)
     return "".join(gap.join(cells[at : at + width]) + "\n" for at in starts)
 
 
 def assignment(text: str) -> str:
-    """The whole task. Where parity is silent, A* runs out of states instead."""
+    """Solve the board in `text`, and return what the assignment prints."""
     lines = enumerate(text.splitlines(), 1)
     split = str.split if "10" in text else lambda line: list(line.strip())
     puzzle = parse_grid([(n, split(line)) for n, line in lines if line.strip()])
     if parity_decides(puzzle) and not parity_allows(puzzle):
         return NO_SOLUTION
     steps = astar(puzzle, add_up(puzzle))
-    if steps is None:
+    if steps is None:  # A* has tried every state that can be reached.
         return NO_SOLUTION
     boards = accumulate(steps, slide, initial=puzzle.start)
     return "\n".join(format_board(puzzle.width, board) for board in boards)
 
 
 # ==== 6. Solving =============================================================
-# The assignment ends above. `solve` puts it together, and calls on the later
-# sections when A* is not enough:
+# The assignment ends above. The rest of the file makes it work on harder boards
+# and messier input. `solve`, in this section, runs A* first, and calls on
+# sections 8 to 10 when A* is not enough.
 #
 #     7 reading board files         10 longer answers      13 playing
 #     8 solvability in general      11 the two games       14 the command line
 #     9 searches for hard boards    12 checking answers
 #
-# move    A step as people write it: a tile and a direction.
-# bound   A number of moves that no solution can beat.
-# work    Effort, counted in states so that every machine agrees.
+# Words used from here on:
+#
+# empty   An empty square.
+# move    A step as people write it: a tile and a direction, such as `3 R`.
+# bound   A proved lower bound: no solution has fewer moves.
+# work    Effort. It is counted in states and not in seconds, so that a board
+#         gets the same answer on every machine.
 # stage   One search, with the work that it may do before the next takes over.
 
 import codecs
@@ -370,6 +375,7 @@ NO_STEP = 0, 0  # Stands where a step is needed and none has been made.
 # In canonical order.
 DIRECTIONS = {"R": "right", "D": "down", "L": "left", "U": "up"}
 
+# Short names for common types. Several name one type, to say what it holds.
 Numbers = Squares
 Tiles = Squares
 Counts = tuple[int, ...]
@@ -404,7 +410,7 @@ class Solution(
     width: int
     start: State
     steps: tuple[Step, ...]
-    shortest: bool  # Is it proved to be the canonical solution?
+    shortest: bool  # Is it proved to be the canonical shortest solution?
     lower_bound: int  # No solution has fewer moves.
 
     @cached_property
@@ -420,16 +426,17 @@ Result = Optional[Solution]  # None if there is no solution.
 
 
 class Work:
-    """A report of effort. Give one to `solve`, and read it afterwards.
+    """Counters of a search's effort. Pass one to `solve`, then read it.
 
     expanded   The states whose moves were listed, in every solve so far.
     generated  The moves in those lists.
-    method     The stage that gave the last answer, or is now at work.
-    bound      No solution of that board has fewer moves.
-    spent      The work done on it, in states. Large states count for more.
+    method     The stage that gave the last answer, or is running now.
+    bound      No solution of the last board has fewer moves.
+    spent      The work done on that board, in states. A large state counts as
+               several.
 
-    `progress`, if given, is called with the Work as it goes on. No search ever
-    reads a Work, so what it holds cannot change an answer.
+    `progress`, if given, is called with this Work again and again during a
+    search. No search reads a Work, so reusing one cannot change an answer.
 
     >>> work = Work()
     >>> solution = solve(parse("..1"), work=work)
@@ -444,14 +451,15 @@ class Work:
 
 
 class Budget:
-    """What one solve owns: the work that it may do, and what it has proved."""
+    """The work that one call of `solve` may still do, and its best bound."""
 
     def __init__(self, work: Work, limit: float = inf) -> None:
         self.work = work
         self.limit = limit  # For all the stages together.
         self.spent = self.bound = 0
         self.lacks_memory = False
-        self.paid: set[object] = set()  # The tables that `spent` includes.
+        # The pattern tables already charged to `spent`.
+        self.paid: set[object] = set()
         self.begin("verdict")
 
     def begin(self, method: str, allowance: float = inf) -> None:
@@ -488,22 +496,27 @@ class Budget:
     close = report  # For `closing`, so that the last figures are reported.
 
 
-# For all the exact stages together: about half a minute. The assignment's own
-# boards get more, since several searches take turns on them.
+# The default work limit, for all the exact stages together: about half a
+# minute. Boards with up to FEW_TILES tiles, as in the assignment, get more,
+# because several searches take turns on them.
 WORK_LIMIT = 20_000_000
 FEW_TILES_LIMIT = 31_000_000
 FEW_TILES = 9
 
-# For A* on its own, which keeps every state in memory.
+# The default limit when A* runs alone. It is lower, because A* keeps every
+# state in memory.
 ASTAR_LIMIT = 1_000_000
 
-# A* finishes any board of this many free squares: it has at most 9! states.
+# A* finishes any board with this many free squares: there are at most 9!
+# states.
 ASTAR_SQUARES = 9
 
-# On larger boards, a stronger stage repays its slow start after this much.
+# On larger boards, A* gets only this much work. The stronger stages start
+# slowly, so they are worth running only if A* has not finished by then.
 ASTAR_FIRST = 6_000
 
-Heuristic = Callable[[State], Any]  # A caller's own: from a state to a number.
+# A caller's estimate of the moves left from a state.
+Heuristic = Callable[[State], Any]
 
 
 def solve(
@@ -517,16 +530,17 @@ def solve(
 ) -> Result:
     """Return the canonical solution, or None if there is no solution.
 
-    If the work runs out first, settle for a longer solution. If even that is
-    out of reach, or is ruled out, raise WorkLimitError.
+    If the work runs out first, return a longer solution, with `shortest` false.
+    Raise WorkLimitError if the arguments forbid that, or if not even a longer
+    solution can be built.
 
     heuristic  Use A* alone, with "manhattan", "misplaced", "none" or your own
-               function of a state. Yours may overestimate, for all that we
-               know, so its answer is never marked `shortest`.
-    shortest   Never settle. Nor does `heuristic`.
-    fast       Settle as soon as a brief A* has failed.
+               function of a state. We cannot know that yours never
+               overestimates, so its answer is never marked `shortest`.
+    shortest   Never return a longer solution. `heuristic` implies this too.
+    fast       Run A* briefly, and if that fails, build a longer solution.
     limit      The work limit, in states.
-    work       Collects the counters.
+    work       A Work in which to collect the counters.
 
     >>> solve(parse("12/.3")).moves
     (Move(tile=3, direction='L'),)
@@ -549,7 +563,8 @@ def solve(
     with closing(budget):
         if not is_solvable(puzzle):
             return None
-        # A* always goes first. Several empties make its states twice as dear.
+        # A* always goes first. With several empties each state takes it twice
+        # as long, so it gets half as many.
         alone = heuristic or len(puzzle.free) <= ASTAR_SQUARES
         brief = ASTAR_FIRST // min(2, puzzle.holes)
         budget.begin("A*", inf if alone else brief)
@@ -578,7 +593,7 @@ Search = Callable[[Budget], Found]
 
 
 def try_to(stage: Search, budget: Budget) -> Found:
-    """What a search finds, or None if its work or the memory runs out."""
+    """Run a search. Return None if it runs out of work or memory."""
     try:
         return stage(budget)
     except MemoryError:
@@ -589,10 +604,11 @@ def try_to(stage: Search, budget: Budget) -> Found:
 
 
 def metered_astar(puzzle: Puzzle, estimate: Estimate, budget: Budget) -> Found:
-    """In A* the work follows the memory, and each f is a bound.
+    """Run A*, charging the budget for the memory that it uses.
 
-    An expansion is one unit, one more for each 40 squares of the state, and
-    one more for each 800 bytes or so of new entries in the heap.
+    An expansion costs one unit of work, one more for each 40 squares of the
+    state, and one more for each 800 bytes or so of new entries in the heap. A*
+    expands states in order of f, so the latest f is a bound.
     """
 
     def count(state: State, steps: Path, f: int, g: int) -> None:
@@ -605,12 +621,12 @@ def metered_astar(puzzle: Puzzle, estimate: Estimate, budget: Budget) -> Found:
 
 
 def misplaced(width: int, square: int, home: int) -> int:
-    """One move for a tile that is away from home."""
+    """Count one move for a tile that is not on its home square."""
     return int(square != home)
 
 
 def no_estimate(width: int, square: int, home: int) -> int:
-    """With this, A* is breadth-first search."""
+    """Estimate nothing, which turns A* into breadth-first search."""
     return 0
 
 
@@ -642,7 +658,7 @@ def name_moves(solution: Solution) -> Iterator[Move]:
 
 
 def format_solution(solution: Result) -> str:
-    """Just what the command prints: every board, or `No solution`.
+    """Return what the command prints: every board, or `No solution`.
 
     >>> format_solution(solve(parse("1./32")))
     '1.\\n32\\n\\n12\\n3.\\n'
@@ -651,14 +667,14 @@ def format_solution(solution: Result) -> str:
 
 
 def format_boards(solution: Solution) -> Chunks:
-    """The boards one at a time, since together they may not fit in memory."""
+    """Yield the boards one at a time: together they may not fit in memory."""
     states = accumulate(solution.steps, slide, initial=solution.start)
     for number, state in enumerate(states):
         yield "\n" * bool(number) + format_board(solution.width, state)
 
 
 def quote(text: str) -> str:
-    """A little of the input, with nothing in it that a terminal would obey."""
+    """Quote the start of a user's text, with control characters escaped."""
     text = text.strip()
     return ascii(text[:20]) + ("..." if len(text) > 20 else "")
 
@@ -672,36 +688,51 @@ def plural(number: int, noun: str = "move") -> str:
     return f"{number} {noun}{'' if number == 1 else 's'}"
 
 
-# ==== 7. Files as people save them ===========================================
-# Text becomes lines, lines become rows, rows a grid, and a grid the puzzle. A
-# file is read only if it has one meaning, and five rules keep a second one out:
+# ==== 7. Reading board files =================================================
+# `parse` and `read_game` read a board as people really save it: with titles,
+# comments, frames, commas or brackets. The text is cut into lines, the lines
+# into rows of cells, and the rows make a grid, which becomes the puzzle. Each
+# step has its own part below. Rush Hour files are read in section 11.
 #
-# 1. A remark means nothing.                                  `without_comment`
-# 2. A goal begins its line.                                  `cut_goal`
-# 3. A board has one spelling of the empty.                   `empty_mark`
-# 4. Margins are not guessed.                                 `trim_margins`
-# 5. A title is dropped only if it holds no row and no board. `read_grid`
+# The reader never guesses. If a file could mean two different boards, it raises
+# an error that names the line. These are the main rules, with the function to
+# change for each:
 #
-# mark    A way to write the empty square.
-# title   A line with words.
-# rule    A line of nothing but dashes, bars and the like.
-# packed  With one character a square, and nothing between.
+# 1. A comment is ignored, unless it is `# Goal:` and a goal.  `read_puzzle`
+# 2. A goal follows `Goal` or `Target` at the start of a line. `cut_goal`
+# 3. Every empty square of a board is written the same way.    `empty_mark`
+# 4. A blank margin is an error if it could be empty squares.  `trim_margins`
+# 5. A title is dropped, unless it could be a row or a board.  `check_rows`
+# 6. A board in one line is square, or needs a size.           `fold`
+#
+# cell    One square as text, such as "12", "." or "#".
+# mark    A way to write an empty square, such as "." or "0".
+# title   A line with words in it, such as `Puzzle 3 (easy)`.
+# label   The start of a line, up to `:`, `=` or `->`, as in `Start: 12/3.`
+# border  A line of only dashes, bars and the like, such as `+---+---+`.
+# packed  Written with one character a square and no separators: `2..1`.
+# flat    Written in one line or one column, so that the shape is not shown.
 
 MAX_BYTES = 1_048_576
 MAX_SQUARES = 10_000
 MAX_LINES = 65_536
 
-MARKS = (".", "0", "_", "-", "*", "x", "X")  # If several occur, the first wins.
-BLANK = ""  # A cell of a spreadsheet, or a gap, with nothing in it.
+# If a board has several of these, the earliest here is its mark.
+MARKS = (".", "0", "_", "-", "*", "x", "X")
+BLANK = ""  # The mark of a board whose empty squares are left blank.
 NAMED_GOALS = ("snail", "empty-first")
 
-WORD = r"([^\W\d_])(?!\1)[^\W\d_]"  # Two different letters, so `xxx` is none.
+# A word has two different letters in a row, so the row `xxx` has no word.
+WORD = r"([^\W\d_])(?!\1)[^\W\d_]"
 WORD_FOR_EMPTY = r"\b(?i:none|null|nil|nan|blank|empty|space|gap|hole)\b"
 LABEL = r"^([^:=]*([:=]|->))?\s*([a-z.]+(?=\())?"  # `Start: ` or `b = array`
+# A size line: `3` for a square, or `2 3` or `2x3` for two rows of three.
 SIZE = r'[\s,;"]*([1-9][0-9]{0,4})(?:[\s,;"xX]+([1-9][0-9]{0,4}))?[\s,;"]*'
+# The characters that a border is drawn with.
 BORDER = "-_*=~+|:`,;'\" \t\n\xa0"
 
-# Box drawing becomes `-` and `|`. Marks that editors hide are dropped.
+# Box-drawing characters become `-` and `|`. Invisible characters that editors
+# leave, such as a byte order mark, are dropped.
 TO_ASCII = dict.fromkeys(range(0x2500, 0x2580), "-")
 TO_ASCII |= dict.fromkeys((0x2502, 0x2503, 0x2551), "|")
 TO_ASCII |= dict.fromkeys((0xFEFF, 0x200B, 0x1A), "")
@@ -745,7 +776,7 @@ Rows = list[Row]
 
 
 class Grid(NamedTuple):
-    """A board as it was written."""
+    """A board, with what `fold` needs to know about how it was written."""
 
     line: int
     puzzle: Puzzle
@@ -755,7 +786,11 @@ class Grid(NamedTuple):
 
 
 def read_game(text: Text, goal: GoalText = None, source: str = "") -> Game:
-    """Read a board of either kind. `source` goes before the goal's faults."""
+    """Read a board of tiles or of Rush Hour, telling the two apart by content.
+
+    `goal` is as in `parse`. `source` is put before the message of any error in
+    `goal`, to say where the goal came from.
+    """
     lines = text_lines(text)
     stripped = stripped_lines(lines)
     has_axes = any(fullmatch(AXIS_LINE, text) for _, text in stripped)
@@ -767,7 +802,11 @@ def read_game(text: Text, goal: GoalText = None, source: str = "") -> Game:
 
 
 def parse(text: Text, goal: GoalText = None) -> Puzzle:
-    """Read a board of tiles. `goal` is a board, "empty-first" or "snail"."""
+    """Read a board of tiles, or raise PuzzleError.
+
+    `goal` is the text of a board, "empty-first" or "snail". The default is the
+    goal in the text, or else the tiles in order with the empties last.
+    """
     game = read_game(text, goal)
     if not isinstance(game, TileGame):
         raise error(1, "this is a Rush Hour board: read it with `read_game`")
@@ -775,7 +814,7 @@ def parse(text: Text, goal: GoalText = None) -> Puzzle:
 
 
 def read_puzzle(lines: Lines, goal: GoalText, source: str) -> Puzzle:
-    """The start and its one goal. `source` goes before the faults of `goal`."""
+    """Read the start, and take the goal from the file or from `goal`."""
     # `# Goal:` gives the goal if the file can be read that way. If it cannot,
     # that line is a comment like any other.
     try:
@@ -797,11 +836,16 @@ def read_puzzle(lines: Lines, goal: GoalText, source: str) -> Puzzle:
 
 
 def start_and_goal(lines: Lines, keep: str) -> tuple[Puzzle, int]:
-    """The puzzle in a file, and the line of its goal, or 0 if it gives none."""
+    """Return the puzzle in a file, and the line of its goal or else 0.
+
+    Comments that match the pattern `keep` are read as ordinary lines.
+    """
     kept = drop_comments(lines, keep)
     start, goal = cut_goal(join_lists(kept))
     grid = read_grid(start)
-    # Where gaps may be empty squares, a lone `#` could have been a whole row.
+    # `drop_comments` may have dropped a lone `#`. If the board has no usual
+    # mark, its empties may be gaps, and that line may have been a row of one
+    # wall and some gaps.
     for number in dict(lines).keys() - dict(kept):
         if grid.mark not in MARKS:
             raise error(
@@ -817,7 +861,7 @@ def start_and_goal(lines: Lines, keep: str) -> tuple[Puzzle, int]:
 
 
 def decode(text: Text, most: int) -> str:
-    """Plain text, if there are no more than `most` bytes of it."""
+    """Turn a file's content into text. Refuse more than `most` bytes."""
     if not isinstance(text, (str, bytes)):
         raise TypeError(
             "the board is not text: give str or bytes, such as '12/3.'"
@@ -828,7 +872,8 @@ def decode(text: Text, most: int) -> str:
             f"the input is over the limit of {most >> 20} MB: give a smaller file",
         )
     if isinstance(text, bytes):
-        # A stray byte is harmless in a title, and a typo anywhere else.
+        # A byte that cannot be decoded is replaced, not refused. In a title it
+        # does no harm, and in a row it is reported as a wrong square.
         wide = text.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
         text = text.decode("utf-16" if wide else "utf-8", "replace")
     return text.translate(TO_ASCII)
@@ -847,7 +892,10 @@ def text_lines(source: Text) -> Lines:
 
 
 def is_title(text: str) -> bool:
-    """Has the line a word, or a name? Among tiles, `None` is a square.
+    """Does this line have a word, or a name such as the `n` of `n = 3`?
+
+    A word for an empty square, such as `None`, does not count if it stands
+    among tiles, or is repeated as in `# None None`.
 
     >>> [is_title(it) for it in ("8 puzzle", "n = 3", "7 8 None", "xx1")]
     [True, True, False, False]
@@ -858,7 +906,9 @@ def is_title(text: str) -> bool:
 
 
 def without_comment(text: str, begin: int = 0) -> str:
-    """A remark runs from a `#` and a word to the end of the line.
+    """Cut off a comment, which starts with `#` and a word.
+
+    Any other `#` is a wall. The search starts at the index `begin`.
 
     >>> without_comment("#1. # a wall first"), without_comment("## Easy")
     ('#1. ', '')
@@ -869,15 +919,16 @@ def without_comment(text: str, begin: int = 0) -> str:
 
 
 def has_one(lines: Lines) -> bool:
-    """Is there a 1 on a line without words, as there is in every board?"""
+    """Do these lines have a tile 1? If they do not, they hold no board."""
     return any("1" in text and not is_title(text) for _, text in lines)
 
 
 def drop_comments(lines: Lines, keep: str = "") -> Lines:
     """Remove the comments, except on lines that match the pattern `keep`."""
     bare = [Line(number, without_comment(text)) for number, text in lines]
-    # Among remarks a lone `#` is one too, unless the board is a column. Beside
-    # a tab it is not alone, since the tab may set off a blank cell.
+    # In a file with comments, a line of just `#` is taken for an empty comment,
+    # unless the board is one column wide. A `#` next to a tab stays, because
+    # the tab may separate it from a blank cell.
     is_spacer = bare != lines and all(text.strip() != "1" for _, text in bare)
     return [
         line if fullmatch(keep, line.text) else short
@@ -887,7 +938,7 @@ def drop_comments(lines: Lines, keep: str = "") -> Lines:
 
 
 def join_lists(lines: Lines) -> Lines:
-    """The lines, with all those of one list made into one."""
+    """Join the lines of a list in brackets that is spread over several."""
     texts: dict[int, Strings] = {}
     depth = 0  # The brackets that are open.
     for number, text in lines:
@@ -907,7 +958,11 @@ def join_lists(lines: Lines) -> Lines:
 
 
 def cut_label(lines: Lines) -> Lines:
-    """If only lines with a label could be the board, the longest one is."""
+    """If no line is a row as it stands, find the board after a label.
+
+    `Moves: 12` and `Start: 12/3.` both have a 1 after the label, so take the
+    longest. `check_rows` later refuses the file if another line is a board too.
+    """
     if has_one(lines):
         return lines
     rests = (Line(number, sub(LABEL, "", text)) for number, text in lines)
@@ -917,7 +972,7 @@ def cut_label(lines: Lines) -> Lines:
 
 
 def rows_in(number: int, text: str) -> Iterator[Line]:
-    """The rows of a line: its innermost lists, or what slashes set apart.
+    """Split a line into rows: at its slashes, or into its innermost lists.
 
     >>> [row.text for row in rows_in(1, "[[1, 2], [0, 3]]")]
     ['1, 2', '0, 3']
@@ -929,18 +984,19 @@ def rows_in(number: int, text: str) -> Iterator[Line]:
     if not search(r"\[\[|\n", text):
         text = sub(r"\] *\[", "|", text)  # `[1][2]` is one row of boxes.
     for at, piece in enumerate(split(r"[\[({]([^][(){}]*)[\])}]", text)):
-        if at % 2 or piece.strip("[](){},; \t\n"):  # A stray cell is a row.
+        # Text between two lists becomes a row too, so that it is reported.
+        if at % 2 or piece.strip("[](){},; \t\n"):
             yield Line(number, piece)
         number += piece.count("\n")
 
 
 def without_borders(lines: Lines) -> Strings:
-    """The text of the lines that cannot be rules."""
+    """Return the text of each line that is not blank and not a border."""
     return [text for _, text in lines if text.strip(BORDER)]
 
 
 def split_cells(text: str) -> Cells:
-    """Split at separators, or else at spaces.
+    """Split a row at commas, semicolons or bars, or else at white space.
 
     >>> split_cells("10,,02"), split_cells("10 . 2"), split_cells("01.2")
     (['10', '', '2'], ['10', '.', '2'], ['01.2'])
@@ -951,6 +1007,7 @@ def split_cells(text: str) -> Cells:
 
 
 def unframed(lines: Lines) -> Lines:
+    # Remove the outer bars, if every row has one at each end.
     if all(fullmatch(r"\s*\|.*\|\s*", text) for text in without_borders(lines)):
         return [Line(number, text.strip()[1:-1]) for number, text in lines]
     return lines
@@ -958,13 +1015,14 @@ def unframed(lines: Lines) -> Lines:
 
 def split_rows(lines: Lines) -> Rows:
     rows = [(number, split_cells(text)) for number, text in lines]
-    if {"1", "2"}.isdisjoint(cells_in(rows)):  # So they are packed.
+    # If neither tile 1 nor tile 2 is a cell by itself, the rows must be packed.
+    if {"1", "2"}.isdisjoint(cells_in(rows)):
         return [(n, row if row[1:] else [*"".join(row)]) for n, row in rows]
     return rows
 
 
 def cells_in(rows: Rows) -> Cells:
-    """All the cells, but for those of rules."""
+    """List the cells of all the rows that are not borders."""
     return [
         cell for _, row in rows if "".join(row).strip(BORDER) for cell in row
     ]
@@ -976,7 +1034,11 @@ def marks_in(rows: Rows) -> Strings:
 
 
 def undecorated_rows(lines: Lines) -> Rows:
-    """A second mark is a bar if it frames the board or parts all its squares.
+    """Split lines into rows of cells, without frames and separators.
+
+    A character such as `-` or `*` can be a mark, but can also be decoration, as
+    in `1-2-3` or `* 1 2 3 *`. It is decoration if it frames every row or
+    separates all the squares, and some other mark is left for the empties.
 
     >>> undecorated_rows([Line(1, "1-2"), Line(2, "_-3")])
     [(1, ['1', '2']), (2, ['_', '3'])]
@@ -997,7 +1059,12 @@ def undecorated_rows(lines: Lines) -> Rows:
 
 
 def show_blanks(lines: Lines) -> Lines:
-    """Put commas between cells that only tabs or aligned columns set apart."""
+    """Put commas between the cells, so that blank cells can be seen.
+
+    This applies if only tabs separate the cells, or if the cells stand in
+    aligned columns with a gap among them: `4 6` under `1 2 3` is `4,,6`. Any
+    other lines are returned as they are.
+    """
     texts = without_borders(lines)
     every = "\n".join(texts)
     if not search(r"[,;|]|\S +\S", every) and "\t" in every:
@@ -1007,8 +1074,9 @@ def show_blanks(lines: Lines) -> Lines:
     is_packed = "10" not in every and search(r"\S\S", every)
     cell = re.compile(r"\S" if is_packed else r"\S+")
     spans = {it.span() for text in texts for it in cell.finditer(text)}
-    # Cells may be aligned on either side. With two columns, a wide space shows
-    # no rhythm, and may hold a third.
+    # `pitch` is the distance from one column to the next, and `side` is 0 if
+    # the cells are aligned left or 1 if right. Two columns far apart do not
+    # show the pitch, because a third could be hidden between them.
     pitch, side, first = max(
         (gcd(*(at - edges[0] for at in edges)), side, min(edges) - side)
         for side, edges in enumerate(zip(*spans))
@@ -1029,13 +1097,19 @@ def show_blanks(lines: Lines) -> Lines:
 
 
 def read_rows(lines: Lines) -> Rows:
-    """A rule is dropped, unless it is a row of empties give or take a slip."""
+    """Split lines into rows of cells, and drop the borders.
+
+    A line such as `---` could be a border or a row of empties. It is kept if it
+    has about as many marks as a row has squares. It may be one out, so that a
+    row with a typo is reported and not dropped.
+    """
     rows = undecorated_rows(lines)
     width = max((len(it[1]) for it in rows if cells_in([it])), default=0)
     own = marks_in(rows) or [BLANK, *MARKS]
     kept: Rows = []
     for (number, text), (_, row) in zip(lines, rows):
-        # `- - -` could be squares in any board, but `---` only in its own.
+        # `- - -` could be a row in any board. `---` could be one only in a
+        # board that writes its empties as `-`.
         is_separated = "|" not in text and split_cells(text)[1:]
         marks = [*own, *MARKS] if is_separated else own
         count = sum(cell in marks for cell in row)
@@ -1056,13 +1130,14 @@ def read_rows(lines: Lines) -> Rows:
 
 
 def read_grid(lines: Lines) -> Grid:
-    """The one board in these lines."""
+    """Find the one board in these lines, among titles, borders and a size."""
     lines = cut_label(lines)
     titles = [line for line in lines if is_title(line.text)]
     bare = (line for line in lines if not is_title(line.text))
     written = [row for line in bare for row in rows_in(*line)]
     texts = without_borders(written)
-    # Even with decoration, this is far too many. Splitting them would be slow.
+    # Refuse a huge board now, because splitting it into cells would be slow.
+    # The factor of 5 leaves room for separators.
     if len(findall(r"\d{1,5}|[.#,|]", "".join(texts))) > 5 * MAX_SQUARES:
         raise error(written[0].number, TOO_LARGE)
     size_line, height, width, rows = (
@@ -1101,12 +1176,14 @@ def read_grid(lines: Lines) -> Grid:
 
 
 def cut_size(lines: Lines) -> tuple[int, int, int, Rows]:
-    """The size's line, height and width (all 0 if it has none), and the rows.
+    """Return the size's line number, height and width, and the rows below it.
+
+    Without a size line, the three numbers are 0.
 
     A first line such as `3 2` could be a size or a row. It is a size if any two
-    of these hold: the rows below have about that size, the line is not as wide
-    as a row, and its cells are not new tiles. The size need not fit exactly, so
-    that a fault further down is reported at its own line.
+    of these hold: the rows below agree with it, it is not as wide as any of
+    them, and it repeats a tile. The size need not fit exactly, so that a fault
+    further down is reported at its own line.
     """
     top = next(line for line in lines if without_borders([line]))
     if size := fullmatch(SIZE, top.text):
@@ -1127,7 +1204,12 @@ def cut_size(lines: Lines) -> tuple[int, int, int, Rows]:
 
 
 def empty_mark(rows: Rows, spaced: bool) -> str:
-    """A usual mark, or else the one cell that is no tile, as `b` or `16` is."""
+    """Decide how this board writes an empty square.
+
+    Prefer one of MARKS, or a blank cell. Failing those, if exactly one cell is
+    not a tile, that cell is the mark: `b`, `-1`, or the 16 of a 4x4. In packed
+    rows, where `spaced` is false, it cannot be a digit.
+    """
     cells = [cell for _, row in rows for cell in row]
     odd = set(cells).difference(map(str, range(1, len(cells))))
     marks = [mark for mark in (*MARKS, BLANK) if mark in odd]
@@ -1138,7 +1220,7 @@ def empty_mark(rows: Rows, spaced: bool) -> str:
 
 
 def trim_margins(rows: Rows, mark: str) -> Rows:
-    """Drop blank outer columns, unless they could be empties."""
+    """Drop blank outer columns. Refuse them if they could be empties."""
     used = [at for _, row in rows for at, cell in enumerate(row) if cell]
     edges = slice(min(used), max(used) + 1)
     for line, row in rows[0], rows[-1]:
@@ -1163,7 +1245,11 @@ def check_one_board(rows: Rows, mark: str) -> None:
 
 
 def check_rows(titles: Lines, rows: Rows, width: int, mark: str) -> None:
-    """Refuse a title that could be a row or a board, then a row that is uneven."""
+    """Check that each title can be dropped, and that the rows are equal.
+
+    The titles come first, because a row that was taken for a title is the real
+    cause of whatever else looks wrong.
+    """
     tiles = set(filter(str.isdigit, cells_in(rows))) - {"0"}
     unused = set(map(str, range(1, len(tiles) + width + 1))) - tiles
     squares = {"#", "wall", "None", mark, *MARKS, *unused}
@@ -1190,7 +1276,7 @@ def holds_board(title: str, tiles: set[str]) -> bool:
     """Could this title be a second board, or a goal without its label?
 
     It could if it names a goal, if it is a label and a whole board of any size,
-    or if it has all these tiles, give or take one typo.
+    or if it has all of this board's tiles, give or take one typo.
 
     >>> holds_board("End: l2/34/5.", {*"12345"})
     True
@@ -1215,8 +1301,9 @@ def could_be_row(title: str, width: int, squares: set[str]) -> bool:
     `squares` holds every cell that one more row could have. Under the rows
     `1 2 3` and `4 . 5`, both `6 7 oops` and `Row 3: 6 7 8` could be that row.
     """
-    # A label may have no colon, as in `the last row is 7 8 6` or `row786`. Its
-    # last word keeps its punctuation, and a serial number as in `test_009`.
+    # Try the whole line, the line after its label, and the line after its last
+    # word, as in `the last row is 7 8 6` or `row786`. That word includes its
+    # punctuation, and a serial number as in `test_009`.
     words = r"^.*[^\W\d_xX]([^\s\d]*(0\S*|\s|$))?"
     rest = sub(LABEL, "", title)
     parts = title, rest, sub(words, "", title)
@@ -1238,15 +1325,17 @@ def could_be_row(title: str, width: int, squares: set[str]) -> bool:
 
 # ---- Grid -> puzzle ----
 
-LONG_LINE = 6  # The fewest squares that make a rectangle, other than a square.
+# A flat board with fewer squares, if not square, can only be one row.
+LONG_LINE = 6
 
 
 def fold(grid: Grid) -> Puzzle:
-    """Decide the shape of a board that is written in one line or one column.
+    """Decide the shape of a flat board.
 
-    It really is one row or column if its empty squares are `.`, and it is
-    written as this program prints it or has its tiles in order. Any other is a
-    list of squares: 4, 9, 16, ... make a square board, and the rest need a size.
+    It really is one row or column if its empty squares are `.`, and either it
+    is written as this program prints it or its tiles are in order. Any other
+    flat board is a list of squares. Such a list makes a square board if it has
+    4, 9, 16, ... squares, and otherwise needs a size.
 
     >>> [parse(it).width for it in ("12.3", "1 2 0 3", "[1, 0, 0, 2]")]
     [4, 2, 2]
@@ -1273,6 +1362,7 @@ def fold(grid: Grid) -> Puzzle:
 
 Goal = Union[Grid, str]  # A board, or one of NAMED_GOALS.
 
+# The label of a goal, such as `Goal:`, `target =` or `The goal state is`.
 GOAL = r"""(?xi) [^\w.]* (the\ )? (goal|target) (?![a-z])
     ( [ _] (state|board|grid|position|configuration) )?
     ( [*"']* \s* : (\*\*)? | \s* (=|->) | \ is\b )? """
@@ -1282,7 +1372,7 @@ GOAL_IN_COMMENT = GOAL + r"(?<=[:*]) (\s* | .* (\d|snail|empty-first) .*)"
 
 
 def cut_goal(lines: Lines) -> tuple[Lines, Lines]:
-    """The lines of the start, and those of the goal without its label."""
+    """Split the lines into those of the start and those of the goal."""
     start: Lines = []
     goal: Lines = []
     part = start
@@ -1295,7 +1385,7 @@ def cut_goal(lines: Lines) -> tuple[Lines, Lines]:
         elif match(r"(?i)\W*(start|initial)", text):
             part = start
         part.append(Line(number, text))
-        # A goal ends with its name, or with the line that it shares.
+        # A goal that is a name, or is on the line of its label, ends here.
         if goal_name(text) or (label and search(r"\d[^:]*$", text)):
             part = start
     if goal and not has_one(cut_label(start)):
@@ -1326,7 +1416,7 @@ def given_goal(text: Text) -> Goal:
 
 
 def with_goal(puzzle: Puzzle, goal: Goal) -> Puzzle:
-    """Give a puzzle this goal, or say why it does not fit."""
+    """Give a puzzle this goal. Raise PuzzleError if the two do not match."""
     if isinstance(goal, str):
         order = (
             spiral(puzzle) if goal == "snail" else puzzle.free[puzzle.holes :]
@@ -1350,7 +1440,7 @@ def outline(puzzle: Puzzle) -> str:
 
 
 def spiral(puzzle: Puzzle) -> Squares:
-    """The squares clockwise: take the top row, turn the rest, and repeat."""
+    """List the squares clockwise: take the top row, turn the rest, repeat."""
     order: Squares = []
     rows = batches(list(range(len(puzzle.start))), puzzle.width)
     while rows:
@@ -1360,25 +1450,31 @@ def spiral(puzzle: Puzzle) -> Squares:
 
 
 # ==== 8. Solvability with walls or several empties ===========================
-# region    Squares that walls seal off from all the others.
-# block     A part of a region that no single square cuts in two.
-# corridor  A chain of squares, one wide, that no loop goes round.
-# room      What is left in one piece when the long corridors are cut.
+# This section decides whether a board can be solved, without searching.
 #
-# The tiles fall into cliques: the tiles of one clique can trade places, and no
-# others can. No move changes a clique. So a board is solvable exactly when the
-# start and the goal have the same cliques, each in an order that it can reach.
+# The tiles fall into groups, called cliques. The tiles of one clique can trade
+# places with each other, but never with other tiles. No move changes which
+# tiles are in a clique. So a board is solvable exactly when the start and the
+# goal have the same cliques, and each clique can reach the order that the goal
+# wants.
+#
+# region    Squares that walls seal off from all the others.
+# block     A part of a region that stays connected if any one square is removed.
+# corridor  A chain of squares, one wide, with no other way round it.
+# room      A part of a region that stays connected when the long corridors are
+#           cut.
 
-ANY = "any"  # The clique can take any order.
-EVEN = "even"  # Only those that an even number of swaps would give.
-RING = "ring"  # It can only turn.
+# The kinds of clique, by the orders that their tiles can reach.
+ANY = "any"  # Any order.
+EVEN = "even"  # The orders that an even number of swaps would give.
+RING = "ring"  # Only rotations, as of beads on a ring.
 
 
 class Label(NamedTuple):
-    """Tells one clique from the others."""
+    """Identifies a clique. Tiles with equal labels are in the same one."""
 
     kind: str
-    square: int  # Where it lives.
+    square: int  # A square that stands for the clique's part of the board.
     rank: int = -1  # For a tile that is stuck in a corridor, its place there.
 
 
@@ -1386,7 +1482,7 @@ Labels = dict[int, Label]  # For the tile on each square.
 
 
 def obstacle(puzzle: Puzzle) -> str | None:
-    """The reason why the goal cannot be reached, or None if it can.
+    """Say why the goal cannot be reached, or return None if it can.
 
     >>> obstacle(parse("21."))
     'tiles 1 and 2 can never pass each other'
@@ -1418,7 +1514,7 @@ def obstacle(puzzle: Puzzle) -> str | None:
 
 
 def misfits(kind: str, tiles: Tiles, wanted: Tiles) -> Tiles:
-    """Two tiles that keep a clique from the wanted order, or else none."""
+    """Find two tiles that keep a clique from its wanted order, or return []."""
     if {*tiles} != {*wanted}:
         return [min({*tiles} - {*wanted}), min({*wanted} - {*tiles})]
     if kind == RING:
@@ -1441,7 +1537,7 @@ def regions(puzzle: Puzzle) -> Iterator[Squares]:
 def flood(
     links: Links, starts: Ints, inside: Container[int] | None = None
 ) -> BySquare:
-    """The walking distance from `starts` to each square, nearest first."""
+    """Map each square to its distance from `starts`, nearest first."""
     distance = dict.fromkeys(starts, 0)
     queue = list(distance)
     for square in queue:
@@ -1453,7 +1549,7 @@ def flood(
 
 
 def cliques(links: Links, region: Squares, state: State) -> dict[Label, Tiles]:
-    """The cliques of one region, each with its tiles in a fixed order.
+    """Find the cliques of one region, each with its tiles in a fixed order.
 
     12#.   With no empty in its region, each tile is a clique by itself.
     34##
@@ -1462,7 +1558,8 @@ def cliques(links: Links, region: Squares, state: State) -> dict[Label, Tiles]:
     4#.    there are. The tiles can only turn.
     5..
 
-    The other two cases are `block_labels` and `room_labels`.
+    Any other region goes to `block_labels` if it has one empty, and to
+    `room_labels` if it has several.
     """
     tree = Tree(links, region)
     board = {square: state[square] for square in tree.parent}
@@ -1472,7 +1569,8 @@ def cliques(links: Links, region: Squares, state: State) -> dict[Label, Tiles]:
     elif all(len(links[square]) == 2 for square in board):
         labels = dict.fromkeys(board, Label(RING, region[0]))
     elif len(holes) == 1:
-        # Start and goal are compared with the empty on the root.
+        # Slide the empty to the tree's root, so that the start and the goal are
+        # compared with their empties on the same square.
         square = holes[0]
         while square != tree.root:
             above = tree.parent[square]
@@ -1490,7 +1588,10 @@ def cliques(links: Links, region: Squares, state: State) -> dict[Label, Tiles]:
 
 
 class Tree:
-    """A depth-first tree of a region. Each link left out closes a loop."""
+    """A depth-first spanning tree of a region.
+
+    Each link between squares that is not in the tree closes a loop.
+    """
 
     def __init__(self, links: Links, region: Squares) -> None:
         # The root must not lie inside a corridor.
@@ -1507,8 +1608,9 @@ class Tree:
                 stack += [(near, square) for near in links[square]]
         self.branches = list(self.parent.items())[1:]
 
-        # How many links lead back up from a square, and the least depth to
-        # which one leads from that square or from any below it.
+        # `loops` counts the links that lead from a square back up the tree,
+        # other than to its parent. `reach` is the least depth that such a link
+        # leads to, from this square or from any square below it.
         self.loops: BySquare = {}
         self.reach = reach = dict(depth)
         for square, above in reversed(self.branches):
@@ -1526,12 +1628,13 @@ class Tree:
 
 
 def block_labels(tree: Tree) -> Labels:
-    """With one empty, a tile stays in its block.
+    """Label the cliques of a region with one empty: one for each block.
 
     12#   Here two blocks share the middle square. The empty must leave a block
-    3.4   where it came in, so it only reorders it. One loop just turns. Two
-    #56   loops or more give every even order, and no odd one, since every
-          round trip on a grid has an even length (R. M. Wilson, 1974).
+    3.4   by the square where it came in, so no tile ever leaves its block. A
+    #56   block with one loop can only be rotated. A block with more loops can
+          take every even order, but no odd one, because every round trip on a
+          grid has an even length (R. M. Wilson, 1974).
     """
     tops: BySquare = {}  # A block is known by its topmost square.
     loops: Counter[int] = Counter()
@@ -1546,16 +1649,19 @@ def block_labels(tree: Tree) -> Labels:
 
 
 def room_labels(links: Links, tree: Tree, board: BySquare) -> Labels:
-    """With several empties, only long corridors keep tiles apart.
+    """Label the cliques of a region with several empties: one for each room.
 
-    12###67   Tiles can swap at any junction. But a tile must cross a corridor
-    ..345.8   and step aside before another can pass it. If the empties are too
-              few for that, the corridor parts two rooms. For each further
-              empty that is lacking, one tile is stuck in it for good.
+    12###67   Two tiles can swap at any junction. But to pass in a corridor, one
+    ..345.8   tile must cross it and step aside. If there are too few empties
+              for that, the corridor is *long*, and separates two rooms. For
+              each further empty that is lacking, one tile is stuck in the
+              corridor for good, and is a clique by itself.
     """
-    corridors: dict[int, Squares] = {}  # From the top down, by last square.
+    # Each corridor's squares from the top down, keyed by its last square.
+    corridors: dict[int, Squares] = {}
     for square, above in tree.branches:
-        if tree.reach[square] > tree.depth[above]:  # No loop goes round.
+        # No loop bypasses this link.
+        if tree.reach[square] > tree.depth[above]:
             goes_on = len(links[above]) == 2
             corridors[square] = corridors.pop(above) if goes_on else [above]
             corridors[square].append(square)
@@ -1574,14 +1680,16 @@ def room_labels(links: Links, tree: Tree, board: BySquare) -> Labels:
         top, second = corridor[:2]
         bottom = corridor[-1]
         for square in corridor:
-            # With the tiles below it packed tight, how far up the corridor
-            # would this one stand?
+            # If the tiles below this one were pushed as far down the tree as
+            # they go, how far up the corridor would this tile stand?
             below = tiles[second] if square == top else tiles[square] - 1
             rank = below - (squares[bottom] - 1)
             end = bottom if rank < 0 else top
             if 0 <= rank < len(corridor) - holes:
                 labels[square] = Label(ANY, bottom, rank)
-            elif end != square:  # At an end, other corridors have a say too.
+            # A tile on an end square keeps its label, which another corridor
+            # may have set.
+            elif end != square:
                 labels[square] = room[end]
     return labels
 
