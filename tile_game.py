@@ -15,7 +15,7 @@ import heapq
 import sys
 from collections import Counter, namedtuple
 
-# Before 3.8, `:=` is a syntax error, and the error message shows this line.
+# Before 3.8, this exit is a syntax error, whose message shows the same words.
 if sys.version_info < (3, 9):  # noqa: UP036
     sys.exit(_ := "tile_game.py needs Python 3.9 or later: try python3")
 
@@ -744,7 +744,7 @@ LEGEND_OR_HEADING = r"""(?x)
   | (?P<frame> [-*_]{2,} ) \ ? [A-Za-z] .* (?P=frame)
   | [A-Za-z] [^,;\t]* [,;\t] [,;\s]* $"""
 
-# A size inside a title, with the rows first: `Size: 2x3` or `2 rows, 3 columns`.
+# A size in a title, with the rows first: `Size: 2x3` or `2 rows, 3 columns`.
 SIZE_IN_TITLE = r"""(?xi) (?<![\d.]) (\d{1,5})
     (?: \ ?(?:[x*,\xd7]|by)\ ? | \  | \W{1,3}col[a-z]*\W{1,3} | \ rows\W{1,2} )
     (\d{1,5})"""
@@ -830,7 +830,8 @@ def read_puzzle(lines: Lines, goal: GoalText, source: str) -> Puzzle:
     if goal_line and given != puzzle:
         raise error(
             goal_line,
-            "the file has a goal of its own, and another was given: give only one",
+            "the file has a goal of its own, and another was given:"
+            " give only one",
         )
     return given
 
@@ -850,7 +851,8 @@ def start_and_goal(lines: Lines, keep: str) -> tuple[Puzzle, int]:
         if grid.mark not in MARKS:
             raise error(
                 number,
-                "a lone '#' could be a comment or a row: write empty squares as '.'",
+                "a lone '#' could be a comment or a row:"
+                " write empty squares as '.'",
             )
     if goal:
         return with_goal(fold(grid), read_goal(goal)), goal[0].number
@@ -869,7 +871,8 @@ def decode(text: Text, most: int) -> str:
     if len(text) > most:
         raise error(
             1,
-            f"the input is over the limit of {most >> 20} MB: give a smaller file",
+            f"the input is over the limit of {most >> 20} MB:"
+            " give a smaller file",
         )
     if isinstance(text, bytes):
         # A byte that cannot be decoded is replaced, not refused. In a title it
@@ -1308,8 +1311,8 @@ def could_be_row(title: str, width: int, squares: set[str]) -> bool:
     rest = sub(LABEL, "", title)
     parts = title, rest, sub(words, "", title)
     separated = (
-        r"(?<![^,;\t])(?= *(?:[,;\t]|$))|(?<=\S  )(?= )"  # A blank cell or a gap,
-        r"|\b-\w+|[^\W\d_]+|#?\d+|[^][(){}\s,;|'\"]"  # a word, number or sign.
+        r"(?<![^,;\t])(?= *(?:[,;\t]|$))|(?<=\S  )(?= )"  # A blank or a gap.
+        r"|\b-\w+|[^\W\d_]+|#?\d+|[^][(){}\s,;|'\"]"  # A word, number or sign.
     )
     # In a packed row each character is a cell, but the x of `Example` is not a
     # square, and a word before a wall, as in `oops#12`, stands for one cell.
@@ -1459,7 +1462,7 @@ def spiral(puzzle: Puzzle) -> Squares:
 # wants.
 #
 # region    Squares that walls seal off from all the others.
-# block     A part of a region that stays connected if any one square is removed.
+# block     A part of a region that stays connected without any one square.
 # corridor  A chain of squares, one wide, with no other way round it.
 # room      A part of a region that stays connected when the long corridors are
 #           cut.
@@ -1694,22 +1697,31 @@ def room_labels(links: Links, tree: Tree, board: BySquare) -> Labels:
     return labels
 
 
-# ==== 9. Hard boards =========================================================
+# ==== 9. Searches for hard boards ============================================
+# When A* runs out of work, three stronger exact searches take turns:
+#
+# IDA*      Depth-first search within a bound, guided by pattern tables.
+# layers    Breadth-first search from the goal, within a bound.
+# learning  A search that learns which tiles are in each other's way.
+#
+# All of them find the same canonical answer as A*, and all rely on two facts.
+# First, every move changes an estimate by exactly one, up or down, so a failed
+# search raises the bound by two. Second, once the shortest length is known,
+# always taking the first step that can still reach the goal in time gives the
+# canonical solution.
+#
 # detour    A move that raises an estimate. Each makes a path two moves longer.
 # pattern   A few tiles, with a table of the moves that they alone would need.
-# view      Patterns that hold each tile once. Their sum is an estimate.
+#           Such tables are also known as pattern databases.
+# view      A set of patterns that has each tile in exactly one. The sum of
+#           their entries is an estimate.
 # layer     The states that a search finds at one depth.
 # position  The squares of some tiles, packed into one integer.
-# code      The same for all the tiles, with each pattern's index as well.
-# bit set   A set of small numbers, as the bits of one integer.
+# code      A position of all the tiles that also holds each pattern's index.
+# bit set   A set of small numbers, stored as the bits of one integer.
 #
 # A unit of work should take about the same time in every stage. To see whether
 # it does, run `python -m tests.benchmark --rates`.
-#
-# Every stage here finds the same canonical answer as A*. Two facts serve them
-# all. A move takes an estimate one down or one up, so the bound rises in twos.
-# And a walk that always takes the first step that can still arrive in time
-# follows the canonical solution.
 
 # The bytes that the tables of one view may take. Larger tables give better
 # estimates, and take longer to build.
@@ -1717,13 +1729,15 @@ SMALL_TABLES = 400_000
 MEDIUM_TABLES = 6_000_000
 LARGE_TABLES = 60_000_000
 
-# With more free squares, a pattern would be too small to help.
+# With more free squares than this, a pattern that fits in memory has too few
+# tiles to help.
 MAX_TABLE_SQUARES = 150
 
-# States in a cache, to bound the memory. With a few more, a dict doubles.
+# The most states to keep in a cache. A few more would make its dict double in
+# size.
 MAX_REMEMBERED = 2_790_000
-MAX_CACHED = 10_000  # Likewise, for caches with larger entries.
-MAX_DEPTH = 2_000  # Moves that a recursive search may go, to spare the stack.
+MAX_CACHED = 10_000  # The same, for caches with larger entries.
+MAX_DEPTH = 2_000  # The most moves that a recursive search may try.
 
 
 def bit_set(numbers: Ints) -> int:
@@ -1735,13 +1749,18 @@ def popcount(bits: int) -> int:
 
 
 # ---- The schedule ----
-# No search is best everywhere, and the wrong one can cost ten times the right
-# one. So a board gets an opening of short turns, and then an ending that suits
-# the *leader*: the search that last raised the bound. All share that bound.
+# No search is best on every board, and the wrong one can cost ten times as much
+# as the right one. So a board first gets an *opening*, in which several
+# searches have a short turn each. The search that last raised the bound is the
+# *leader*, and the *ending* gives long turns to the searches that suit it. Each
+# search starts from the best bound that any of them has proved.
 
-Stages = dict[str, float]  # Searches in turn, with their work in millions.
+# Searches in the order they run, each with its work in millions of states.
+# `small`, `medium` and `large` are the sizes of their tables.
+Stages = dict[str, float]
 
-# Up to nine tiles and several empties: the assignment's own boards.
+# Openings for the assignment's own boards: up to nine tiles, and several
+# empties. `is_cramped` and `is_field` define the words in their names.
 OPEN_GOAL = {
     "learning": 0.3,
     "IDA* small": 0.3,
@@ -1762,23 +1781,24 @@ CRAMPED_GOAL_IN_A_FIELD = {
     "IDA* medium": 1.5,
     "layers medium": 1.5,
 }
-# In a field, this can win even where the goal is open.
+# In a field, learning backwards can win even if the goal is not cramped.
 LAST_TURN_IN_A_FIELD = {"learning backwards": 2.0}
 
-# All other boards.
+# Openings for all other boards.
 SPARSE = {"learning": 0.3, "IDA* medium": 1.5}
 CROWDED = {"IDA* small": 0.04, "IDA* medium": 6.0}
 ONE_EMPTY = {"IDA* small": 0.04, "IDA* medium": 1.0}
 ONE_EMPTY_LARGE = {"IDA* medium": 0.3}
 
-# The endings. What they leave goes to the last resort.
+# The endings. Any work that is left after them goes to LAST_RESORT.
 LONG_LAYERS = {"layers medium": 18.0}
 MORE_LAYERS = {"layers medium": 8.0}
 ONLY_LEARNING = {"learning": inf}
 MORE_LEARNING = {"learning": 4.0}
 MORE_IDA = {"IDA* medium": 4.0}
 
-# As much as A* can do within 500 MB. Many moves make its heap take more.
+# As much as A* can do within 500 MB. A board with many legal moves gets less,
+# because its heap grows faster.
 ASTAR_AGAIN = {"A*": 0.5}
 ASTAR_AGAIN_WIDE = {"A*": 0.28}
 
@@ -1786,16 +1806,20 @@ LAST_RESORT = {"IDA* large": inf}
 
 MAX_LEARNING_TILES = 64
 USEFUL_GROUP = 4  # With fewer tiles to a pattern, learning beats any table.
-MAZE_NEIGHBOURS = 2.3  # The squares of a maze have fewer, on average.
-WIDE_MOVES = 100
+# A board is a maze if its squares have fewer neighbours than this, on average.
+MAZE_NEIGHBOURS = 2.3
+WIDE_MOVES = 100  # A start with more legal moves gets ASTAR_AGAIN_WIDE.
 
-# A crowded board with more tiles and a higher bound is beyond every stage.
+# No stage can finish a crowded board that is over both of these.
 HOPELESS_TILES = 20
 HOPELESS_BOUND = 72
 
 
 def search_harder(puzzle: Puzzle, budget: Budget, insist: bool) -> Found:
-    """Run the schedule. To `insist` is to try even a hopeless board."""
+    """Run the schedule. Return the canonical path, or None if all stages fail.
+
+    With `insist`, run the last resort even on a board that looks hopeless.
+    """
     learner = Learner(puzzle)
     searches: dict[str, Search] = {
         "A*": partial(metered_astar, puzzle, add_up(puzzle)),
@@ -1840,8 +1864,9 @@ def opening(puzzle: Puzzle) -> Stages:
 def ending(puzzle: Puzzle, leader: str) -> Stages:
     sparse = is_sparse(puzzle)
     maze = sum(map(len, puzzle.links)) < MAZE_NEIGHBOURS * len(puzzle.free)
-    # A maze has few states and long solutions, which suits A*. So does a board
-    # too large for tables, on which there may be nothing else.
+    # A* gets a second turn in a maze, which has few states and long solutions.
+    # It also gets one on a board that is too large for tables, where it may be
+    # the only search that works.
     again = {}
     if maze or not group_size(puzzle, MEDIUM_TABLES):
         wide = len(successors(puzzle)(puzzle.start)) > WIDE_MOVES
@@ -1851,7 +1876,7 @@ def ending(puzzle: Puzzle, leader: str) -> Stages:
         trails = maze and leader == "IDA*"
         return again | (MORE_LEARNING if trails else ONLY_LEARNING)
     if leader == "layers" and is_field(puzzle):
-        # Learning starts slowly, so it may yet win where it has not led.
+        # Learning starts slowly, so it may still win though it has not led.
         return MORE_LAYERS | MORE_LEARNING
     if leader == "layers":
         layers = LONG_LAYERS if is_cramped(puzzle) else MORE_LAYERS
@@ -1865,7 +1890,7 @@ def ending(puzzle: Puzzle, leader: str) -> Stages:
 
 
 def is_hopeless(puzzle: Puzzle, bound: int) -> bool:
-    """Would even the large tables be in vain?"""
+    """Would IDA* fail even with the large tables?"""
     if is_sparse(puzzle):
         return has_weak_tables(puzzle)
     return len(puzzle.homes) > HOPELESS_TILES and bound > HOPELESS_BOUND
@@ -1878,20 +1903,21 @@ def has_weak_tables(puzzle: Puzzle) -> bool:
 
 
 def is_sparse(puzzle: Puzzle) -> bool:
-    """Is there an empty for every two tiles? Then few are in each other's way."""
+    """Is there an empty for every two tiles, so that few block each other?"""
     return len(puzzle.homes) <= min(2 * puzzle.holes, MAX_LEARNING_TILES)
 
 
 def is_field(puzzle: Puzzle) -> bool:
-    """Is there room to move the tiles in almost any order?"""
+    """Are there enough empties to move the tiles in almost any order?"""
     return puzzle.holes > len(puzzle.homes) + 1
 
 
 def is_cramped(puzzle: Puzzle) -> bool:
-    """Has the goal at most one move for every two tiles?
+    """Does the goal allow at most one legal move for every two tiles?
 
-    Then the trouble is at that end. A search from the start meets it last,
-    after every order of the easy moves. A search from the goal meets it first.
+    If so, the hard part of the solution is near the goal. A search from the
+    start gets there last, after trying every order of the easy moves. A search
+    from the goal meets the hard part first.
     """
     return 2 * len(successors(puzzle)(puzzle.goal)) <= len(puzzle.homes)
 
@@ -1899,7 +1925,7 @@ def is_cramped(puzzle: Puzzle) -> bool:
 def deepen(
     attempt: Callable[[int], Found], estimate: int, budget: Budget
 ) -> Path:
-    """Try each length in turn. Every failure proves a higher bound."""
+    """Call `attempt` with growing lengths. Each failure raises the bound."""
     budget.bound = max(budget.bound, estimate)
     usual = sys.getrecursionlimit()
     sys.setrecursionlimit(usual + 2 * MAX_DEPTH)
@@ -1917,7 +1943,11 @@ def deepen(
 def walk(
     puzzle: Puzzle, length: int, arrives: Callable[[State, int], bool]
 ) -> Path:
-    """Always take the first step from which the moves left can arrive."""
+    """Build the canonical path, given the shortest length.
+
+    `arrives(state, left)` tells whether the goal is within `left` moves of a
+    state. At each state, take the first step for which that is true.
+    """
     legal_steps = successors(puzzle)
     state = puzzle.start
     steps = []
@@ -1931,9 +1961,10 @@ def walk(
 
 
 def pack(state: State, bits: int) -> int:
-    """A state as a position: a field of bits for each tile, with its square.
+    """Pack a state into a position, with a field of `bits` bits for each tile.
 
-    The square is stored plus one, so a field of 0 means that a tile is absent.
+    A field holds the tile's square plus one, so 0 means that the tile is
+    absent.
 
     >>> hex(pack((2, EMPTY, 1), bits=4))
     '0x130'
@@ -1945,13 +1976,16 @@ def pack(state: State, bits: int) -> int:
 
 Tables = dict[int, bytes]  # A table for each square that the empty may be on.
 Offsets = dict[int, BySquare]  # What a tile on a square adds to an index.
-Sets = IntMap  # A bit set of placements for each square of the empty.
+# For each square of the empty, a bit set of placements. See `build_tables`.
+Sets = IntMap
 
-UNTRACKED = -1  # Stands for the empty's square, where there are several.
+# Stands for the empty's square on a board with several empties, where tables
+# ignore them.
+UNTRACKED = -1
 
 
 class Pattern:
-    """A group of tiles, its tables, and the entry where a search stands."""
+    """A group of tiles, its tables, and its entry for the current state."""
 
     __slots__ = ("index", "offsets", "shift", "tables", "value")
 
@@ -1960,19 +1994,20 @@ class Pattern:
         self.offsets = offsets
         self.index = encode(offsets, state)
         self.value = tables[state.index(EMPTY)][self.index]
-        self.shift = 0  # Where its index lies in a code.
+        self.shift = 0  # The lowest bit of this pattern's index in a code.
 
 
 Views = list[list[Pattern]]
 
 
 def group_size(puzzle: Puzzle, size: int) -> int:
-    """The most tiles to a pattern, if one view must fit in `size` bytes."""
+    """Find the most tiles a pattern can have if a view fits in `size` bytes."""
     tiles = len(puzzle.homes)
     squares = len(puzzle.free)
     if squares > MAX_TABLE_SQUARES:
         return 0
-    # A table has an entry for each square of each tile, and of a lone empty.
+    # A table has an entry for each way to place its tiles. If there is only one
+    # empty, its square is part of the index too.
     entries = squares if puzzle.holes == 1 else 1
     for group in range(1, tiles + 1):
         entries *= squares
@@ -1982,14 +2017,14 @@ def group_size(puzzle: Puzzle, size: int) -> int:
 
 
 def make_views(puzzle: Puzzle, size: int, count: int, budget: Budget) -> Views:
-    """Group the tiles in `count` ways, all different if there are so many."""
+    """Make `count` views. They repeat if there are too few ways to group."""
     group = group_size(puzzle, size)
     if not group:
         raise WorkLimitError("the board is too large for tables")
     groupings: dict[object, tuple[Squares, list[Squares]]] = {}
     for sweep, first, second in sweeps(puzzle):
-        # Half the groups go one way and the rest the other, which does best
-        # on 15-puzzles.
+        # Take half the groups in the first order, say along the rows, and the
+        # rest in the second, down the columns. This does best on 15-puzzles.
         homes = [square for square in first if puzzle.goal[square]]
         half = ceil(len(homes) / group) // 2 * group
         homes[half:] = sorted(homes[half:], key=second.index)
@@ -2002,7 +2037,11 @@ def make_views(puzzle: Puzzle, size: int, count: int, budget: Budget) -> Views:
 
 
 def sweeps(puzzle: Puzzle) -> list[tuple[Squares, Squares, Squares]]:
-    """For each view, how to number the squares, and two orders of the homes."""
+    """List the ways to group the tiles, one for each possible view.
+
+    Each is a *sweep*, which is an order in which to number the squares, and
+    then two orders in which to deal the homes out into groups.
+    """
     width = puzzle.width
     # Sweep from the corner opposite the empty, so that the tiles round the
     # empty share a group.
@@ -2011,8 +2050,9 @@ def sweeps(puzzle: Puzzle) -> list[tuple[Squares, Squares, Squares]]:
     across = 1 if 2 * column + 1 >= width else -1
     rows = sorted(puzzle.free[::across], key=lambda at: down * (at // width))
     columns = sorted(rows, key=lambda at: across * (at % width))
-    # Where the homes are in a line, rows and columns give the same groups.
-    # But tiles that start side by side are in each other's way too.
+    # If the homes are all in one line, rows and columns give the same groups.
+    # So also group the tiles by where they start, since tiles that start side
+    # by side are in each other's way too.
     along = columns if width > puzzle.height else rows
     starts = [
         puzzle.homes[puzzle.start[at]] for at in along if puzzle.start[at]
@@ -2030,17 +2070,17 @@ def sweeps(puzzle: Puzzle) -> list[tuple[Squares, Squares, Squares]]:
 def make_pattern(
     puzzle: Puzzle, sweep: Squares, homes: Squares, budget: Budget
 ) -> Pattern:
-    """The pattern of the tiles with these homes.
+    """Make the pattern of the tiles that have these homes.
 
-    Tables number the squares as swept, so on a symmetric board two views have
-    the same ones.
+    The tables number the squares in the order of the sweep. On a symmetric
+    board, that lets two views share the same tables.
     """
     digit = {square: number for number, square in enumerate(sweep)}
     links = tuple(
         tuple(sorted(digit[near] for near in puzzle.links[square]))
         for square in sweep
     )
-    # With several empties, tracking them does not repay.
+    # With several empties, tracking their squares costs more than it saves.
     empty = digit if puzzle.holes == 1 else dict.fromkeys(sweep, UNTRACKED)
     digits = tuple(digit[home] for home in homes)
     built = fetch_tables(
@@ -2056,17 +2096,17 @@ def make_pattern(
 
 Recipe = tuple[Links, Spots, int]  # What `build_tables` is given.
 
-# The latest tables, with the work that each took. A later stage may want the
-# same ones, and so may the next board.
+# A cache of the latest tables, each with the work that it took to build. A
+# later stage may want the same tables, and so may the next board.
 SHELF: dict[Recipe, tuple[Tables, int]] = {}
-SHELF_WORK = 3_000_000  # Past this, the oldest make room.
+SHELF_WORK = 3_000_000  # Above this total, the oldest tables are dropped.
 
 
 def fetch_tables(recipe: Recipe, budget: Budget) -> Tables:
-    """Take tables off the shelf, or build them.
+    """Take tables from the cache, or build them.
 
-    Either way a solve pays for them once, since its answer must not depend on
-    what was solved before it.
+    Either way, each solve is charged for them exactly once. Otherwise its
+    answer could depend on which boards were solved before it.
     """
     if recipe not in SHELF:
         while sum(cost for _, cost in SHELF.values()) > SHELF_WORK:
@@ -2084,24 +2124,26 @@ class Shift(NamedTuple):
     """One tile's move, made in every placement of a bit set at once."""
 
     empty: int  # Where the empty is afterwards.
-    mask: int  # The placements in which it can be made.
-    change: int  # What it adds to their numbers.
+    mask: int  # The placements in which the move can be made.
+    change: int  # What the move adds to the number of each placement.
 
 
 def build_tables(
     links: Links, homes: Spots, empty: int, budget: Budget
 ) -> Tables:
-    """Search breadth-first from the goal, a whole layer at once.
+    """Fill a pattern's tables by breadth-first search from the goal.
 
-    A *placement* of the tiles is the number that has their squares as digits,
-    and a layer is a bit set of those. So one mask and one shift move a tile in
-    every placement. There is a set for each square of the empty, which walks
-    for free wherever these tiles are not.
+    A *placement* of the pattern's tiles is a number whose digits are their
+    squares. A layer is a bit set of placements. Moving one tile adds the same
+    amount to every placement, so one mask and one shift make that move in a
+    whole layer at once. There is one set for each square of the empty. Moves of
+    other tiles are not counted, so the empty can walk to any free square at no
+    cost.
     """
     base = len(links)
     size = base ** len(homes)
     tracked = empty != UNTRACKED
-    # Each cost is the time that it takes, in states of IDA*.
+    # Each cost below is the time taken, measured in states of IDA*.
     budget.spend(size * (base if tracked else 4) // 100)
     shift_cost = 2 + size // 25_000
 
@@ -2113,7 +2155,8 @@ def build_tables(
     depth = 0
     while reached:
         layer = walk_empty(links, reached, unseen)
-        # One byte, yet still one up or one down on every move.
+        # An entry must fit in a byte. Beyond that, alternate 254 and 255, so
+        # that every move still changes the entry by exactly one.
         value = min(depth, 254 + depth % 2)
         for square, bits in layer.items():
             budget.spend(len(shifts[square]) * shift_cost)
@@ -2130,12 +2173,12 @@ def build_tables(
 
 
 def merge(sets: Sets, square: int, bits: int) -> None:
-    """Add to a set. Even `0 | bits` would copy a long integer."""
+    """Add bits to a set. Avoid `0 | bits`, which would copy a long integer."""
     sets[square] = sets[square] | bits if square in sets else bits
 
 
 def walk_empty(links: Links, reached: Sets, unseen: Sets) -> Sets:
-    """Empty `reached` into a layer, with all that the empty can walk to."""
+    """Take a new layer out of `reached`, adding wherever the empty can walk."""
     layer: Sets = {}
     while reached:
         square = next(iter(reached))
@@ -2182,7 +2225,8 @@ def placement_rules(
     if tracked:
         return {at: bits & legal for at, bits in vacant.items()}, shifts
 
-    # With no empty to follow, all the steps of one length go together.
+    # The empty is not tracked, so one shift can make all of a tile's steps in
+    # one direction, whatever square they start from.
     gaps = {near - square for square in squares for near in links[square]}
     for tile, gap in product(range(tiles), gaps):
         mask = standing(tile, [at for at in squares if at + gap in links[at]])
@@ -2191,7 +2235,7 @@ def placement_rules(
 
 
 def planes_to_bytes(planes: Numbers, size: int) -> bytes:
-    """Gather bit i of every plane into byte i, every eighth byte at once."""
+    """Turn bit planes into a table: byte i gets bit i of every plane."""
     length = size // 8 + 1
     table = bytearray(8 * length)
     ones = int.from_bytes(b"\1" * length, "little")
@@ -2211,10 +2255,10 @@ INDEX_MASK = (1 << INDEX_BITS) - 1
 
 
 def make_codes(puzzle: Puzzle, views: Views) -> Offsets:
-    """What each tile on each square adds to a state's code.
+    """Work out what each tile on each square adds to a state's code.
 
-    A code has a byte for each tile's square, and above them every pattern's
-    index. So a step changes it by one addition.
+    A code has one byte for each tile's square, and above those bytes the index
+    of every pattern. So a step changes the whole code by one addition.
     """
     if len(puzzle.start) > MAX_CODED_SQUARES:
         raise WorkLimitError("the board is too large for codes")
@@ -2231,7 +2275,7 @@ def make_codes(puzzle: Puzzle, views: Views) -> Offsets:
 
 
 def encode(codes: Offsets, state: State) -> int:
-    """Add up what each tile counts for on its square."""
+    """Add up the amounts for each tile on its square in this state."""
     return sum(codes[tile][state.index(tile)] for tile in codes)
 
 
@@ -2268,9 +2312,14 @@ def effects_of(views: Views, step: Step) -> dict[int, list[Effect]]:
 
 
 def one_empty_search(puzzle: Puzzle, views: Views, budget: Budget) -> Path:
-    """A hard 15-puzzle spends its time here, so both views are written out."""
+    """Run IDA* on a board with one empty.
+
+    A hard 15-puzzle spends nearly all its time here, so the code for the two
+    views is written out twice instead of looping over them.
+    """
     board = list(puzzle.start)
-    options = []  # By the empty's square, and then by the one before it.
+    # The steps to try, by the empty's square and then by its previous square.
+    options = []
     for empty, near in enumerate(puzzle.links):
         ways = []
         for source in near:
@@ -2290,7 +2339,8 @@ def one_empty_search(puzzle: Puzzle, views: Views, budget: Budget) -> Path:
     def dive(
         empty: int, back: int, left: int, spare: int, spare2: int
     ) -> Found:
-        # `left` is the moves to make, and `spare` each view's detours.
+        # `left` is the number of moves still to make. `spare` and `spare2` are
+        # the detours that each view can still afford.
         nonlocal expanded, generated
         if not left:
             return []
@@ -2333,14 +2383,16 @@ def one_empty_search(puzzle: Puzzle, views: Views, budget: Budget) -> Path:
 
 
 def many_empties_search(puzzle: Puzzle, views: Views, budget: Budget) -> Path:
-    """With several empties, many orders of the same moves reach one state.
+    """Run IDA* on a board with several empties.
 
-    So this search remembers states. And a step that has failed *sleeps* until
-    a move touches one of its squares: until then, taking it would only reorder
-    a path that was already tried.
+    Here many orders of the same moves reach the same state, so this search
+    remembers the states that it has seen. Also, a step that has failed *sleeps*
+    until some move touches one of its two squares. Taking it any sooner would
+    only reorder a path that has already been tried.
     """
     board = bytearray(max(tile, EMPTY) for tile in puzzle.start)
-    # Sets of steps are bit sets.
+    # Each step has one bit, so a set of steps is a bit set. `leave` and `enter`
+    # hold the steps out of each square and into it.
     bit: dict[Step, int] = {}
     leave = [0] * len(board)
     enter = [0] * len(board)
@@ -2355,10 +2407,12 @@ def many_empties_search(puzzle: Puzzle, views: Views, budget: Budget) -> Path:
             facts[own] = step, rank, effects_of(views, step)
     totals = estimates(views)
     seen: dict[bytes, int] = {}
-    state_cost = 5 + len(board) // 32  # In states of IDA* for one empty.
+    # The time that a state takes, measured in states of `one_empty_search`.
+    state_cost = 5 + len(board) // 32
 
     def dive(left: int, pushes: int, gaps: int, asleep: int) -> Found:
-        # `pushes` are the steps off a tile, `gaps` those onto an empty.
+        # `pushes` are the steps that start on a tile, and `gaps` are those that
+        # end on an empty. A step in both is legal.
         if not left:
             return []
         key = bytes(board)
@@ -2420,10 +2474,10 @@ def many_empties_search(puzzle: Puzzle, views: Views, budget: Budget) -> Path:
 
 # ---- Layers: breadth-first search from the goal, within a bound ----
 
-LAYER_COST = 4  # The time to weigh one state, in states of IDA*.
-MAX_LAYER = 250_000  # States expanded at once, to bound the memory.
+LAYER_COST = 4  # The time that one state takes, measured in states of IDA*.
+MAX_LAYER = 250_000  # The most states in a layer, to bound the memory.
 
-Layer = Numbers  # Codes.
+Layer = Numbers  # The codes of the layer's states.
 
 
 class Layers:
@@ -2461,7 +2515,7 @@ class Layers:
         return list(children)
 
     def distances(self, view: list[Pattern], layer: Layer) -> Numbers:
-        """How far one view puts each state from the start."""
+        """Estimate, with one view, how far each state is from the start."""
         totals = [0] * len(layer)
         for pattern in view:
             table = pattern.tables[self.puzzle.free[0]]
@@ -2473,10 +2527,10 @@ class Layers:
         return totals
 
     def search(self, next_layer: Callable[[Layer, int], Layer]) -> Found:
-        """Make each layer from the last and a depth, until one has the start."""
+        """Call `next_layer(layer, depth)` until a layer holds the start."""
         start = encode(self.codes, self.puzzle.start)
         layer = [encode(self.codes, self.puzzle.goal)]
-        kept = []  # Every layer so far, in the least memory.
+        kept = []  # Every layer so far, without the indexes, to save memory.
         while start not in layer:
             if not layer:
                 return None
@@ -2492,10 +2546,10 @@ class Layers:
 
 
 def layer_search(puzzle: Puzzle, size: int, budget: Budget) -> Path:
-    """Keep each state that could still reach the start in time.
+    """Search from the goal, keeping each state that may be on a shortest path.
 
-    Once the start is among them, so is every shortest solution, and a walk
-    picks the canonical one. After R. Zhou and E. Hansen, 2006.
+    When a layer holds the start, the layers hold every shortest solution, and
+    `walk` picks the canonical one. This follows R. Zhou and E. Hansen, 2006.
     """
     layers = Layers(puzzle, size, budget)
 
@@ -2504,7 +2558,8 @@ def layer_search(puzzle: Puzzle, size: int, budget: Budget) -> Path:
 
         def in_time(layer: Layer, depth: int) -> Layer:
             nonlocal before
-            # On a grid, a step leads to the layer before or the one after.
+            # On a grid, a step leads only to the layer before or the layer
+            # after. So the layer before is all that must be excluded.
             children = layers.expand(layer, before)
             before = set(layer)
             left = length - depth
@@ -2524,21 +2579,26 @@ def layer_search(puzzle: Puzzle, size: int, budget: Budget) -> Path:
 class Way(NamedTuple):
     """One tile's step, as the learner sees it."""
 
-    field: int  # The tile.
+    field: int  # The mask of the tile's field in a position.
     target: int
-    change: int  # What it adds to a position.
+    change: int  # What the step adds to a position.
     detour: bool
 
 
 class Learner:
-    """Finds the fewest detours by asking which tiles a failure was due to.
+    """Finds the fewest detours, by learning which tiles cause each failure.
 
-    Here a tile's field holds its square, and above that its home. A set of
-    tiles is a mask of their fields, so `position & tiles` takes the others off
-    the board. If some tiles cannot finish alone, no position with them can.
+    If a few tiles cannot get home even with the board to themselves, then no
+    position that includes them can be solved. So after each failure the search
+    looks for the smallest set of tiles to blame, and remembers it.
 
-    Moving the homes to the squares is as good as the reverse. So the search
-    may work from either end, and what it learns at one holds at the other.
+    In a position, each tile's field holds its square, and above that its home.
+    A set of tiles is a mask of their fields, so `position & tiles` takes all
+    the other tiles off the board.
+
+    Moving the homes to the squares takes as many moves as the reverse. So the
+    search can work from either end, and what it learns at one holds at the
+    other.
     """
 
     def __init__(self, puzzle: Puzzle) -> None:
@@ -2547,9 +2607,10 @@ class Learner:
         self.bits = 2 * self.half
         self.distance = cache(lambda square: flood(puzzle.links, [square]))
         self.within = lru_cache(MAX_CACHED)(self.find_within)
-        self.needed: IntMap = {}  # Detours that a position needs.
-        self.enough: IntMap = {}  # Detours with which it finishes.
-        self.blamed: Numbers = []  # The sets in `needed`, smallest first.
+        self.needed: IntMap = {}  # The detours that a position needs, at least.
+        self.enough: IntMap = {}  # The detours with which it has been solved.
+        # The sets of tiles in `needed`, smallest first.
+        self.blamed: Numbers = []
 
     def search(self, from_goal: bool, budget: Budget) -> Path:
         self.budget = budget
@@ -2581,12 +2642,16 @@ class Learner:
         return deepen(attempt, direct(puzzle.start), budget)
 
     def blame(self, position: int, tiles: int, spare: int) -> int:
-        """0 if `spare` detours will do for the tiles, or else some culprits."""
+        """Can these tiles get home with at most `spare` detours?
+
+        Return 0 if they can. Otherwise return the *culprits*: a subset of the
+        tiles that cannot, even by themselves.
+        """
         away = (position ^ position >> self.half) & self.lower_halves
         if not away or self.enough.get(position, MAX_DEPTH) <= spare:
             return 0
         fields, known = self.within(tiles)
-        # Each cost is the time that it takes, in states of IDA*.
+        # Each cost below is the time taken, measured in states of IDA*.
         self.budget.spend(4 + len(known) // 10 + len(self.fields) // 8, 0, 1)
         if culprits := self.recall(position, known, spare):
             return culprits
@@ -2595,7 +2660,8 @@ class Learner:
         suspects = 0
         for ways in self.legal_ways(position, fields, spare):
             while ways:
-                # Only moving a suspect can clear the suspects.
+                # The suspects are the tiles blamed so far. Only a move by one
+                # of them can free them, so try those moves first.
                 tips = (at for at, way in enumerate(ways) if way[0] & suspects)
                 mover, _, change, detour = ways.pop(next(tips, 0))
                 culprits = self.blame(position + change, tiles, spare - detour)
@@ -2611,7 +2677,8 @@ class Learner:
                     if culprits:
                         return culprits
 
-        # The fewer tiles are blamed, the more positions the lesson covers.
+        # Every move fails. Try to blame fewer tiles, because a lesson about
+        # fewer tiles applies to more positions.
         for field in fields:
             if culprits := self.blame(position & ~field, tiles ^ field, spare):
                 return culprits
@@ -2624,7 +2691,7 @@ class Learner:
         return tiles
 
     def recall(self, position: int, known: Numbers, spare: int) -> int:
-        """Tiles known to need too many detours, as one set or several."""
+        """Find tiles already known to need more than `spare` detours, or 0."""
         needed = self.needed
         lessons = [
             (needed[position & tiles], tiles)
@@ -2634,7 +2701,7 @@ class Learner:
         lessons.sort(key=lambda lesson: -min(lesson[0], spare + 1))
         total = culprits = 0
         for need, tiles in lessons:
-            if not tiles & culprits:  # Then their detours add up.
+            if not tiles & culprits:  # The detours of separate sets add up.
                 total += need
                 culprits |= tiles
                 if total > spare:
@@ -2644,7 +2711,7 @@ class Learner:
     def legal_ways(
         self, position: int, fields: Numbers, spare: int
     ) -> Iterator[list[Way]]:
-        """The direct steps, and then the detours if any are to spare."""
+        """Yield the steps towards home, and then any detours allowed."""
         each = [self.ways(position & field) for field in fields]
         taken = {square for square, _ in each}
         for detour in range(2 if spare else 1):
@@ -2658,7 +2725,7 @@ class Learner:
     def find_ways(
         self, from_goal: bool, position: int
     ) -> tuple[int, list[list[Way]]]:
-        """For a lone tile: where it is, its direct steps and its detours."""
+        """For one tile's position, find its square, direct steps and detours."""
         shift = (position.bit_length() - 1) // self.bits * self.bits
         field = (1 << self.bits) - 1 << shift
         there, here = (n - 1 for n in divmod(position >> shift, 1 << self.half))
@@ -2673,35 +2740,44 @@ class Learner:
         return here, kinds
 
     def find_within(self, tiles: int) -> tuple[Numbers, Numbers]:
-        """The fields of a set of tiles, and its subsets that were blamed."""
+        """List these tiles' fields, and their subsets that were blamed."""
         self.budget.spend(len(self.blamed) // 8)
         fields = [field for field in self.fields if field & tiles]
         return fields, [some for some in self.blamed if some & tiles == some]
 
 
 # ==== 10. Longer answers =====================================================
-# A *beam* is a search that keeps only the best states of each layer.
+# When no exact search finishes, this section finds a solution that is good but
+# not proved shortest. It has two methods, and keeps the shortest result:
+#
+# construction  Puts the tiles home one at a time, as a person would. Its
+#               answers are long, but it solves any solvable board.
+# beam          A breadth-first search that keeps only the best states of each
+#               layer. Their number is its *width*.
 
 CONSTRUCTION_WORK = 35_000_000  # Enough for a shuffled 100x100.
 
-# A beam's luck changes with its width, so a default run tries several, which
-# gains more than one wide beam does. The first is that of `fast`.
+# A beam's result varies by luck with its width, so several beams gain more than
+# one wide beam does. A default run tries each of these multiples of the usual
+# width, and `fast` tries only the first.
 EFFORTS = 1, 1.3, 1.4
 BEAM_WORK = 5_000_000  # For each unit of effort.
 
-# The beam from the goal is the wider, the longer the exact stages have taken.
+# The more work the exact stages have spent, the wider the beam from the goal.
 WORK_PER_WIDTH = 2_750
-USUAL_WIDTH = 3_000  # Always tried with few tiles, and the most with many.
+# With few tiles this width is always tried too. With many, it is the limit.
+USUAL_WIDTH = 3_000
 GREATEST_WIDTH = 8_000
 GOAL_BEAM_WORK = 10_000_000
 
 
 def longer_answer(puzzle: Puzzle, budget: Budget, fast: bool) -> Path:
-    """A good solution without proof: the construction's, or else a beam's."""
+    """Build a solution, then try to find a shorter one with the beams."""
     width = min(budget.spent // WORK_PER_WIDTH, GREATEST_WIDTH)
     few = len(puzzle.homes) <= FEW_TILES
     widths = {width, USUAL_WIDTH} if few else {min(width, USUAL_WIDTH)}
-    # None of this depends on the work that the exact stages have left.
+    # These stages have their own allowances, whatever work the exact stages
+    # used.
     building = max(budget.limit, CONSTRUCTION_WORK)
     budget.limit = inf
     budget.begin("construction", building)
@@ -2712,13 +2788,15 @@ def longer_answer(puzzle: Puzzle, budget: Budget, fast: bool) -> Path:
         steps = peel(puzzle, effort, most, budget)
         state = reduce(slide, steps, puzzle.start)
         budget.begin("construction", building)
-        # With no steps, it would only build `best` again.
+        # If the beam made no steps, the construction would only repeat `best`.
         return steps and steps + construct(puzzle._replace(start=state), budget)
 
     beams = [
         partial(beam_from_goal, puzzle, it) for it in widths if puzzle.holes > 1
     ]
-    # A beam for all the tiles at once wins only if they are few or near home.
+    # `sizes` are the numbers of squares to leave for the last beam, which aims
+    # at all their tiles at once. Leaving it the whole board wins only if the
+    # tiles are few or near home.
     squares = len(puzzle.free)
     is_lost = parity_decides(puzzle) and add_up(puzzle)[0] > 2 * squares
     sizes = (
@@ -2744,8 +2822,8 @@ def undo(steps: Path) -> Path:
 
 
 class Node(NamedTuple):
-    score: int  # The less, the better.
-    left: int  # The part of it that is 0 when the beam's tiles are home.
+    score: int  # Lower is better.
+    left: int  # The part of the score that is 0 once the beam's tiles are home.
     code: int  # Where those tiles are.
     state: State
     step: Step
@@ -2754,31 +2832,37 @@ class Node(NamedTuple):
 
 Score = tuple[int, int, int]  # A node's first three fields.
 
-# The score at first, and a function for it after a step.
+# The start's score, and a function that gives the score after a step.
 Scoring = tuple[Score, Callable[[Node, Step], Score]]
 
 
-WHOLE_SQUARES = 25  # On more, a beam for all the tiles soon loses its way.
+# On more squares than this, a beam that aims at all the tiles soon gets lost.
+WHOLE_SQUARES = 25
 
-# The states to share out among the layers that a good answer will take: for all
-# the lines together, and for the whole of the rest.
-LINE_STATES = 150_000  # Times the cube of the effort, to spare `fast`.
+# A beam's width is a number of states divided by the expected length of its
+# path. LINE_STATES is that number for all the outer lines together, and
+# WHOLE_STATES for the last beam.
+# Multiplied by the cube of the effort, so that `fast` stays quick.
+LINE_STATES = 150_000
 WHOLE_STATES = 160_000
-FULL_SQUARES = 40  # Beyond this, states are dearer and there are fewer.
-LAST_SHARE = 0.4  # After lines, more would change little.
+# On more squares, a state takes longer, so the beam gets fewer.
+FULL_SQUARES = 40
+# The share of WHOLE_STATES to use after outer lines. More would gain little.
+LAST_SHARE = 0.4
 LEAST_WIDTH = 20
 
-# States that differ only outside a line have one code. A few of each keep a
-# beam varied, but crowd out the way round a dead end.
+# States that differ only in tiles outside the line have the same code. Keeping
+# a few of them makes a beam more varied, but too many crowd out the states that
+# lead round a dead end.
 VISITS = 5
-TRIES = 4  # At a line.
-STALL_WIDTH = 40  # The least, for each time that it has stalled.
+TRIES = 4  # The attempts at one line.
+STALL_WIDTH = 40  # The least width, multiplied by the stalls so far.
 
 
 def peel(puzzle: Puzzle, effort: float, most: int, budget: Budget) -> Path:
-    """Bring home one outer line at a time, and then the last `most` squares.
+    """Solve one outer row or column at a time, then the last `most` squares.
 
-    A line that is done becomes a wall. If a beam stalls, the path ends there.
+    A finished line becomes a wall. If a beam stalls, return the path so far.
     """
     steps: Path = []
     distance, _ = add_up(puzzle)
@@ -2811,7 +2895,7 @@ def peel(puzzle: Puzzle, effort: float, most: int, budget: Budget) -> Path:
 
 
 def outer_line(puzzle: Puzzle) -> Squares:
-    """The shortest side, among those on which the goal has no empty."""
+    """Find the shortest outer row or column that has no empty in the goal."""
     lines = []
     for axis, end in product((0, 1), (min, max)):
         place = {at: divmod(at, puzzle.width)[axis] for at in puzzle.free}
@@ -2827,7 +2911,11 @@ BEAM_PATIENCE = 60  # Layers without progress, after which a beam has stalled.
 def beam(
     puzzle: Puzzle, scoring: Scoring, width: int, visits: int, budget: Budget
 ) -> Node:
-    """The node with the least left to do that the beam finds, often with none."""
+    """Run a beam search, and return the node with the least left to do.
+
+    That node's `left` is 0 if the search succeeded. Each code may be visited
+    `visits` times, with different scores.
+    """
     legal_steps = successors(puzzle)
     first, rescore = scoring
     best = Node(*first, puzzle.start, NO_STEP, None)
@@ -2861,9 +2949,11 @@ def beam(
     return best
 
 
-# In a line's score, against the squared distances of all the tiles: each step
-# of its tiles from home, each that is in the line but out of order, and each
-# step of the empty from the nearest stray.
+# Weights in a line's score, relative to the squared distances of all the tiles.
+# LINE_WEIGHT is for each square between one of the line's tiles and its home.
+# CONFLICT_WEIGHT is for each such tile that is in the line but out of order.
+# FETCH_WEIGHT is for each square between the empty and the nearest *stray*,
+# which is a tile of the line that is not yet home.
 LINE_WEIGHT = 4
 CONFLICT_WEIGHT = 12
 FETCH_WEIGHT = 3
@@ -2872,11 +2962,13 @@ SQUARE_MASK = (1 << SQUARE_BITS) - 1
 
 
 def line_scoring(puzzle: Puzzle, line: Squares, stalls: int) -> Scoring:
-    """Aim at the tiles of one line, and draw the others towards their homes.
+    """Score states by one line's tiles, while drawing the others nearer home.
 
-    A stray that is hard to place can hold the empty near it. So each stall
-    doubles what the line counts for, and turns the empty to the farthest stray.
-    A code has the square of the empty, and then those of the line's tiles.
+    A stray that is hard to place can keep the empty circling near it. So each
+    stall doubles the weight of the line, and draws the empty more towards the
+    farthest stray.
+
+    A code holds the square of the empty, and then those of the line's tiles.
     """
     width = puzzle.width
     shifts = {
@@ -2929,17 +3021,17 @@ def line_scoring(puzzle: Puzzle, line: Squares, stalls: int) -> Scoring:
     return (0, left_of(code), code), rescore
 
 
-PATTERN_WEIGHT = 10  # Against the squared distances.
+PATTERN_WEIGHT = 10  # Relative to the squared distances.
 
-# The numbers of tiles for which large tables repay in a beam, as on a 5x5.
+# With this many tiles, as on a 5x5, large tables are worth building for a beam.
 BEAM_LARGE_TABLES = range(16, 25)
 
 
 def whole_scoring(puzzle: Puzzle, budget: Budget) -> Scoring:
-    """Aim at all the tiles.
+    """Score states by all the tiles. The goal scores 0.
 
-    The score adds up two views and the squared distances, which keep any tile
-    from being left far behind. The goal scores 0.
+    The score adds up two views and the tiles' squared distances from home. The
+    squares keep any one tile from being left far behind.
     """
     large = puzzle.holes == 1 and len(puzzle.homes) in BEAM_LARGE_TABLES
     size = LARGE_TABLES if large else MEDIUM_TABLES
@@ -2971,7 +3063,7 @@ def whole_scoring(puzzle: Puzzle, budget: Budget) -> Scoring:
 
 
 def lineage(node: Any) -> Items:
-    """The nodes of a search on the way to this one, without the first."""
+    """List the nodes on the way to this one, leaving out the root."""
     nodes = []
     while node.parent:
         nodes.append(node)
@@ -2979,15 +3071,16 @@ def lineage(node: Any) -> Items:
     return nodes[::-1]
 
 
-# From the goal, the view that sees the most trouble is the one to believe. Ties
-# are scrambled, by a prime, or the states that are kept would be too alike.
+# The beam from the goal gives extra weight to the highest of the views'
+# estimates. It breaks ties by the code modulo a prime, because breaking them by
+# the code itself would keep states that are too alike.
 WORST_VIEW_WEIGHT = 4
 SCRAMBLE = 1_000_003
 
 
 def beam_from_goal(puzzle: Puzzle, width: int, budget: Budget) -> Path:
-    """Keep as many of each layer's best states as have `width` children."""
-    # The more tiles, the dearer a state.
+    """Run a beam from the goal, with about `width` children in each layer."""
+    # A state takes longer with more tiles, so the beam gets fewer states.
     share = min(1, FEW_TILES / len(puzzle.homes))
     budget.begin("beam", share * min(GOAL_BEAM_WORK, width * WORK_PER_WIDTH))
     layers = Layers(puzzle, MEDIUM_TABLES, budget)
@@ -3010,12 +3103,12 @@ def beam_from_goal(puzzle: Puzzle, width: int, budget: Budget) -> Path:
 # ---- The construction: never short, but it solves any solvable board ----
 
 
-# Here every set of squares is a bit set, so that a flood takes in a whole layer
-# at once. Each cost is a time, in states of IDA*.
+# Here every set of squares is a bit set, so that a flood fill takes in a whole
+# layer at once. Each cost is the time taken, measured in states of IDA*.
 STEP_COST = 4
 PLAN_COST = 15
-SPREAD_SQUARES = 3_000  # Each so many make a flood dearer by one a layer,
-PLAN_SQUARES = 40  # and each so many make a plan dearer by one.
+SPREAD_SQUARES = 3_000  # Each 3,000 squares add 1 to the cost of a `spread`.
+PLAN_SQUARES = 40  # Each 40 squares add 1 to the cost of a plan.
 
 
 class Workbench:
@@ -3029,7 +3122,8 @@ class Workbench:
         self.square = places(state)
         self.holes = bit_set(empties(state))
         self.steps: Path = []
-        self.shared: dict[Step, Step] = {}  # Millions of tuples would not fit.
+        # Equal steps share one tuple, because millions would not fit in memory.
+        self.shared: dict[Step, Step] = {}
         # The squares that are not on the left edge.
         self.inner = bit_set(at for at in range(len(state)) if at % self.width)
 
@@ -3041,10 +3135,10 @@ class Workbench:
         return squares | sideways | upright
 
     def rings(self, centre: int, inside: int, until: int) -> Numbers:
-        """The squares within each distance, outermost first.
+        """List the squares within each distance of `centre`, widest first.
 
-        The outermost is the first to reach `until`. If none does, this raises
-        LookupError.
+        Only squares `inside` count. The widest set is the first that touches
+        `until`. If none ever does, raise LookupError.
         """
         rings = []
         while not centre & until:
@@ -3055,7 +3149,7 @@ class Workbench:
         return [centre, *reversed(rings)]
 
     def route(self, wanted: int, ends: Squares, inside: int) -> Squares:
-        """The shortest way from a wanted square to one of `ends`."""
+        """Find the shortest route from any `wanted` square to one of `ends`."""
         last = bit_set(ends)
         inside |= last
         path = []
@@ -3069,7 +3163,7 @@ class Workbench:
         return path[::-1]
 
     def run(self, steps: Path) -> None:
-        """Make these steps. It is for the caller to keep `holes` true."""
+        """Make these steps. The caller must keep `holes` up to date."""
         self.budget.spend(STEP_COST * len(steps))
         board = self.board
         square = self.square
@@ -3079,7 +3173,10 @@ class Workbench:
         self.steps += map(self.shared.setdefault, steps, steps)
 
     def shift(self, path: Squares) -> None:
-        """Bring an empty along a path. The squares between stay as full."""
+        """Bring the empty at the start of a path to its end.
+
+        Each square between is as full or as empty afterwards as it was before.
+        """
         steps = []
         hole = 0
         for index in range(1, len(path)):
@@ -3098,7 +3195,7 @@ class Workbench:
                 self.shift(self.route(self.holes & others, [square], inside))
 
     def carry(self, tile: int, target: int, unlocked: int) -> None:
-        """Walk a tile to the target, while an empty can get in front of it."""
+        """Move a tile towards the target while an empty can get ahead of it."""
         rings = self.rings(1 << target, unlocked, 1 << self.square[tile])
         with suppress(LookupError):
             for ring in rings[1:]:
@@ -3110,7 +3207,11 @@ class Workbench:
 
 
 def construct(puzzle: Puzzle, budget: Budget) -> Path:
-    """Fill and lock the squares one by one, far from the empties first."""
+    """Solve a board by filling its squares one at a time.
+
+    A filled square is *locked*: its tile is not disturbed again, or is put back
+    if it must be. The squares farthest from the goal's empties go first.
+    """
     links = puzzle.links
     bench = Workbench(puzzle, puzzle.start, budget)
     from_goal = Workbench(puzzle, puzzle.goal, budget)
@@ -3118,11 +3219,12 @@ def construct(puzzle: Puzzle, budget: Budget) -> Path:
         holes = {square for square in region if puzzle.goal[square] == EMPTY}
         if not holes:
             continue
-        # Every beginning of this order is connected, so the unlocked squares
-        # always are.
+        # Every prefix of this order is connected. Squares are locked from its
+        # end, so the unlocked squares always stay connected.
         order = list(flood(links, flood(links, [max(holes)], holes)))
         unlocked = bit_set(order)
-        # Aim for a goal with its empties together, and undo that at the end.
+        # Aim for a version of the goal with its empties gathered together. The
+        # steps that gather them are undone at the end.
         from_goal.vacate(order[: len(holes)], unlocked)
         clique = {}
         if len(holes) == 1:
@@ -3147,23 +3249,25 @@ def construct(puzzle: Puzzle, budget: Budget) -> Path:
 
 
 class Trick(NamedTuple):
-    """Steps that trade a few tiles, and leave all else as it was."""
+    """Steps that exchange a few tiles, and leave everything else as it was."""
 
-    empty: Squares  # The squares that it needs empty.
+    empty: Squares  # The squares that must be empty first.
     steps: Path
 
 
-Tricks = Callable[[Spots], list[Trick]]  # Those for tiles on these squares.
+# Lists the tricks that work for tiles on these squares.
+Tricks = Callable[[Spots], list[Trick]]
 
 
 def exchange(
     bench: Workbench, tile: int, target: int, unlocked: int, clique: Tiles
 ) -> None:
-    """Put `tile` in the place of the one on `target`, keeping all locks.
+    """Put `tile` where the tile on `target` is, and keep the locked tiles.
 
-    Ignoring the locks, bring both to a spot where a trick trades them. Then
-    take back the steps that brought them. With one empty no trick swaps just
-    two, so a third unlocked tile of their `clique` goes round with them.
+    Ignoring the locks, bring both tiles to a spot where a trick exchanges them.
+    Then undo the steps that brought them there. With one empty, no trick can
+    swap just two tiles, so a third unlocked tile of their `clique` is rotated
+    with them.
     """
     links = bench.links
     tiles = [tile, bench.board[target]]
@@ -3196,7 +3300,7 @@ def exchange(
 
 
 def swaps(links: Links, hub: int, side: int) -> list[Trick]:
-    """Swap a tile on a junction with one beside it, by parking them both."""
+    """List the tricks that swap a tile on a junction with one beside it."""
     if side not in links[hub]:
         return []
     others = [near for near in links[hub] if near != side]
@@ -3212,15 +3316,17 @@ def swaps(links: Links, hub: int, side: int) -> list[Trick]:
 def three_cycle(
     bench: Workbench, hub: int, block: IntSet, unlocked: int
 ) -> tuple[Squares, Path]:
-    """A round trip of the empty that turns just three tiles, and their squares.
+    """Find a round trip of the empty that rotates just three tiles.
 
-    Once round a 2x2 does it. Otherwise take loops A and B through the hub.
-    Going round A, round B, back round A and back round B swaps two pairs. Do
-    that again with a loop turned, so that the pairs overlap in one tile, and
-    only a cycle of three is left after a repeat or two.
+    Return the squares of those tiles, and the steps.
+
+    Going once round a 2x2 does it. If there is no 2x2, take two loops, A and B,
+    through the hub. Going round A, round B, back round A and back round B swaps
+    two pairs of tiles. Do that again with one loop rotated, so that the pairs
+    overlap in one tile. After a repeat or two, only a cycle of three is left.
     """
     sides = [near for near in bench.links[hub] if near in block]
-    # The tiles to turn are on the unlocked side.
+    # Prefer the unlocked side, where the tiles to rotate are.
     sides.sort(key=lambda side: not unlocked >> side & 1)
     rest = bit_set(block - {hub})
     loops = []
@@ -3254,15 +3360,16 @@ def cycles(permutation: BySquare) -> Iterator[Squares]:
         yield cycle
 
 
-# The set-up search heads greedily for its spot. But it shuns squares that keep
-# coming up: in a maze a tile must often back away first, and there are many
-# ways to fail to.
+# The search in `set_up` heads greedily for its spot, but is penalised for
+# returning to the same squares. In a maze a tile must often back away first,
+# and without the penalty the search would try every way of not doing so.
 DISTANCE_WEIGHT = 30
 FREE_VISITS = 4
 VISIT_PENALTY = 40
 
 
-Shares = IntMap  # The empties in each part of a region, a bit set.
+# For each part of a region, given as a bit set, its number of empties.
+Shares = IntMap
 
 
 class Plan(NamedTuple):
@@ -3271,8 +3378,8 @@ class Plan(NamedTuple):
     rank: int
     serial: int
     cost: int
-    squares: Spots  # Of the tiles that are being brought.
-    counts: Counts  # The empties in each part that those leave.
+    squares: Spots  # Where the tiles that are being moved stand.
+    counts: Counts  # The empties in each part that those tiles cut off.
     step: Step
     shares: Shares  # The empties to send ahead of the step.
     parent: Plan | None
@@ -3328,10 +3435,11 @@ def set_up(
 def outcomes(
     before: Shares, step: Step, parts_after: Callable[[], Numbers]
 ) -> Iterator[tuple[Counts, Shares]]:
-    """A step may split the part that it enters, whose empties then take sides.
+    """List the ways in which the empties can be divided after a step.
 
-    For each choice, yield the empties in each new part, and those in each
-    piece of the part that was entered.
+    A tile that steps into a part may cut that part into pieces, and each of its
+    empties must then be in one of them. For each choice, yield the empties in
+    each new part, and the empties in each of those pieces.
     """
     source, target = step
     for part, count in before.items():
@@ -3366,9 +3474,10 @@ def carry_out(bench: Workbench, plan: Plan, trick: Trick, free: int) -> None:
 
 
 def split_region(bench: Workbench, region: int, squares: Spots) -> Numbers:
-    """The parts that are left of a region without some squares."""
+    """Split a region into the parts that remain without these squares."""
     rest = region ^ bit_set(squares)
-    edge = rest & bench.spread(bit_set(squares))  # Every part has some of it.
+    # Every part includes some of these squares.
+    edge = rest & bench.spread(bit_set(squares))
     parts = []
     while rest:
         part = 0
@@ -3376,7 +3485,8 @@ def split_region(bench: Workbench, region: int, squares: Spots) -> Numbers:
         while grown != part and edge & ~grown:
             part = grown
             grown = rest & bench.spread(part)
-        # A part that has all of the edge is the last: no need to finish it.
+        # A part that includes all of the edge must be the last one, so there is
+        # no need to finish its flood fill.
         parts.append(grown if edge & ~grown else rest)
         rest ^= parts[-1]
         edge &= rest
@@ -3402,11 +3512,13 @@ def divisions(total: int, sizes: Counts) -> list[Counts]:
     ]
 
 
-# ==== 11. Games: tiles and Rush Hour =========================================
-# The two kinds of Game have the same methods, so one checker and one player
-# serve both. Their pieces are numbered from 1.
+# ==== 11. The two games: tiles and Rush Hour =================================
+# `Game` lists all that the later sections may ask of a puzzle, so that one
+# checker and one player serve both kinds. The types for written moves, such as
+# `Reading`, are in section 12.
 
-Answer = Callable[[], Result]  # Solves the start, at most once.
+# Returns the solution of the start. It may be called often, so it should cache.
+Answer = Callable[[], Result]
 Swipes = Iterator[tuple[str, Path]]  # Such as `5, 8 up`, with its steps.
 Picture = list[tuple[int, str]]  # The piece on each square, and its label.
 
@@ -3426,9 +3538,7 @@ class Game(ABC):
     aim = "Put the tiles in order."  # What to tell a player.
     goal_note = ""  # A picture of the goal, if it is not the usual one.
     exit_row = -1  # The row with an exit in its right edge, or -1.
-    colours: Sequence[
-        int
-    ] = ()  # The terminal colour of each piece, if they have any.
+    colours: Sequence[int] = ()  # The terminal colour of each piece, if any.
 
     move: str  # A regular expression for a move, as any program may write it.
     own_move: str  # The same, for a whole line as this program prints it.
@@ -3472,14 +3582,14 @@ class Game(ABC):
         for move in map(self.name, states, solution.steps):
             yield move + "\n"
 
-    boards = moves  # Write the usual output.
+    boards = moves  # The usual output. TileGame prints boards instead.
 
 
 # ---- Tiles ----
 
 
 class TileGame(Game):
-    """A board of tiles, with its rules."""
+    """A board of numbered tiles. Its `puzzle` holds the start and the goal."""
 
     def __init__(self, puzzle: Puzzle) -> None:
         self.puzzle = puzzle
@@ -3529,7 +3639,8 @@ class TileGame(Game):
         return why
 
     def spell_out(self, text: str) -> str:
-        # Part `RDLU` into moves, and drop figures that could pass for tiles.
+        # Split `RDLU` into four moves, and drop statistics such as `cost: 5`,
+        # whose numbers could pass for tiles.
         text = sub(LETTER_RUN, lambda it: " ".join(it[0].upper()), text)
         return sub(STATISTIC, " ", text)
 
@@ -3546,7 +3657,8 @@ class TileGame(Game):
         goal = list(self.puzzle.goal)
         where = {str(tile or THE_EMPTY): at for at, tile in enumerate(board)}
         for count, (line, (piece, letters, number)) in enumerate(reading, 1):
-            # Only the last three digits of a step number count: see LONG_NUMBER.
+            # Compare only the last three digits of a step number, because
+            # `find_lists` has changed the others.
             if piece == THE_EMPTY and number and (number - count) % 1000:
                 yield line, NO_STEP, "its step number is out of order"
                 return
@@ -3567,6 +3679,7 @@ class TileGame(Game):
                 return
             board[here], board[there] = board[there], board[here]
             where[piece] = there
+            # Comparing one square first saves most comparisons of the board.
             is_solved = board[here] == goal[here] and board == goal
             yield line, (here, there), "" if is_solved else STOPS_EARLY
 
@@ -3583,7 +3696,7 @@ class TileGame(Game):
                 begin = end
 
     def moves(self, solution: Solution) -> Chunks:
-        # Quicker than replaying every state of a large board.
+        # This is quicker than the base class, which copies the board each move.
         return (f"{tile} {letter}\n" for tile, letter in name_moves(solution))
 
     boards = staticmethod(format_boards)
@@ -3593,9 +3706,11 @@ class TileGame(Game):
 
 SIDE = 6
 
-# States kept by default. Boards of ordinary vehicles have half as many at most.
+# The most states to keep, unless a limit is given. A board of ordinary vehicles
+# has at most half as many.
 RUSH_HOUR_LIMIT = 1_100_000
 
+# Terminal colour codes.
 RED = 31
 OTHER_COLOURS = [32, 33, 34, 35, 36]
 
@@ -3609,11 +3724,13 @@ LETTER = r"[^\W\d_]"
 # matches too, so that the error is about Rush Hour.
 AXIS_LINE = r"""(?x) [hvHV]
   | [A-Za-z] \d\d [hvHV] \d?  # X12H2
-  | (?= (\D*\d){3} | (?=(\D*\d){2}) .* [a-gi-uw-zA-GI-UW-Z] )  # Not the row `4 v 6`.
-    [\W_]{0,4} ( ([A-Z]|[a-z]{2}) \w* \W{1,4} )?  # A name,
-    ( [0-6] \W{1,4} ){0,4} (?i: [hv] | horizontal | vertical )  # numbers, an axis
-    ( [\s,;'"]{1,4} [0-6] ){0,4} \W{0,4}  # and more numbers.
-  | .* " (?i:horizontal|vertical) " .*  # JSON"""
+  | .* " (?i:horizontal|vertical) " .*  # JSON
+    # Three numbers, or two and a name, so that the row `4 v 6` does not match.
+  | (?= (\D*\d){3} | (?=(\D*\d){2}) .* [a-gi-uw-zA-GI-UW-Z] )
+    [\W_]{0,4} ( ([A-Z]|[a-z]{2}) \w* \W{1,4} )?  # The name.
+    ( [0-6] \W{1,4} ){0,4}
+    (?i: [hv] | horizontal | vertical )
+    ( [\s,;'"]{1,4} [0-6] ){0,4} \W{0,4}"""
 VEHICLE_FORM = (
     "this Rush Hour vehicle is not in a supported form:"
     " write it as four lines (name, `x y`, `width height`, h or v)"
@@ -3626,9 +3743,10 @@ ONE_LINE_GRID = r"^(?:\d+\s+)?([-.#A-Za-z]{36})\s.*"
 class Car(NamedTuple):
     line: int
     name: str
-    square: int  # Its top left one.
+    square: int  # The square of its top left end.
     length: int
-    stride: int  # 1 if it lies across, or SIDE if down.
+    # The step between its squares: 1 if horizontal, SIDE if vertical.
+    stride: int
 
     def covers(self, square: int) -> range:
         return range(square, square + self.stride * self.length, self.stride)
@@ -3638,7 +3756,7 @@ Cars = list[Car]
 
 
 class RushHour(Game):
-    """Here a state is the top left square of each vehicle."""
+    """A Rush Hour board. A state holds the top left square of each vehicle."""
 
     width = SIDE
 
@@ -3730,9 +3848,10 @@ NOT_FOR_RUSH_HOUR = (
 def steps_meant(
     game: RushHour, state: State, piece: str, letters: str, far: int
 ) -> Path:
-    """The legal slides that a move may mean: several, if names are shared.
+    """List the legal slides that a written move may mean.
 
-    The red car's last slide may be counted out through the exit.
+    There can be several, if vehicles share a name. The red car's last slide may
+    be written longer than it is, as if the car drove out through the exit.
     """
     steps = []
     for step in game.successors(state):
@@ -3752,11 +3871,11 @@ def drive(state: State, step: Step) -> State:
 
 
 def car_successors(cars: Cars, walls: int) -> Successors:
-    """The legal slides: by direction, then by vehicle, then by distance."""
+    """Make a function that lists slides by direction, vehicle and distance."""
     squares = range(SIDE * SIDE)
     masks = [[bit_set(car.covers(at)) for at in squares] for car in cars]
-    # For a vehicle and a direction: from each square, its slides as far as the
-    # edge, each with the squares that it needs free.
+    # A lane is for one vehicle and one direction. From each square, it lists
+    # the slides as far as the edge, each with the squares that must be free.
     lanes = []
     for stride, (index, car) in product((1, SIDE, -1, -SIDE), enumerate(cars)):
         mask = masks[index]
@@ -3786,7 +3905,11 @@ def car_successors(cars: Cars, walls: int) -> Successors:
 def breadth_first(
     game: Game, start: State, room: float, budget: Budget
 ) -> Found:
-    """The first path to reach a state is its canonical one."""
+    """Find the canonical solution, keeping at most `room` states.
+
+    Steps are tried in canonical order, so the first path to reach a state is
+    the canonical one.
+    """
     came_by: Trail = {start: None}
     queue = [start]
     for state in queue:
@@ -3805,7 +3928,7 @@ def breadth_first(
 
 
 def has_letter_grid(lines: Lines) -> bool:
-    """Is there a grid of letters, and none of tiles?"""
+    """Do these lines hold a grid of letters, and no board of tiles?"""
     for _, text in lines:
         # Any digit belongs to a tile, except in a size or a title.
         if match(r"(?!\d([ x]\d)?$).*[1-9]", text) and not is_title(text):
@@ -3823,11 +3946,12 @@ def has_letter_grid(lines: Lines) -> bool:
 
 
 def stripped_lines(lines: Lines) -> Lines:
-    """The lines that say something, without their remarks."""
+    """Strip each line, and drop comments, code fences and blank lines."""
     kept = []
     for number, line in lines:
         text = sub(ONE_LINE_GRID, r"\1", line.strip())
-        # In a row such as `#AB..C`, the wall begins no remark.
+        # In a row such as `#AB..C`, the `#` is a wall and does not start a
+        # comment.
         row = match(r"([-.#\w]{6}/?)+(?![^\s#])", text)
         text = without_comment(text, row.end() if row else 0).strip()
         if text and not text.startswith("```"):
@@ -3845,12 +3969,13 @@ def letter_rows(lines: Lines) -> Lines:
 
 
 def read_letter_grid(lines: Lines) -> RushHour:
-    """Find the 36 squares among titles and rules."""
+    """Find the 36 squares among titles and borders, and read them."""
     rows = letter_rows(lines)
     whole = rf"({LETTER}|[-.#]){{6}}(({LETTER}|[-.#]){{30}})?"
     grid = [row for row in rows if fullmatch(whole, row.text)]
     if sum(len(text) for _, text in grid) > SIDE * SIDE:
-        # A short title may pass for a row, and so may a rule beside dots.
+        # There are too many rows. A title of six letters, such as `Puzzle`,
+        # looks like a row, and so does `------` in a grid that uses dots.
         dotted = any("." in text for _, text in grid)
         not_a_row = "[A-Z][a-z]{5}" + "|-+" * dotted
         grid = [row for row in grid if not fullmatch(not_a_row, row.text)]
@@ -3885,7 +4010,8 @@ def read_vehicles(lines: Lines) -> RushHour:
             if owner is not car:
                 raise error(
                     car.line,
-                    f"vehicle {car.name} overlaps {owner.name}: move one of them",
+                    f"vehicle {car.name} overlaps {owner.name}:"
+                    " move one of them",
                 )
     return RushHour(cars, 0, [])
 
@@ -3910,20 +4036,22 @@ def read_car(lines: Lines) -> Car:
     if thickness != 1 or not width * height:
         raise error(
             number,
-            f"{quote(axis)} does not fit a Rush Hour vehicle of {width} by {height}:"
+            f"{quote(axis)} does not fit a Rush Hour vehicle of"
+            f" {width} by {height}:"
             " write `N 1` and h for one across, `1 N` and v for one down",
         )
     if max(x + width, y + height) > SIDE:
         raise error(
             lines[1].number,
-            f"vehicle {name} is off the 6x6 board: keep its squares within 0 to 5",
+            f"vehicle {name} is off the 6x6 board:"
+            " keep its squares within 0 to 5",
         )
     stride = 1 if axis in "hH" else SIDE
     return Car(first, name, y * SIDE + x, width * height, stride)
 
 
 def read_letters(squares: Lines) -> RushHour:
-    """Read 36 letters, each with the number of its line."""
+    """Make the game from 36 letters, each with the number of its line."""
     letters = "".join(letter for _, letter in squares)
     first = squares[0].number
 
@@ -3946,17 +4074,20 @@ def read_letters(squares: Lines) -> RushHour:
             raise error(
                 car.line,
                 f"{quote(name)} is not one straight Rush Hour vehicle:"
-                " give each vehicle its own letter, on two or more squares in a line",
+                " give each vehicle its own letter,"
+                " on two or more squares in a line",
             )
         cars.append(car)
-    # Among other small letters, `r` is just one more vehicle.
+    # The red car is the first of these names that is used. In a grid of small
+    # letters, `r` is less likely to mean red than `a` is.
     reds = "Xar" if letters.islower() else "XrAa"
     red = next((car for it in reds for car in cars if car.name == it), None)
     if not red:
         raise error(
             first, "this Rush Hour board has no red car: call that car X"
         )
-    # `A` may be just the first letter, and the exit is usually in this row.
+    # `A` may only be the first letter of the alphabet. The exit is usually in
+    # the third row, so another horizontal car there could be the red one.
     third_row = [it for it in cars if (it.square // SIDE, it.stride) == (2, 1)]
     if red.name in "Aa" and third_row and red not in third_row:
         raise error(
@@ -3968,17 +4099,31 @@ def read_letters(squares: Lines) -> RushHour:
 
 
 # ==== 12. Checking answers ===================================================
-# OK and WRONG go into a mark unread, so each needs evidence, and doubt is
-# UNREADABLE:
+# `judge` reads what another program printed, and gives one of three verdicts.
+# OK and WRONG become marks that nobody looks at again, so both need evidence.
+# Anything doubtful is UNREADABLE, and goes to a person.
 #
-# 1. OK needs a whole path, or a true claim that there is none.
-# 2. WRONG needs a path with a fault in it, or a false claim.
-# 3. Nothing in a path is skipped: what has the shape of its own boards or
-#    moves is one. Any other line is a remark.
+# 1. OK needs a complete, legal path, or a true claim that there is no solution.
+# 2. WRONG needs a path with a fault in it, a false claim, or no output at all.
+# 3. No part of a path is skipped. A line that looks like the other moves counts
+#    as a move: in `3 L`, `4 Q`, `5 U`, the `4 Q` is a broken move.
+# 4. Every other line is *chatter*, such as a prompt, and is ignored.
 #
-# The checker knows the board, so it looks for that, and need not understand the
-# layout. An answer may be megabytes of anything: where a pattern could start
-# again at each character of a run, it has a bound or looks behind.
+# The checker looks for three things, and each has its own part below:
+#
+# a claim  That there is no solution. See `is_claim`, CLAIM and GAVE_UP.
+# moves    `read_moves` parses a line, `find_lists` groups the lines into lists,
+#          and `replay_lists` plays each list on the board.
+# boards   `find_boards` looks for rows that hold this puzzle's tiles, in any
+#          layout, and `replay_boards` checks each board against the one before.
+#
+# `find_path` chooses between the moves and the boards, and `judge` weighs the
+# result against any claim. The rules are explained with examples in
+# examples/classroom/judging.md.
+#
+# An answer may be megabytes of anything, so no regular expression may take
+# quadratic time. If a pattern could start again at each character of a long
+# run, bound its repeats, as in `{0,99}`, or anchor it with a lookbehind.
 
 MAX_ANSWER_BYTES = 8 * MAX_BYTES
 MAX_ANSWER_ITEMS = 524_288
@@ -3987,7 +4132,8 @@ TOO_MANY_ITEMS = (
     " print only the solution"
 )
 
-Printout = Strings  # The lines of an answer, each at its number.
+# The lines of an answer. Index 0 is unused, so an index is a line number.
+Printout = Strings
 
 COLOUR_CODE = r"\x1b\[[0-9;]*m"
 BACKWARDS = "the path is printed backwards"
@@ -3998,25 +4144,26 @@ class Verdict(NamedTuple):
     """What `check` found. As text, it is the line that `--check` prints."""
 
     result: str  # "OK", "WRONG" or "UNREADABLE".
-    detail: str  # For a fault, its line and cause.
-    moves: int | None = None  # The length of a legal solution.
-    shortest: int | None = None  # The least length, if it is known.
+    detail: str  # Begins `line N: ` if one line is at fault.
+    moves: int | None = None  # The length of the answer, if it is a solution.
+    shortest: int | None = None  # The shortest length, if it is known.
 
     def __str__(self) -> str:
         return f"{self.result}: {self.detail}"
 
 
 class Replay(NamedTuple):
-    """How far one reading of an answer gets. The greatest is the best."""
+    """How far a path gets. In comparisons, one that gets further is greater."""
 
     solved: bool
-    moves: int  # The legal ones.
-    line: int  # Where it ends.
-    fault: str = STOPS_EARLY  # Why it is not solved.
-    sure: bool = True  # Is it evidence?
-    trail: Sequence[int] = ()  # The lines up to there that hold a move each.
+    moves: int  # The number of legal moves.
+    line: int  # The line where the path ends or goes wrong.
+    fault: str = STOPS_EARLY  # Why the board is not solved.
+    sure: bool = True  # Is the fault certain? If not, it is UNREADABLE.
+    trail: Sequence[int] = ()  # The line of each move, or of each board.
 
 
+# Compares replays without their lines, so that the first wins a tie.
 PROGRESS = attrgetter("solved", "moves")
 
 
@@ -4030,7 +4177,7 @@ def failure(line: int, cause: str, sure: object = True) -> Verdict:
 
 
 def check(puzzle: Puzzle, text: Text) -> Verdict:
-    """Judge what a program printed. Text over the limit is a PuzzleError.
+    """Judge what a program printed. Raise PuzzleError if it is over a limit.
 
     >>> print(check(parse("..1"), "Move 1 left\\nMove 1 left"))
     OK: 2 moves, shortest
@@ -4040,13 +4187,18 @@ def check(puzzle: Puzzle, text: Text) -> Verdict:
     return judge(TileGame(puzzle), text, partial(solve_once, puzzle))
 
 
-solve_once = lru_cache(maxsize=64)(solve)  # A class answers the same boards.
+# Every student in a class answers the same boards.
+solve_once = lru_cache(maxsize=64)(solve)
 
 
 def judge(
     game: Game, text: Text, answer: Answer, strict: bool = False
 ) -> Verdict:
-    """`check`, for either kind of game. `strict` makes a longer one wrong."""
+    """Do what `check` does, for either kind of game.
+
+    `answer()` must return the solution of the game's start. With `strict`, a
+    solution that is longer than the shortest is WRONG.
+    """
     text = sub(COLOUR_CODE, "", decode(text, MAX_ANSWER_BYTES)).expandtabs(4)
     lines = ["", *text.splitlines()]
     solved, moves, line, fault, sure, trail = find_path(game, lines)
@@ -4062,6 +4214,7 @@ def judge(
             )
         if search(SUCCESS, text):
             return failure(claim, "it says both solved and No solution")
+        # The claim is true. It stands unless the answer makes an illegal move.
         if fault == STOPS_EARLY or not sure:
             return Verdict("OK", "no solution")
     if not solved:
@@ -4114,12 +4267,12 @@ def find_path(game: Game, lines: Printout) -> Replay:
 
 
 def matching_lines(pattern: str, lines: Printout) -> Iterator[tuple[int, str]]:
-    """Number the lines that match. Millions of others are passed over quickly."""
+    """Yield each line that matches, with its number. Skip the rest quickly."""
     return compress(enumerate(lines), map(re.compile(pattern).search, lines))
 
 
 def at_most(items: Iterable[Any]) -> Items:
-    """The moves or rows of an answer, if they will fit in memory."""
+    """Collect the moves or rows of an answer, and refuse too many."""
     kept = list(islice(items, MAX_ANSWER_ITEMS + 1))
     if kept[MAX_ANSWER_ITEMS:]:
         raise error(1, TOO_MANY_ITEMS)
@@ -4135,7 +4288,7 @@ class Wording(NamedTuple):
     other_words: str  # Its letters that belong to no move and to no FILLER.
     filler: str  # Its FILLER words, such as `Move` and `tile`.
     has_piece: bool  # Does every move have a number or a vehicle's name?
-    has_way: bool  # Has it directions, or only tiles?
+    has_way: bool  # Do the moves have directions, or only tiles?
     line: int = 0  # The line's number if it holds several moves, or else 0.
 
 
@@ -4152,16 +4305,19 @@ Reading = Iterable[Entry]  # One way to understand a list of moves.
 Outcomes = Iterator[tuple[int, Step, str]]
 
 
+# A direction: a word in any case, or a capital letter.
 WAY = r"(?:(?i:right|down|left|up)|[RDLU])(?![A-Za-z])"
 
-# `3 R`, `right 3`, `R2` or `R`.
+# A tile's move: `3 R`, `right 3`, `R2` or `R`. The groups are the number before
+# the direction, the number after it, and the direction.
 TILE_MOVE = rf"""(?x) (?: (?<!\d) 0* (?P<piece>\d{{1,5}}) \W* )?
     (?<![A-Za-z]) (?= {WAY} (?: [\s,']* (?P<far>\d{{1,5}}) )? ) (?P<way>{WAY})"""
 
 STATISTIC = rf"(?<=[a-z)]) ?[:=] *[\d.]+(?![\d.]|\W{{0,4}}{WAY})"  # `cost: 5`
 
 # `RDLU`, but not the end of `I'd`, the option `-r` or the label `d =`.
-LETTER_RUN = r"(?i)(?<![a-z])(?<![a-z]')(?<![\s\[]-(?=(?-i:[rdlu])))[rdlu]+(?![a-z]| *[:=])"
+LETTER_RUN = r"""(?xi) (?<![a-z]) (?<![a-z]') (?<! [\s\[] - (?=(?-i:[rdlu])) )
+    [rdlu]+ (?! [a-z] | \ *[:=] )"""
 
 # A line of our own --explain, such as `4. Slide 5, 8 up.` Its groups are the
 # same three as those of TILE_MOVE.
@@ -4169,15 +4325,17 @@ OWN_TILE_MOVE = (
     r"^\d+\. Slide (\d{1,5}(?:, \d{1,5})*)() (right|down|left|up)\.$"
 )
 
-CALLED_A_TILE = r"(?i)(tile|piece)\W{0,3}0?[1-9]"  # So it is no step number.
+# The 1 of `Move tile 1 left` is a tile, and cannot be a step number.
+CALLED_A_TILE = r"(?i)(tile|piece)\W{0,3}0?[1-9]"
 THE_EMPTY = "*"  # As a move's piece: the empty square moves in its direction.
 
 
-# In `A,1 D,2`, the D after the 1 is the next vehicle, and no direction.
+# In `A,1 D,2`, the D after the 1 is the next vehicle, and not a direction.
 NEXT_CAR = r"(?:(?<=,)|(?<=,\s))\d,?\s[RDLU],\s?[-+]?\d"
 
-# `A 2 R`, `AR2`, `A R`, `A+2` or `A,-1`. NAMES stands for the vehicles' own.
-# Another name counts only in what is plainly a move.
+# A vehicle's move: `A 2 R`, `AR2`, `A R`, `A+2` or `A,-1`. NAMES is replaced by
+# the names on the board. Any other short name matches only if a distance and a
+# direction or sign follow it, so that `ZZ 2 R` is seen as an illegal move.
 CAR_MOVE = rf"""(?xi) \b (?P<piece> NAMES
         | [a-z]{{1,2}} (?= [\s,:'"]{{0,9}} (?:[-+]\d | \d\ ?{WAY} | {WAY}\ ?\d) ) )
     [\s,:'"]{{0,99}} (?= [-+]?0*[1-9] | {WAY} )
@@ -4192,12 +4350,13 @@ OWN_CAR_MOVE = r"""(?x) ^ (?:\d+\.\ Slide\ )? (NAMES) \  (?= [a-z\ ]* (\d) ) (?:
 
 
 def directions_alone(moves: Moves) -> Iterator[Reading]:
-    """Read each direction as the tile's, and then as the empty square's.
+    """Read the directions as the tile's, and then as the empty square's.
 
-    Numbers beside the directions must count the steps, from 0 or from 1, as in
-    `1. U` and `2. R`. So each move carries its step number, or 0 if the list
-    has none, for `replay` to check. A number after a direction may instead be a
-    repeat count, as in `U2 R`.
+    With one empty, a direction is enough for a move. Numbers beside the
+    directions must then count the steps, from 0 or from 1, as in `1. U` and `2.
+    R`. So each move carries its step number for `replay` to check, or 0 if the
+    list has no numbers. A number after a direction may instead be a repeat
+    count, as in `U2 R`.
     """
     fars = [move[2] for _, move in moves]
     numbers = [int(move[0]) for _, move in moves if move[0]]
@@ -4207,7 +4366,7 @@ def directions_alone(moves: Moves) -> Iterator[Reading]:
     steps = numbers
     if all(fars) or not is_numbered:
         steps = fars if any(fars[:-1] or fars) else [0] * len(moves)
-    if any(steps):
+    if any(steps):  # Count from 1, and turn a stray 0 into a wrong number.
         steps = [step + (not steps[0]) or -1 for step in steps]
     for meant in "LURD", "RDLU":
         turn = dict(zip("RDLU", meant))
@@ -4225,6 +4384,7 @@ def directions_alone(moves: Moves) -> Iterator[Reading]:
 
 # ---- Claims ----
 
+# The usual ways to say that there is no solution.
 CLAIM = r"""(?xi) (?=[cdinsu]) (
       no [-_\s]* ( (possible|valid) \s+ )? ( solutions? | paths? (?!\s+given) )
     | [ui]nsolve?able | insoluble | unreachable | impossible
@@ -4235,7 +4395,8 @@ CLAIM = r"""(?xi) (?=[cdinsu]) (
     | solvable [\s:=?]+ ( no | false )
 )"""
 
-# A claim is plain: its clause has no other words than these.
+# The clause that holds a claim may have no other words than these. So `This
+# puzzle is unsolvable` is a claim, and `Skipped 12 unreachable states` is not.
 CLAIM_WORDS = """a an the this that it s there is was are has be to for from of
     by your given entered provided initial start starting input goal final
     target puzzle board state configuration problem game grid instance position
@@ -4243,7 +4404,8 @@ CLAIM_WORDS = """a an the this that it s there is was are has be to for from of
     sorry unfortunately therefore hence so"""
 CLAUSE_END = r"[.,:;!?([|]\s|\(| - |\b(?:because|since|as|due|and)\b"
 
-# With one of these, a line gives up, asks, denies or counts.
+# A line with one of these is not a claim. It gives up, asks a question, denies
+# the claim or counts something, as in `No solution yet` or `unsolvable: 0`.
 HEDGE = r"""(?xi) \? \s*$ | \b (
     yet | so \s far | time[ds]? \W? out | limit | max | memory | g[ai]v\w+ \s up
   | depth | bound | abort | interrupt | may | might | probably | if \b
@@ -4254,25 +4416,28 @@ HEDGE = r"""(?xi) \? \s*$ | \b (
 # or `Max queue size reached: 9`, is not giving up.
 GAVE_UP = r"""(?xim) \b (?=[abcdeghikmnoqrstu]) (
     time[ds]? [-_\ ]? out (?! \ ?[:=]\ ?(\d|false|no) | \ (per|of|is|set)\b )
-  | time.{0,3}\ up | g[ai]v\w+ [-_\ ]? up | abort | abandon | interrupt | keyboardi
-  | cancel | killed | cut-?off \b (?! \ ?[:=] ) | exceed | memoryerror | recursion\ ?error
-  | (out\ of|not\ enough|insufficient) \  (time|memory|steps|moves|iterations|budget|patience)
+  | time.{0,3}\ up | g[ai]v\w+ [-_\ ]? up | (not|unable\ to) \  finish
+  | abort | abandon | interrupt | cancel | killed | exceed
+  | cut-?off \b (?! \ ?[:=] )
+  | keyboardinterrupt | memoryerror | recursion\ ?error | stack\ ?overflow
+  | (out\ of|not\ enough|insufficient) [ ]
+    (time|memory|steps|moves|iterations|budget|patience)
   | too \  (many|long|deep|hard|slow|large|big|much|complex|difficult)
   | (stop|halt|quit|terminat|bail)\w* \  (the\ )? (after|at|early|search|out)
-  | (stopped|stopping|quitting) [.!]* $ | (not|unable\ to) \  finish | stack\ ?overflow
-  | search \  (was\ )? (stopped|halted)
+  | (stopped|stopping|quitting) [.!]* $ | search \  (was\ )? (stopped|halted)
   | (limit|max|budget|deadline|cap\b|bound\b) [\w\ ]{0,30} (?<!size)
     [_\ ] (reached|hit|exhausted|expired|passed) (?! (?<=depth\ reached) [:=] )
   | (reached|hit) \  [\w\ ]{0,30} (limit|max|budget|deadline|cap\b|bound\b)
-  | \w+ _? (limit_?(reached|exceeded)|timeouterror) )"""
+  | \w+ (limit_?(reached|exceeded)|timeouterror) )"""
 
-# With a number, as in `Solved in 0.2 s`, it only counts or times something.
+# A line that says the board was solved, which contradicts a claim. With a
+# number, as in `Solved in 0.2 s`, it is only a statistic.
 SUCCESS = r"(?im)^[^\w\n]*(solved|solvable|solution found)\b(?![^\w\n]+(false|no)|.*\d)"
 
 
 @lru_cache(MAX_CACHED)
 def is_claim(line: str) -> bool:
-    """Does it say plainly that there is no solution?"""
+    """Does this line say, without any hedge, that there is no solution?"""
     marked = sub(CLAIM, "\0", line.lower())
     return not search(HEDGE, line) and any(
         "\0" in clause
@@ -4283,9 +4448,13 @@ def is_claim(line: str) -> bool:
 
 # ---- Moves ----
 
-SIGNS = {"": "RD", "+": "RD", "-": "LU", "?": "RDLU"}  # And their directions.
+# The directions that a move may mean if it gives none. `A,2` and `A+2` go right
+# or down, `A-2` goes left or up, and `?` is for a tile named alone.
+SIGNS = {"": "RD", "+": "RD", "-": "LU", "?": "RDLU"}
 
-# What adds nothing to a move: some words, `of 9` in a count, a square, `g=5`.
+# Text that adds nothing to a move: words such as `slide` and `tile`, a
+# statistic such as `g=5`, the `of 9` in `step 2 of 9`, or a square such as `(1,
+# 2)`.
 FILLER = r"""(?xi) (
     \b (?=[a-z]) (?:
         (?: mov(?:e[sd]?|ing) | slid(?:es?|ing) | shift\w* | push\w* | swipe\w*
@@ -4297,9 +4466,10 @@ FILLER = r"""(?xi) (
         (?! [\d.] | \W{0,4} (?:right|down|left|up|[rdlu]) \b ) )
   | wards? \b | (?<=\d) \s? (?:/|of) \s? \d+ | \( \d+ , \s? \d+ \) )"""
 
-# In a line where NUL stands for each move: a word between two, or a last letter.
+# This is for a line in which each move has been replaced by NUL. It finds a
+# word between two moves, or a stray letter at the end of the list.
 WORD_BETWEEN = r"\0(?=[^\0]*\0)[^\0]*?[^\W\d]|,[\W\d]{0,9}\b[^\W\ds][^\w\0]*$"
-# What may stand before a list of tiles: a word, a colon, or `1.`
+# The end of the label before a list of tiles: a letter, a colon, or `1.`
 LABEL_END = r"[^\W\d]|:|^\s*\d+[.)]\s"
 
 
@@ -4314,7 +4484,8 @@ MAY_HAVE_MOVE = r"""(?x) [RDLU] (?![a-z]) | (?i: right | down | left | up )
 # them with `10` lets the lines of a long numbered list share a cache entry.
 LONG_NUMBER = r"(?<![^\s(\[=#])(?<!Slide )[1-9]\d+(?=\d{3}\b(?! \d [RDLU]$))"
 
-# A quick count of moves, such as `R`, `left` or `A+2`.
+# Matches once for each move such as `R`, `left` or `A+2`. It is used to count
+# the moves quickly, before any is parsed.
 A_MOVE = r"""(?xi) (?=[-+rdlu])
     ( (?<![a-z]) (right|down|left|up|[rdlu]) (?![a-z])
     | [rdlu] (?=[rdlu]{4}) | (?<=[rdlu]{4}) [rdlu] | \b [rdlu] (?=[rdlu]{1,3}\b)
@@ -4331,8 +4502,9 @@ ONE_MOVE = r"""(?xi)
   | ^ [a-z\ ]{1,40} \d+ \  (right|down|left|up|[rdlu]) \W*$  # `Nudge 3 left`
   | ^ \s* \[ \d+ \]"""
 
-# To bound the time: of a log with more lists of moves, replay only the last
-# ones, and do not try a list with more moves backwards.
+# Two bounds on the time. If a log has more lists of moves than MOST_LISTS, only
+# the last ones are replayed. A list longer than MOST_BACKWARDS is not
+# recognised as a path printed backwards.
 MOST_LISTS = 3_000
 MOST_BACKWARDS = 100_000
 
@@ -4356,7 +4528,8 @@ def read_moves(game: Game, text: str) -> tuple[Wording, list[Written]]:
     moves = found
     if game.lone_tiles.issuperset(tiles) and (tiles[1:] or not other_words):
         moves = found or at_most((tile, "", "?") for tile in tiles)
-    # Words after some of the moves, and not after the others, are a broken one.
+    # If words follow some of the moves and not the others, as in `4 down, 6 x,
+    # 1 left, 2 up`, they are a broken move, and the line is not read.
     if 0 < len(findall(WORD_BETWEEN, rest)) < len(found) - 1:
         moves = []
     has_piece = all(map(itemgetter(0), moves))
@@ -4368,7 +4541,12 @@ def read_moves(game: Game, text: str) -> tuple[Wording, list[Written]]:
 
 
 def replay_lists(game: Game, lines: Printout) -> Replay | None:
-    """Replay each list of moves. Of those that reach the goal, take the shortest."""
+    """Replay each list of moves, and return the result that counts, if any.
+
+    That is the shortest path that reaches the goal, or else the faulty path
+    that gets furthest. A list that is only a guess can be right, but never
+    faulty.
+    """
 
     @lru_cache(2)  # A guess is often the same list again.
     def follow(*moves: Entry) -> Replay:
@@ -4412,11 +4590,13 @@ def replay_lists(game: Game, lines: Printout) -> Replay | None:
 
 
 def find_lists(game: Game, lines: Printout) -> dict[Any, Moves]:
-    """Group the moves into lists: one for each Wording, and two kinds of guess.
+    """Group the moves into lists. One move may be in several.
 
-    If a log has the same wording as the answer, the answer is a block of
-    adjacent lines. If the answer is wrapped or varies its filler, it is all the
-    lines that have no other words.
+    Lines with the same wording make a list, whose key is that Wording. The
+    other lists are guesses, for two cases in which that is not enough. If a log
+    has the same wording as the answer, the answer is one *block* of adjacent
+    lines. If the answer is wrapped, or varies its filler, it is all the lines
+    of one *kind* that have no other words.
     """
     lists: dict[Any, Any] = {}
     count = 0
@@ -4445,18 +4625,24 @@ def is_one_move_path(wording: Wording, text: str) -> object:
 
 
 def is_path(wording: Wording, moves: Moves, legal: int) -> bool:
-    """Are these meant as a path? If they may be chatter, a fault is no proof."""
+    """Are these faulty moves meant as a path, so that they can be WRONG?
+
+    `legal` is how many of them were legal. Chatter such as `3 left in the
+    queue` is not a path, and nor is a legend such as `Order: UDLR`.
+    """
     other_words, filler, has_piece, has_way, _ = wording
     ways = len({letters for _, (_, letters, _) in moves})
     is_legend = len(moves) == ways == 4 and not has_piece
     is_bare = has_piece and not (other_words or filler)
-    # Any two of these will do.
+    # Any two of these signs show that it is a path.
     signs = legal > 1, ways > 1, not other_words, is_bare
     return sum(signs) > 1 and has_way and not is_legend
 
 
 def line_shape(text: str) -> str:
-    """What lines of one kind have in common. A count has a noun, which stays.
+    """Reduce a line to its shape: 0 for each number, and `a` for each word.
+
+    A plural noun is kept, so that a count does not look like a move.
 
     >>> line_shape("4 D"), line_shape("12 None"), line_shape("5 moves")
     ('0a', '0a', '0moves')
@@ -4465,13 +4651,14 @@ def line_shape(text: str) -> str:
     return sub(r"[-+\s]", "", sub(word, "a", sub(r"\d+", "0", text)))
 
 
-# Next to a path, a heading or `Done` may have the shape of a move by chance.
+# The line just before or after a path may have the shape of a move by chance.
+# These match the harmless ones, such as a heading, a count or `Done`.
 BEFORE_A_PATH = r"^(?!.*\? ).*[A-Za-z]{3}|^\W*([A-Za-z]+|\d+)\W*$"
 AFTER_A_PATH = r"^\W*([A-Za-z]{3,}|\d+)\W*$"
 
 
 def skipped_move(lines: Printout, moves: Moves) -> Replay | None:
-    """A line in the shape of a move, within a right path or next to it."""
+    """Look for a broken move inside a right path, or on a line next to it."""
     own = dict(moves)
     shapes = set(map(line_shape, {lines[number] for number in own}))
     before = min(own) - 1
@@ -4493,7 +4680,8 @@ def replay_moves(
     """Replay a list as one or more complete paths, and return the shortest.
 
     A new path begins on a new line, as when a program tries a second method. If
-    the list does not split that way, it is one path that passes the goal.
+    the list cannot be split in that way, replay it again as one path, which may
+    pass through the goal and come back.
     """
     moves, again = tee(islice(reading, MAX_ANSWER_ITEMS))
     paths: list[Replay] = []
@@ -4510,45 +4698,63 @@ def replay_moves(
             cause = f"{quote(lines[line])} is not legal: {fault}"
             return Replay(False, len(trail) - 1, line, cause)
         paths.append(Replay(not fault, len(trail), line, trail=trail))
-        # After a path of one move, the very next line is that move repeated.
+        # After a path of one move, the same move on the very next line is a
+        # move too many, and not a second path.
         earliest = line + (1 if trail[1:] else 2)
     return min(paths)._replace(line=line)
 
 
 # ---- Boards ----
 
-# Words, labels such as `Step 3:`, and arrows end a run of squares. All else
-# within it is layout.
+# A *run* is a stretch of a line that may hold squares. A comment, a word, a
+# label such as `Step 3:` or an arrow ends it. Inside a run, anything that is
+# not a square is layout, and is ignored.
 RUN_END = (
     r"#(?=\s*[^\W\d_]{2})|[^\W\d_]+(?: \d\d?(?=:|$)|=\d\d\b(?!\W*\d))?|[:=>]"
 )
 BRACKET = r"[][(){}/]"
-# A sign is no layout. A mark is what might stand for the empty, before a tile.
+# SIGN is a character, such as `*`, that is not a usual separator. MARK is
+# anything that may stand for an empty square, if a tile or the end of the row
+# follows.
 SIGN = r"""_|[^][\w\s(){}|,;:=#/+'"]"""
 MARK = rf"""(?x) ( -1 | _{{1,5}} | \[\ ?\] | '\ ?' | {SIGN} | [#] | \b[A-Za-z]\b | (?i:xx?)
     | {WORD_FOR_EMPTY} ) (?= [][\s,|'")]{{0,9}} (?:\d|\n|$) )"""
 
-LIKELY_MARKS = 12  # How many of the commonest to try as the empty.
-GAPS = " ", "  ", "   ", "    ", "     ", "      "
-SAMPLE = 4_000  # Characters at each end, besides a few boards, to try them on.
+LIKELY_MARKS = 12  # How many of the commonest marks to try.
+GAPS = (
+    " ",
+    "  ",
+    "   ",
+    "    ",
+    "     ",
+    "      ",
+)  # These are tried as marks too.
+# Marks are tried on this many characters at each end of an answer, plus a few
+# boards.
+SAMPLE = 4_000
 
 
-Strip = tuple[int, str, Numbers]  # A row's line, its layout, and its squares.
+# A row found in an answer: its line number, that line's separators, and its
+# squares.
+Strip = tuple[int, str, Numbers]
 
 
 class Board(NamedTuple):
     line: int
-    state: State  # () if it is corrupt.
+    state: State  # () if the board is *corrupt*: it has the wrong tiles.
     last_line: int
     # Is this reading only a guess? It is if the empty is a gap, or if a spare
-    # row, such as the step number `1.`, stands between this board and the last.
+    # row, such as the step number `1.`, stands between this board and the
+    # previous one.
     is_guess: bool
 
 
 def find_boards(puzzle: Puzzle, text: str) -> list[Board]:
-    """The boards in an answer, in the first spelling that shows most of a path.
+    """Find the boards in an answer, without knowing its layout.
 
     The empty may be any common mark, or a gap of any width after any indent.
+    Try each possibility on a sample of the answer, and keep the first that
+    shows the most legal steps.
     """
     size = SAMPLE + 30 * len(puzzle.start)
     sample = text[:size] + text[size:][-size:]
@@ -4557,15 +4763,17 @@ def find_boards(puzzle: Puzzle, text: str) -> list[Board]:
     indents = sorted({*findall(r"(?m)^ *(?=[\d|])", sample)})[:3]
     merits = {}
     for mark, indent in chain(product(marks, [""]), product(GAPS, indents)):
-        for tile in r"\d", r"\d{1,5}":  # Packed, or set apart.
+        for tile in r"\d", r"\d{1,5}":  # Packed, or separated.
             boards = boards_in(puzzle, sample, mark, indent, tile)
             states = [board.state for board in boards]
             pairs = zip([puzzle.start, *states], states)
             legal = {b for a, b in pairs if not bad_step(puzzle, a, b)}
-            # Too wide a gap can make the start look like the board after it.
+            # Finding the start or the goal counts too. Otherwise too wide a gap
+            # could win, by making the start look like the board after it.
             ends = {puzzle.start, puzzle.goal}.intersection(states)
             merits[mark, indent, tile] = len(legal) + len(ends)
-        # A wrong gap can show a few steps of a path. A wrong mark cannot.
+        # Stop early at a mark that shows several steps, since it must be the
+        # right one. A wrong gap can show a few steps by chance.
         if max(merits.values()) > 4 and mark not in GAPS:
             break
     best = max(merits, key=merits.__getitem__)
@@ -4575,18 +4783,26 @@ def find_boards(puzzle: Puzzle, text: str) -> list[Board]:
 def rows_of(
     puzzle: Puzzle, text: str, mark: str, indent: str, tile: str
 ) -> Iterator[Strip]:
-    """Each run of squares that is as long as a row, or as whole boards."""
+    """Find the rows: runs with as many squares as a row, or as whole boards.
+
+    `mark` stands for the empty, `indent` is removed first if the mark is a gap,
+    and `tile` is the pattern of one tile's number.
+    """
     width = puzzle.width
     is_gap = mark.isspace()
     cell = re.compile(tile + "|#" * (WALL in puzzle.start))
     empty = f"(?<![a-wyzA-WYZ]){re.escape(mark)}(?![a-wyzA-WYZ])"
-    if is_gap:  # Spaces among words are none. A sign or a blank cell is one.
+    # If the empty is a gap, skip lines with words, whose spaces are not gaps.
+    # A sign or a blank cell counts as an empty too.
+    if is_gap:
         text = sub(rf"(?m)^.*[^\W\d_].*|^{indent}", "", text)
         empty += f"|{SIGN}|(?<![^\n,|])(?=,)|(?<=[|])(?=[|])"
 
+    @lru_cache(1)  # A run without brackets is asked about twice.
     def squares_in(run: str) -> Numbers:
         squares = [WALL if it == "#" else int(it) for it in cell.findall(run)]
-        # At the end of a line, a gap may be unseen, or mere spaces.
+        # At the end of a line, a gap may have been trimmed, or may be only
+        # trailing spaces. So pad or cut the row to its width.
         if is_gap and any(squares) and not any(squares[width:]):
             squares = (squares + [EMPTY] * width)[:width]
         is_row = len(squares) == width and squares.count(EMPTY) <= puzzle.holes
@@ -4609,21 +4825,27 @@ def rows_of(
 
 
 def checksum(squares: Ints) -> int:
-    """The same for the same squares in any order, and else all but never."""
+    """Hash squares so that their order does not matter."""
     return sum(map(hash, map(str, squares)))
 
 
 def boards_in(
     puzzle: Puzzle, text: str, mark: str, *spacing: str
 ) -> Iterator[Board]:
-    """Each run of rows with just this puzzle's squares, or in the same form."""
+    """Group the rows into boards.
+
+    Consecutive rows are a board if they have exactly this puzzle's squares. If
+    they do not, but are laid out like an earlier board, they are a corrupt
+    board.
+    """
     lines, layouts, rows = zip(
         *at_most(rows_of(puzzle, text, mark, *spacing)), (0, "", [])
     )
     height = puzzle.height
     total = checksum(puzzle.start)
     sums = list(map(checksum, rows))
-    # For the run that each row begins: the lines it takes, and is it corrupt?
+    # For the board that would begin at each row: how many lines does it span,
+    # and is it corrupt?
     runs = [
         (last - lines[at], sum(sums[at : at + height]) != total)
         for at, last in enumerate(lines[height - 1 : -1])
@@ -4633,7 +4855,8 @@ def boards_in(
     for at, run in enumerate(runs):
         span, is_corrupt = run
         form = span, layouts[at]
-        # A stray row can make a run with a board's first, but not a better one.
+        # A stray row just above a board also seems to begin one. Skip it if the
+        # next row begins a better board: on fewer lines, or not corrupt.
         is_best = at >= free and run == min(runs[at : at + 2])
         if is_best and (form in forms or not is_corrupt):
             forms.add(form)
@@ -4646,9 +4869,10 @@ def boards_in(
 def paths_in(
     puzzle: Puzzle, states: Sequence[State]
 ) -> Iterator[tuple[int, int]]:
-    """Each place that a path from the start comes to, and in how many moves.
+    """Yield the index of each board on a legal path, and its moves so far.
 
-    At first, and after the goal, a path may set out without showing its start.
+    A path begins with the start. As the first path, or straight after the goal,
+    it may instead begin one move from the start.
     """
     _, start, goal = puzzle
     moves = -1
@@ -4663,7 +4887,9 @@ def paths_in(
             yield at, moves
 
 
-MOST_JUMPS = 5  # To and from an echo, and a slip in each of two methods.
+# More jumps than this make the boards a search log. It allows for jumps to and
+# from an echo of the input, and a slip in each of two paths.
+MOST_JUMPS = 5
 TWO_TILES_MOVED = (
     "two tiles moved at once, or more, as if a board were left out"
 )
@@ -4674,14 +4900,16 @@ def replay_boards(
 ) -> Replay | None:
     """Judge the last path. If it is complete, the shortest complete one counts.
 
-    Return None if the boards only echo the start and the goal.
+    Return None if the boards are only an *echo*: the start and the goal,
+    printed to show what the program was given.
     """
     _, start, goal = puzzle
     boards = [next(same) for _, same in groupby(boards, attrgetter("state"))]
     lines, states, _, guesses = zip(*boards)
     depths = dict(paths_in(puzzle, states))
     passed = {states[at] for at in depths if depths[at]}
-    # Where the last path ends. Failing that, the last start, or the first board.
+    # Find the end of the last path, or else the last start, or else the first
+    # board.
     end = max(filter(depths.get, depths), default=max(depths, default=0))
     line = lines[end]
     is_over = {*states[end:]} <= {start, goal}
@@ -4706,7 +4934,8 @@ def replay_boards(
     if end + 1 == len(states):
         return stop
 
-    # A search goes on from an earlier board, and jumps more than a slip does.
+    # The next board does not follow. That is a fault, unless the boards are a
+    # search log. A log goes on from some earlier board, or jumps many times.
     line = lines[end + 1]
     state = states[end + 1]
     faults = list(map(bad_step, repeat(puzzle), states, states[1:]))
@@ -4717,7 +4946,7 @@ def replay_boards(
 
 
 def bad_step(puzzle: Puzzle, before: State, after: State) -> str:
-    """Why one board cannot follow another, or "" if it can."""
+    """Say why one board cannot follow another, or return "" if it can."""
     if not (before and after):
         return "a tile is missing, repeated or unknown"
     changed = [at for at, tile in enumerate(before) if tile != after[at]]
@@ -4739,20 +4968,24 @@ def bad_step(puzzle: Puzzle, before: State, after: State) -> str:
 
 # ==== 13. Shuffling, explaining, playing and animating =======================
 
-SHUFFLE_TRIES = 20  # A tiny board may land on its goal, or have no other state.
+# A shuffle that gives the goal is tried again. A tiny board may have no other
+# state, so the tries are limited.
+SHUFFLE_TRIES = 20
 
 
 def shuffle(puzzle: Puzzle, seed: int) -> State:
-    """A random start that can reach the goal, the same on every Python.
+    """Return a random start that can reach the goal, the same on every Python.
 
-    It is the goal with every clique reordered, and the empties moved.
+    It is the goal with the tiles of each clique reordered, and the empties
+    moved.
 
     >>> shuffle(parse("123/456/78."), seed=1)
     (1, 7, 0, 8, 3, 4, 6, 2, 5)
     """
     from random import Random
 
-    chance = Random(str(seed)).random  # Other methods may differ by version.
+    # Only `random` gives the same numbers in every version of Python.
+    chance = Random(str(seed)).random
 
     def mixed(items: Squares) -> Squares:
         return sorted(items, key=lambda _: chance())
@@ -4792,11 +5025,11 @@ def draw(game: Game, cells: Cells, gap: str = " ") -> str:
     return "\n".join(rows) + "\n"
 
 
-EXPLAIN_EVERY = 10  # Steps between two boards.
+EXPLAIN_EVERY = 10  # --explain shows the board after this many steps.
 
 
 def explain(game: Game, solution: Solution) -> Chunks:
-    """A solution in numbered steps, with the board now and then."""
+    """Write a solution as numbered steps, with the board now and then."""
     state = game.start
     swipes = list(game.swipes(solution))
     yield f"{game.goal_note}Start:\n{draw(game, labels_of(game, state))}\n"
@@ -4812,7 +5045,8 @@ def explain(game: Game, solution: Solution) -> Chunks:
 # ---- The terminal ----
 
 KEYS = {
-    "\x1bA": "up",  # An arrow is ESC [ A or the like. Only its ends are kept.
+    # An arrow key sends ESC [ A or the like. Only the two ends are kept.
+    "\x1bA": "up",
     "\x1bB": "down",
     "\x1bC": "right",
     "\x1bD": "left",
@@ -4831,7 +5065,7 @@ LINE_HELP = (
 ANIMATE_HELP = "space pauses, left and right step, q quit"
 
 MARKED = "1;7;36"  # Bold and inverse, in cyan for a piece with no colour.
-TEXT_ROWS = 4  # Below the board.
+TEXT_ROWS = 4  # The lines of text below the board.
 USUAL_SIZE = 80, 24  # For a terminal that does not know its own.
 LONGEST_COMMAND = 200
 
@@ -4842,23 +5076,25 @@ WHOLE_ANIMATION = 15
 
 
 def is_terminal(stream: Any) -> bool:
-    """Ask the system: IDLE's streams claim to be terminals, and are not."""
+    """Ask the system, because IDLE's streams falsely claim to be terminals."""
     with suppress(AttributeError, OSError, ValueError):
         return os.isatty(stream.fileno())
     return False
 
 
 class Screen:
-    """Shows boards: in place on a terminal with room, else one after another.
+    """Shows boards, and reads the user's commands.
 
-    In a `with` block, keys arrive singly and unechoed if `keys` is true.
+    On a terminal with enough room the screen is `live`, and each board replaces
+    the last. Otherwise the boards are printed one after another. If `keys` is
+    true, then inside a `with` block each key arrives at once and is not echoed.
     """
 
     def __init__(self, game: Game) -> None:
         self.game = game
         self.drawn = 0  # The lines of the last frame.
         self.live = False
-        # Of the consoles of Windows, only its Terminal is sure to obey escapes.
+        # On Windows, only Windows Terminal is sure to obey escape sequences.
         escapes = os.name != "nt" or "WT_SESSION" in os.environ
         if is_terminal(sys.stdout) and escapes and os.getenv("TERM") != "dumb":
             size = os.get_terminal_size(sys.stdout.fileno())
@@ -4878,8 +5114,9 @@ class Screen:
                 termios.tcsetattr, 0, termios.TCSAFLUSH, termios.tcgetattr(0)
             )
             mode = termios.tcgetattr(0)
-            # A key that suspends or aborts would skip the restoring. IEXTEN
-            # has one more of those on macOS.
+            # Disable the keys that suspend or abort, because they would leave
+            # the terminal in this mode. On macOS, IEXTEN enables one more such
+            # key.
             mode[3] &= ~(termios.ICANON | termios.ECHO | termios.IEXTEN)
             controls = mode[6]
             controls[termios.VMIN] = 1
@@ -4908,8 +5145,9 @@ class Screen:
             frame = f"{draw(game, cells, '')}\n{fill(text, self.columns)}\n"
             if self.keys and keys:
                 frame += fill(keys, self.columns) + "\n"
-            # Go up over the last frame and clear it. With wrapping off, its
-            # lines can be counted.
+            # Move the cursor up over the last frame, and clear it. Line
+            # wrapping is turned off, so that the lines of a frame can be
+            # counted.
             back = f"\r\x1b[{self.drawn}A\x1b[J" if self.drawn else ""
             frame = f"{back}\x1b[?7l{frame}\x1b[?7h"
         else:
@@ -4929,7 +5167,7 @@ class Screen:
         return f"\x1b[{';'.join(codes)}m{text}\x1b[0m"
 
     def command(self, patience: float | None = None) -> str:
-        """The next key or line, or "" if none comes within `patience`."""
+        """Read a key or a line. Return "" if `patience` seconds pass first."""
         if not self.keys:
             if patience is not None:
                 sleep(patience * self.live)
@@ -4952,7 +5190,7 @@ class Screen:
         return ""
 
     def animate(self, solution: Solution) -> None:
-        """Show the moves. On a pipe the start has been shown already."""
+        """Show the moves. If not live, the start has been printed already."""
         game = self.game
         state = solution.start
         steps = solution.steps
@@ -4988,14 +5226,14 @@ class Screen:
 
 # ---- Playing ----
 
-# The work limit of a hint: after it, the beams give a longer plan.
+# The work limit for a hint. Past it, the hint comes from a longer solution.
 HINT_LIMIT = 1_200_000
 ALREADY_SOLVED = "It is solved already. For a game, add --shuffle and a number."
-SLOW_HINT = 5_000  # After this much work, the player is told of the search.
+SLOW_HINT = 5_000  # After this much work, show `Searching...`.
 
 
 class Player:
-    """A game in progress. Each command returns something to tell the player."""
+    """A game in progress. Each command returns a message for the player."""
 
     def __init__(self, screen: Screen, **how: Any) -> None:
         self.screen = screen
@@ -5112,7 +5350,7 @@ class Player:
         game = self.game
         self.chosen = piece_moved(game, state, step)
         after = game.after(state, step)
-        # A vehicle that slides on, a square at a time, is making one move.
+        # Sliding the same vehicle on, one square at a time, counts as one move.
         for before in self.states[-2:-1]:
             if after in map(
                 partial(game.after, before), game.successors(before)
@@ -5120,7 +5358,7 @@ class Player:
                 state = before
                 self.states.pop()
         self.states.append(after)
-        # A player who follows the plan needs no new one.
+        # If the player followed the plan, the rest of it is the new plan.
         plan = self.plans.get(state)
         if plan and game.after(state, plan.steps[0]) == after:
             rest = plan._replace(start=after, steps=plan.steps[1:])
@@ -5132,17 +5370,24 @@ class Player:
 USAGE = """\
 usage: tile_game.py [options] PATH...
 
-Print each board of the shortest solution of a sliding-tile puzzle, or
-`No solution`. A PATH is a board file (tiles or Rush Hour), a folder of them,
-or - for standard input. A board has `.` for an empty and `#` for a wall:
+Solve a sliding-tile puzzle in the fewest moves. Print the board after each
+move, or `No solution`. A PATH is a board file (tiles or Rush Hour), a folder
+of board files, or - for standard input.
+
+A board has tiles from 1 up, `.` for an empty square and `#` for a wall. The
+goal is the tiles in order, with the empty squares last. For example:
 
   2..1
   3.#4
 
+options:
 """
 EXAMPLES = """
-exit status: 0 an answer, 1 a wrong or unreadable answer under --check,
-2 bad input, 3 out of work or memory
+exit status:
+  0  an answer was printed (`No solution` is an answer)
+  1  --check found a wrong or unreadable answer
+  2  the input or the options were bad, or the output could not be written
+  3  the work limit or the memory ran out
 
 examples:
   {0} --board 2..1/3.#4
@@ -5155,9 +5400,11 @@ examples:
 BAD_ANSWER = 1
 BAD_INPUT = 2
 OUT_OF_WORK = 3
-CLOSED_PIPE = 141  # As if by SIGPIPE, like other commands before `| head`.
+# The status of a command that SIGPIPE ends, as with `| head`.
+CLOSED_PIPE = 141
 
-# Hidden files, a folder's README, and the files that Windows leaves.
+# Files to skip in a folder: hidden ones, a README, and those that Windows
+# leaves.
 CLUTTER = r"(?i)\.|readme\.md$|desktop\.ini$|thumbs\.db$"
 
 # In seconds.
@@ -5183,21 +5430,23 @@ SEARCHES = "heuristic shortest fast limit"
 
 OPTIONS = {
     "board": Option(
-        "in place of a path: rows split by /, or a size such as 4x4",
+        "use board B, not a file: rows split by /, or a size like 4x4",
         "save",
         "B",
     ),
     "goal": Option(
-        "a board file, rows split by /, empty-first or snail", "", "G"
+        "aim for G: a file, rows split by /, empty-first or snail", "", "G"
     ),
     "moves": Option("print moves such as `3 R` instead of boards", OUTPUTS),
-    "explain": Option("print numbered steps in words", OUTPUTS),
+    "explain": Option("print the solution as numbered steps in words", OUTPUTS),
     "animate": Option(
-        "show the solution in place on a terminal", f"{OUTPUTS} save"
+        "show the solution as an animation, on a terminal", f"{OUTPUTS} save"
     ),
-    "play": Option("play the board", f"{OUTPUTS} save stats"),
+    "play": Option(
+        "play the board yourself, with hints", f"{OUTPUTS} save stats"
+    ),
     "check": Option(
-        "judge the answer in file T, or each in folder T",
+        "judge the answer in file T, or every answer in folder T",
         f"{OUTPUTS} save",
         "T",
     ),
@@ -5206,24 +5455,26 @@ OPTIONS = {
         "heuristic shortest fast",
     ),
     "shuffle": Option(
-        "print or play a random solvable start; SEED is a whole number",
+        "print or play a random solvable start, from a whole number",
         f"moves explain animate check solvable save stats {SEARCHES}",
         "SEED",
         "-?[0-9]{1,40}",
         int,
     ),
-    "save": Option("write each result to <file>_sol instead"),
-    "stats": Option("print counters on standard error"),
+    "save": Option("write the output for each FILE to FILE_sol"),
+    "stats": Option("print the search's counters and time on standard error"),
     "heuristic": Option(
-        "plain A* only, with manhattan, misplaced or none",
+        "use only A*, with the heuristic manhattan, misplaced or none",
         "fast",
         "H",
         "|".join(HEURISTICS),
     ),
-    "shortest": Option("never settle for a longer answer", "fast"),
-    "fast": Option("give a good answer soon, with no proof"),
+    "shortest": Option(
+        "give a shortest answer or fail; with --check, require one", "fast"
+    ),
+    "fast": Option("answer quickly, though perhaps not in the fewest moves"),
     "limit": Option(
-        "the work limit in states: a whole number, 1 or more",
+        "set the work limit to N states: a whole number, 1 or more",
         "",
         "N",
         "0*[1-9][0-9]{0,39}",
@@ -5279,7 +5530,7 @@ def read_options(argv: Sequence[str]) -> tuple[SimpleNamespace, Strings]:
 
 
 def expand(path: str) -> Strings:
-    """The shells of Windows leave `*.txt` to the program."""
+    """Expand `*.txt` on Windows, whose shells leave that to the program."""
     if os.name == "nt" and not exists(path):
         from glob import glob
 
@@ -5318,7 +5569,7 @@ def is_batch(paths: Strings) -> bool:
 
 
 def read_argument(text: str) -> Text:
-    """A goal's name, a typed board, or what is in the file of this name."""
+    """Return the text for a --goal: a name, a typed board or a file's bytes."""
     if text in NAMED_GOALS:
         return text
     # On Windows, the board `1./..` is also a name of the current folder.
@@ -5329,7 +5580,7 @@ def read_argument(text: str) -> Text:
 
 
 def typed_board(text: str) -> str:
-    """A board as an argument: its rows, or the solved board of a size."""
+    """Return the text for a --board. A size like 4x4 gives a solved board."""
     size = fullmatch(r"([1-9][0-9]{0,4})[xX]([1-9][0-9]{0,4})", text)
     if not size:
         return text
@@ -5345,7 +5596,10 @@ def typed_board(text: str) -> str:
 
 @contextmanager
 def reading() -> Iterator[None]:
-    """Make a failed read bad input. Any other OSError is then the output's."""
+    """Turn a failed read into a PuzzleError.
+
+    `main` can then blame any other OSError on the output.
+    """
     try:
         yield
     except OSError as fault:
@@ -5363,19 +5617,24 @@ def reading() -> Iterator[None]:
 def read_input(
     path: str, most: int = MAX_BYTES, one_line: bool = False
 ) -> bytes:
-    """Read just past the limit, and no further: a stream may be endless."""
+    """Read a file, or standard input if the path is `-`.
+
+    Stop one byte past `most`, because a stream may never end. The caller can
+    tell from the length that the input was too long.
+    """
     with reading():
         if path != "-":
             with open(path, "rb") as file:
                 return file.read(most + 1)
-        # It may be closed, or be a StringIO that a caller has put there.
+        # Standard input may be closed, or a caller may have put a StringIO
+        # there.
         stream = getattr(sys.stdin, "buffer", sys.stdin or io.BytesIO())
         data = (stream.readline if one_line else stream.read)(most + 1)
         return data.encode() if isinstance(data, str) else bytes(data)
 
 
 def files_in(path: str, skip: str = CLUTTER) -> Strings:
-    """The files of a folder in name order, or else the path itself."""
+    """List a folder's files in name order, or else just the path itself."""
     if not is_batch([path]):
         return [path]
     with reading():
@@ -5383,7 +5642,8 @@ def files_in(path: str, skip: str = CLUTTER) -> Strings:
     files = []
     for name in names:
         file = os.path.join(path, name)
-        # A pipe would block the rest. A broken link stays in, to be reported.
+        # Skip a named pipe, which would block. Keep a broken link, so that it
+        # is reported.
         readable = isfile(file) or not exists(file)
         if readable and not match(skip, name):
             files.append(file)
@@ -5395,7 +5655,7 @@ def files_in(path: str, skip: str = CLUTTER) -> Strings:
 
 
 def save(path: str, chunks: Chunks) -> None:
-    """Write under a hidden name and rename, so that no one sees half a file."""
+    """Write a hidden file and rename it, so that nobody sees half a file."""
     name = f".tile_game-{os.urandom(8).hex()}"
     draft = os.path.join(dirname(path), name)
     try:
@@ -5414,7 +5674,7 @@ def save(path: str, chunks: Chunks) -> None:
 
 
 def write(chunks: Chunks) -> None:
-    """Write to stdout. Bytes keep Windows from making each line end CRLF."""
+    """Write to stdout, as bytes, so that Windows does not end lines in CRLF."""
     out = sys.stdout
     if out is None:
         raise OSError(errno.EBADF, "it is closed")
@@ -5428,7 +5688,7 @@ def write(chunks: Chunks) -> None:
 
 
 def printable(text: str) -> str:
-    """The text with nothing in it that a terminal would obey."""
+    """Escape the control characters in a text, so that it is safe to print."""
     return "".join(it if it.isprintable() else ascii(it)[1:-1] for it in text)
 
 
@@ -5441,13 +5701,13 @@ def warn(line: str, end: str = "\n") -> None:
 
 
 def abandon(stream: Any) -> None:
-    """Give up on a broken stream, which Python would flush again on exit."""
+    """Redirect a broken stream to nowhere, since Python flushes it on exit."""
     with suppress(AttributeError, OSError), open(os.devnull, "w") as null:
         os.dup2(null.fileno(), stream.fileno())
 
 
 def guarded(path: str, action: Callable[[str], int | None]) -> int:
-    """Do one file's work, and return its status. A fault is one line."""
+    """Run `action(path)` and return its status. Report an error in one line."""
     try:
         return action(path) or 0
     except PuzzleError as fault:
@@ -5490,7 +5750,7 @@ class Command:
         for path in sorted(self.files):
             statuses.append(guarded(path, self.answer))
             if len(self.files) > 1:
-                gc.collect()  # A recursive search refers to itself.
+                gc.collect()  # A recursive search leaves reference cycles.
         return max(statuses)
 
     def load_goal(self, argument: str) -> None:
@@ -5538,7 +5798,7 @@ class Command:
         return 0
 
     def search(self, game: Game, path: str) -> Result:
-        """Solve, with progress on a terminal once it has taken a while."""
+        """Solve the board. On a terminal, show progress if it takes a while."""
         began = perf_counter()
         due = first_due = began + PROGRESS_AFTER
 
@@ -5650,9 +5910,11 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def script() -> None:
-    """`main` as a program. A signal first unwinds it, and then takes effect.
+    """Run `main` as a program.
 
-    A notebook may run this too, so each setting is put back afterwards.
+    A signal is first turned into an exception, so that the terminal is restored
+    and any half-written file is removed. Then the signal is raised again. A
+    notebook may call this too, so every setting is put back afterwards.
     """
     import signal
 
@@ -5661,7 +5923,8 @@ def script() -> None:
 
     try:
         with ExitStack() as settings:
-            # A search makes millions of tuples, and hardly any garbage.
+            # A search makes millions of tuples but hardly any reference cycles,
+            # so the garbage collector would only slow it down.
             if gc.isenabled() and sys.implementation.name == "cpython":
                 settings.callback(gc.enable)
                 gc.disable()
@@ -5673,8 +5936,9 @@ def script() -> None:
     except KeyboardInterrupt as interrupt:
         if interrupt.args:
             signal.raise_signal(interrupt.args[0])
-        # Python knows how to end by Ctrl-C on each system, and a notebook how
-        # to survive it. Only the traceback is not wanted.
+        # Raise Ctrl-C again, because Python knows how to exit by it on each
+        # system, and a notebook knows how to survive it. Only hide the
+        # traceback.
         hook = sys.excepthook
         quiet = interrupt
         sys.excepthook = lambda *fault: fault[1] is quiet or hook(*fault)
