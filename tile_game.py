@@ -816,11 +816,11 @@ def parse(text: Text, goal: GoalText = None) -> Puzzle:
 def read_puzzle(lines: Lines, goal: GoalText, source: str) -> Puzzle:
     """Read the start, and take the goal from the file or from `goal`."""
     # `# Goal:` gives the goal if the file can be read that way. If it cannot,
-    # that line is a comment like any other.
+    # that line is a comment like any other, unless it names a goal.
     try:
         puzzle, goal_line = start_and_goal(lines, GOAL_IN_COMMENT)
     except PuzzleError:
-        puzzle, goal_line = start_and_goal(lines, "")
+        puzzle, goal_line = start_and_goal(lines, NAMED_IN_COMMENT)
     if goal is None:
         return puzzle
     try:
@@ -1372,6 +1372,7 @@ GOAL = r"""(?xi) [^\w.]* (the\ )? (goal|target) (?![a-z])
 
 # `# Goal:` alone, or before something that may be a board or a goal's name.
 GOAL_IN_COMMENT = GOAL + r"(?<=[:*]) (\s* | .* (\d|snail|empty-first) .*)"
+NAMED_IN_COMMENT = r"(?i)[#\s]*(goal|target)( state)?:\s*(snail|empty-first)\s*"
 
 
 def cut_goal(lines: Lines) -> tuple[Lines, Lines]:

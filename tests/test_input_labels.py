@@ -54,6 +54,10 @@ class LabelsTest(unittest.TestCase):
                     meant = tile_game.parse("123/4.5", goal)
                     self.assertEqual(tile_game.parse(text), meant)
 
+    def test_a_named_goal_in_a_comment_is_never_dropped(self):
+        with self.assertRaisesRegex(tile_game.PuzzleError, "second goal"):
+            tile_game.parse("# Goal: snail\n123\n4.5\n# Goal: .12/345")
+
     def test_a_label_may_repeat_the_goal_that_is_given(self):
         text = "123\n.54\nGoal: snail"
         for goal, status in ("snail", 0), ("123/.54", 0), ("empty-first", 2):
