@@ -56,7 +56,11 @@ class LabelsTest(unittest.TestCase):
 
     def test_a_named_goal_in_a_comment_is_never_dropped(self):
         with self.assertRaisesRegex(tile_game.PuzzleError, "second goal"):
-            tile_game.parse("# Goal: snail\n123\n4.5\n# Goal: .12/345")
+            tile_game.parse("# Goal: snail\n123\n4.5\nGoal: .12/345")
+        text = "# Goal: tiles 1 to 5\n# Goal: snail\n123\n4.5"
+        self.assertEqual(
+            tile_game.parse(text), tile_game.parse("123/4.5", "snail")
+        )
 
     def test_a_label_may_repeat_the_goal_that_is_given(self):
         text = "123\n.54\nGoal: snail"
