@@ -4496,10 +4496,10 @@ A_MOVE = r"""(?xi) (?=[-+rdlu])
 ONE_MOVE = r"""(?xi)
     # `Solution: up` or `Mode? R`, but not `Error: giving up` or `KeyError: 'R'`
     ( \b (path|moves?|steps?|solution|solved|actions?|answer|result|plan|route
-         |sequence|enter|choice|[bd]fs|id[as]|ucs|manhattan|misplaced)
+         |sequence|turn|enter|choice|[bd]fs|id[as]|ucs|manhattan|misplaced)
       (?!\ left) [^:=\n]{0,40} [:=>] | a\*: | \? | \b start \W )
     [\W\d]{0,12} ( (move|slide|the|tile|blank|empty|start) [\W\d_]{1,9} ){0,4}
-    ( (right|down|left|up|[rdlu]) (?! \W{0,2} [a-z] ) | (?<=\[) \d+ \] )
+    ( (right|down|left|up|[rdlu]) (?! [^\w(]{0,2} [a-z] ) | (?<=\[) \d+ \] )
   | ^ [a-z\ ]{1,40} \d+ \  (right|down|left|up|[rdlu]) \W*$  # `Nudge 3 left`
   | ^ \s* \[ \d+ \]"""
 

@@ -134,13 +134,16 @@ class ShapesTest(unittest.TestCase):
             height, width = rng.randint(2, 4), rng.randint(3, 4)
             rows = spaced(reference.random_board(rng, height, width, 0, 1))
             size = rng.choice([f"{height} {width}", f"{height}x{width}"])
-            # Without its one 0, the rest may be read as a board with gaps.
-            at = rng.choice([n for n in range(height) if " 0" not in rows[n]])
+            at = rng.randrange(height)
             for row, cause in [
                 (rows[at][:-3], f"squares, not {width}"),
                 (rows[at] + " #", f"squares, not {width}"),
                 (rows[at] + " easy", "words"),
             ]:
+                # A row with words is set aside as a title. If it has the 0 or
+                # the 1, the rest may be misread, and another line be blamed.
+                if cause == "words" and {"0", "1"} & {*row.split()}:
+                    continue
                 lines = size, *rows[:at], row, *rows[at + 1 :]
                 self.assert_error("\n".join(lines), at + 2, cause)
             self.assert_error("\n".join([size, *rows] * 2), r"\d+", "several")
