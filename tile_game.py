@@ -4220,7 +4220,7 @@ def judge(
             return Verdict("OK", "no solution")
     if not solved:
         if game.reason(answer):
-            fault += "; the answer is No solution"
+            fault += "; the right answer is No solution"
         return failure(line, fault, sure)
 
     solution = answer()
@@ -4263,7 +4263,7 @@ def find_path(game: Game, lines: Printout) -> Replay:
         return listed
     nothing = Replay(game.is_goal(game.start), 0, 1, "it prints nothing")
     if text.strip() and not (nothing.solved and boards):
-        nothing = doubt(0, "no path or claim could be made out")
+        nothing = doubt(0, "no path was found in it, and it does not say No solution")
     return shown or listed or nothing
 
 
@@ -4696,8 +4696,12 @@ def replay_moves(
         if paths and (fault or trail[0] < earliest):
             return replay_moves(game, lines, again, may_restart=False)
         if fault not in ("", STOPS_EARLY):
-            cause = f"{quote(lines[line])} is not legal: {fault}"
-            return Replay(False, len(trail) - 1, line, cause)
+            return Replay(
+                False,
+                len(trail) - 1,
+                line,
+                f"{quote(lines[line])} is not legal: {fault}, at move {len(trail)}",
+            )
         paths.append(Replay(not fault, len(trail), line, trail=trail))
         # After a path of one move, the same move on the very next line is a
         # move too many, and not a second path.
@@ -4733,11 +4737,6 @@ GAPS = (
 # Marks are tried on this many characters at each end of an answer, plus a few
 # boards.
 SAMPLE = 4_000
-
-
-# A row found in an answer: its line number, that line's separators, and its
-# squares.
-Strip = tuple[int, str, Numbers]
 
 
 class Board(NamedTuple):
@@ -4783,11 +4782,12 @@ def find_boards(puzzle: Puzzle, text: str) -> list[Board]:
 
 def rows_of(
     puzzle: Puzzle, text: str, mark: str, indent: str, tile: str
-) -> Iterator[Strip]:
+) -> Iterator[tuple[int, str, Numbers]]:
     """Find the rows: runs with as many squares as a row, or as whole boards.
 
     `mark` stands for the empty, `indent` is removed first if the mark is a gap,
-    and `tile` is the pattern of one tile's number.
+    and `tile` is the pattern of one tile's number. For each row, yield its line
+    number, that line's separators, and its squares.
     """
     width = puzzle.width
     is_gap = mark.isspace()

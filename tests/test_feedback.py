@@ -30,7 +30,7 @@ class FeedbackTest(GradingCase):
                 "    ..1\n",
                 "    1\n    0 0 1\n",
                 "> 3 | 1 U\n",
-                "not legal",
+                "at move 2",
             ],
             "long": ["Score: 50 ", "has 4 moves. The shortest has 2."],
             "spins": ["The limit was 0.5 s"],

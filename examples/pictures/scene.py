@@ -58,14 +58,14 @@ class Scene:
         squares = game.picture(game.start)
         self.columns = game.width
         self.rows = len(squares) // game.width
-        self.exit_row: int | None = game.exit_row  # Only Rush Hour has one.
+        # Only Rush Hour has an exit.
+        self.exit_row = game.exit_row if game.exit_row >= 0 else None
         self.start = self.places(game.start)
         self.walls: set[Cell] = set()
         self.pieces: dict[int, Piece] = {}
 
-        red_car = None
-        if not isinstance(game, tile_game.TileGame):
-            red_car = self.cell(game.red.square)
+        red = getattr(game, "red", None)  # Only Rush Hour has a red car.
+        red_car = self.cell(red.square) if red else None
         for square, (number, label) in enumerate(squares):
             cell = self.cell(square)
             if number == WALL:
