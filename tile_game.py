@@ -15,7 +15,7 @@ import heapq
 import sys
 from collections import Counter, namedtuple
 
-# Before 3.8, this exit is a syntax error, whose message shows the same words.
+# Python 3.7 and older cannot parse the exit, and their error shows its message.
 if sys.version_info < (3, 9):  # noqa: UP036
     sys.exit(_ := "tile_game.py needs Python 3.9 or later: try python3")
 
@@ -93,8 +93,8 @@ def parse_grid(rows: list[Row], mark: str = ".") -> Puzzle:
         for cell in row:
             if cell not in unused and cell not in (mark, "#"):
                 lacking = min(map(int, unused - set(cells)))
-                found = f"{cell[:20]!a} is not {mark[:9]!a}, '#' or a new tile"
-                raise error(line, f"{found}: write tile {lacking} there")
+                found = f"{cell[:20]!a} is not {mark[:9]!a}, '#' or an unused"
+                raise error(line, f"{found} tile: write tile {lacking} there")
             unused.discard(cell)
     if mark not in cells:
         raise error(rows[0][0] if rows else 1, "no empty square: add a '.'")
@@ -121,8 +121,9 @@ def parity_decides(puzzle: Puzzle) -> bool:
 
 
 def parity_allows(puzzle: Puzzle) -> bool:
-    """Each move is one swap, and takes the empty one square. So in a solvable
-    puzzle, the swaps needed and the empty's distance are both odd or both even.
+    """A move swaps two squares, and shifts the empty square by one. So the swaps
+    needed and the empty square's distance from home must be both odd or both
+    even. Johnson and Story proved in 1879 that this is also enough.
     """
     width, start, goal = puzzle
     distance = manhattan(width, start.index(EMPTY), goal.index(EMPTY))
@@ -143,7 +144,7 @@ def count_swaps(order: Sequence[int], wanted: Sequence[int]) -> int:
 
 # ==== 4. The moves, Manhattan distance, and A* ===============================
 
-# h at the start, and a function for the new h from a state, a step and its h.
+# h estimates the moves left. This is h at the start, and how a step updates h.
 Estimate = tuple[int, Callable[[State, Step, int], int]]
 Distance = Callable[[int, int, int], int]  # Such as `manhattan`.
 Observer = Callable[[State, Path, int, int], None]  # (state, steps, f, g)
@@ -226,7 +227,8 @@ def astar(
     is never too high, and f never falls along a path. At the goal, f is the
     path's length. Any shorter path would have a lower f all the way, and would
     have been finished first. So the first path to the goal is a shortest one.
-    Ties in f go by `order`, one character a move, so the canonical path wins.
+    `order` spells a path, one character a move. It breaks ties in f, so the
+    canonical path wins.
     """
     legal_steps = successors(puzzle)
     f, h_after = estimate
@@ -241,7 +243,7 @@ def astar(
             if step != back:
                 child_f = g + 1 + h_after(state, step, f - g)
                 heapq.heappush(heap, (child_f, order + chr(rank), state, step))
-        while state in closed:  # Pop until a state is new. Build it only now.
+        while state in closed:  # Pop until we reach a state not yet expanded.
             if not heap:
                 return None
             f, order, parent, step = heapq.heappop(heap)
@@ -285,6 +287,7 @@ def format_grid(width: int, cells: list[str], gap: str = " ") -> str:
 def assignment(text: str) -> str:
     """Solve the board in `text`, and return what the assignment prints."""
     lines = enumerate(text.splitlines(), 1)
+    # Squares are written without spaces, as in `2..1`, unless there is a tile 10.
     split = str.split if "10" in text else lambda line: list(line.strip())
     puzzle = parse_grid([(n, split(line)) for n, line in lines if line.strip()])
     if parity_decides(puzzle) and not parity_allows(puzzle):
@@ -3256,10 +3259,6 @@ class Trick(NamedTuple):
     steps: Path
 
 
-# Lists the tricks that work for tiles on these squares.
-Tricks = Callable[[Spots], list[Trick]]
-
-
 def exchange(
     bench: Workbench, tile: int, target: int, unlocked: int, clique: Tiles
 ) -> None:
@@ -3387,7 +3386,10 @@ class Plan(NamedTuple):
 
 
 def set_up(
-    bench: Workbench, tiles: Tiles, distance: BySquare, tricks: Tricks
+    bench: Workbench,
+    tiles: Tiles,
+    distance: BySquare,
+    tricks: Callable[[Spots], list[Trick]],  # Those that work on these squares.
 ) -> Path:
     """Move the tiles to where a trick works, and return its steps.
 
@@ -4220,7 +4222,7 @@ def judge(
             return Verdict("OK", "no solution")
     if not solved:
         if game.reason(answer):
-            fault += "; the right answer is No solution"
+            fault += "; the answer is No solution"
         return failure(line, fault, sure)
 
     solution = answer()
@@ -4263,7 +4265,7 @@ def find_path(game: Game, lines: Printout) -> Replay:
         return listed
     nothing = Replay(game.is_goal(game.start), 0, 1, "it prints nothing")
     if text.strip() and not (nothing.solved and boards):
-        nothing = doubt(0, "no path was found in it, and it does not say No solution")
+        nothing = doubt(0, "no path or claim could be made out")
     return shown or listed or nothing
 
 
@@ -4696,12 +4698,8 @@ def replay_moves(
         if paths and (fault or trail[0] < earliest):
             return replay_moves(game, lines, again, may_restart=False)
         if fault not in ("", STOPS_EARLY):
-            return Replay(
-                False,
-                len(trail) - 1,
-                line,
-                f"{quote(lines[line])} is not legal: {fault}, at move {len(trail)}",
-            )
+            cause = f"{quote(lines[line])} is not legal: {fault}"
+            return Replay(False, len(trail) - 1, line, cause)
         paths.append(Replay(not fault, len(trail), line, trail=trail))
         # After a path of one move, the same move on the very next line is a
         # move too many, and not a second path.
@@ -5521,7 +5519,8 @@ def read_options(argv: Sequence[str]) -> tuple[SimpleNamespace, Strings]:
             value = fullmatch(row.pattern, text) and row.read(text)
             if value is None or given.setdefault(name, value) != value:
                 raise PuzzleError(
-                    f"{flag} needs one valid value: give it once ({row.help})"
+                    f"{flag} is given twice, or cannot be {text!a}: give it one"
+                    f" valid value ({row.help})"
                 )
         else:
             given[name] = True
@@ -5547,8 +5546,8 @@ def check_options(given: dict[str, Any], paths: Strings) -> None:
             )
     if bool(paths) == ("board" in given):
         raise PuzzleError(
-            "no board was given, or both a path and --board:"
-            " give exactly one of the two (see --help)"
+            "there must be exactly one source of boards: give a board's file"
+            " after the options, or else use --board"
         )
     if is_batch(paths) and given.keys() & {"check", "play"}:
         raise PuzzleError(

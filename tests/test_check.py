@@ -89,7 +89,7 @@ class CheckTest(FolderCase):
         )
         self.assertIn("backwards", self.check("1..\n.1.\n..1", board="..1"))
         self.assertIn(
-            "the right answer is No solution", self.check("1 R", board="21.")
+            "the answer is No solution", self.check("1 R", board="21.")
         )
         self.assertIn(
             "wraps round", self.check("12./345\n\n123/.45", board="12./345")

@@ -30,7 +30,7 @@ class FeedbackTest(GradingCase):
                 "    ..1\n",
                 "    1\n    0 0 1\n",
                 "> 3 | 1 U\n",
-                "at move 2",
+                "not legal",
             ],
             "long": ["Score: 50 ", "has 4 moves. The shortest has 2."],
             "spins": ["The limit was 0.5 s"],
@@ -52,6 +52,25 @@ class FeedbackTest(GradingCase):
                 self.assertNotRegex(letter, rf"\b{other}\b")
         self.assertNotIn("..1", self.feedback("right"))
         self.assertNotIn("1 L", self.feedback("long"))
+
+    def test_an_illegal_move_is_found_within_its_line(self):
+        self.write("boards/a.txt", "413/.26/758")
+        answers = {
+            "ann": (
+                "path: ['Up', 'Right', 'Down', 'Right', 'Right', 'Down']",
+                "'Right', 'Right",
+            ),
+            "bob": ("URDRRDLU", " URDRR"),
+            "cy": ("4 D, 1 L, 2 U, 8 U, 5 U", "2 U, 8 U"),
+        }
+        self.hand_in(
+            {f"{name}.py": f"print({it[0]!r})" for name, it in answers.items()}
+        )
+        self.grade()
+        for name, (_, ending) in answers.items():
+            self.assertTrue(
+                self.feedback(name).endswith(ending + "\n"), self.feedback(name)
+            )
 
     def test_what_a_program_printed_is_short_plain_text(self):
         noise = "'\\x1b[2J\\x07' + 'x' * 9999 + '\\n'"

@@ -11,7 +11,7 @@ from common.boards import has_own_goal
 
 from .assignment import Board
 from .gradebook import Gradebook
-from .marks import Mark, Run
+from .marks import Mark, Run, judged
 from .scores import NOT_RUN, BoardScore, Result
 
 # How much of a program's output to quote.
@@ -24,6 +24,17 @@ MOST_ROWS = 100  # Of a board or an input.
 # A frame of a traceback whose file is not the student's, with its lines of code.
 # The sandbox has shortened the paths of the student's own files to ./NAME.
 FOREIGN_FRAME = r'(?m)^  File "(?!\.[/\\]).*\n(?:    .*\n)*'
+
+# Some of the checker's causes, in words that suit a student.
+REWORDINGS = {
+    "no path or claim could be made out": "it found no boards or moves to follow",
+    "; the answer is No solution": "",  # The letter has said so already.
+    "it stops early: the board is not solved": "the last move does not reach the goal",
+}
+
+# A move may end at each of these: a word, a number, or one letter of `RDLU`.
+PART_OF_A_MOVE = r"[RDLU](?=[RDLU]*\b)|[A-Za-z]+|\d+"
+LONGEST_TO_SEARCH = 20_000  # Characters of an answer.
 
 VERDICTS_IN_WORDS = {
     "shortest": "right",
@@ -59,7 +70,7 @@ def letter(result: Result, boards: list[Board], gradebook: Gradebook) -> str:
             run = gradebook.kept(key)
             section += question(board, run)
             section += explanation(
-                score, gradebook.ledger.records[key].mark, run
+                board, score, gradebook.ledger.records[key].mark, run
             )
         if score.is_reviewed and (section or score.note):
             section += [
@@ -120,7 +131,9 @@ def question(board: Board, run: Run | None) -> Iterator[str]:
         )
 
 
-def explanation(score: BoardScore, mark: Mark, run: Run | None) -> list[str]:
+def explanation(
+    board: Board, score: BoardScore, mark: Mark, run: Run | None
+) -> list[str]:
     if not run:
         return paragraph(f"The verdict was: {score.in_words}.")
     if (
@@ -150,18 +163,21 @@ def explanation(score: BoardScore, mark: Mark, run: Run | None) -> list[str]:
         return ending + (
             quoted("Its last messages were:", lines) if lines else []
         )
-    return fault_in_answer(score, run)
+    return fault_in_answer(board, score, run)
 
 
-def fault_in_answer(score: BoardScore, run: Run) -> list[str]:
+def fault_in_answer(board: Board, score: BoardScore, run: Run) -> list[str]:
     """Say why an answer is wrong or cannot be judged, and quote the place."""
     opening = "Your answer is wrong"
     if score.verdict != "wrong":
         opening = "The grader left this run for a person to judge"
     lines = run.answer.decode(errors="replace").splitlines()
-    found = re.match(r"line (\d+): (.*)", score.cause)
+    cause = score.cause
+    for brief, explained in REWORDINGS.items():
+        cause = cause.replace(brief, explained)
+    found = re.match(r"line (\d+): (.*)", cause)
     if not found or not 0 < int(found[1]) <= len(lines):
-        text = paragraph(f"{opening}: {found[2] if found else score.cause}.")
+        text = paragraph(f"{opening}: {found[2] if found else cause}.")
         start = lines[:MOST_LINES]
         return text + quoted("Your answer began:", start)
 
@@ -173,7 +189,40 @@ def fault_in_answer(score: BoardScore, run: Run) -> list[str]:
         for number in range(first, last + 1)
     )
     text = paragraph(f"{opening}. Line {at} of your output: {found[2]}.")
-    return text + quoted("That line is marked with >:", numbered)
+    text += quoted("That line is marked with >:", numbered)
+    if "is not legal" in cause and (
+        part := up_to_illegal_move(board, lines[:at])
+    ):
+        text += quoted("The illegal move is the last one here:", [part])
+    return text
+
+
+def up_to_illegal_move(board: Board, lines: list[str]) -> str:
+    """If the last line has several moves, cut it just after the illegal one.
+
+    The checker names only the line, so we judge shorter versions of that line.
+    """
+    *before, line = lines
+    if sum(map(len, lines)) > LONGEST_TO_SEARCH:
+        return ""
+    ends = [part.end() for part in re.finditer(PART_OF_A_MOVE, line)]
+    if (
+        len(re.findall(r"(?i)right|down|left|up|\b[rdlu]\b|[rdlu]{2}", line))
+        < 2
+    ):
+        return ""
+    legal, illegal = -1, len(ends) - 1  # Indexes into `ends`.
+    while illegal - legal > 1:
+        middle = (legal + illegal) // 2
+        text = "\n".join([*before, line[: ends[middle]]])
+        if "is not legal" in judged(board, text.encode()).detail:
+            illegal = middle
+        else:
+            legal = middle
+    part = line[: ends[illegal]]
+    return (
+        part if len(part) < LONGEST_LINE else f"...{part[-LONGEST_LINE // 2 :]}"
+    )
 
 
 def error_lines(err: bytes) -> list[str]:
