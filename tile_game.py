@@ -15,7 +15,7 @@ import heapq
 import sys
 from collections import Counter, namedtuple
 
-# Python 3.7 and older cannot parse the exit, and their error shows its message.
+# A Python too old to parse the exit below still shows its text, in the error.
 if sys.version_info < (3, 9):  # noqa: UP036
     sys.exit(_ := "tile_game.py needs Python 3.9 or later: try python3")
 
@@ -285,9 +285,8 @@ def format_grid(width: int, cells: list[str], gap: str = " ") -> str:
 
 
 def assignment(text: str) -> str:
-    """Solve the board in `text`, and return what the assignment prints."""
+    """Solve a board. Its squares have spaces between them only past 9 tiles."""
     lines = enumerate(text.splitlines(), 1)
-    # Squares are written without spaces, as in `2..1`, unless there is a tile 10.
     split = str.split if "10" in text else lambda line: list(line.strip())
     puzzle = parse_grid([(n, split(line)) for n, line in lines if line.strip()])
     if parity_decides(puzzle) and not parity_allows(puzzle):
