@@ -15,7 +15,7 @@ import heapq
 import sys
 from collections import Counter, namedtuple
 
-# A Python too old to parse the exit below still shows its text, in the error.
+# On a very old Python the exit is a syntax error, which still shows the advice.
 if sys.version_info < (3, 9):  # noqa: UP036
     sys.exit(_ := "tile_game.py needs Python 3.9 or later: try python3")
 
@@ -122,8 +122,8 @@ def parity_decides(puzzle: Puzzle) -> bool:
 
 def parity_allows(puzzle: Puzzle) -> bool:
     """A move swaps two squares, and shifts the empty square by one. So the swaps
-    needed and the empty square's distance from home must be both odd or both
-    even. Johnson and Story proved in 1879 that this is also enough.
+    from start to goal, and the distance that the empty square must go, are both
+    odd or both even. Johnson and Story proved in 1879 that this is enough.
     """
     width, start, goal = puzzle
     distance = manhattan(width, start.index(EMPTY), goal.index(EMPTY))
@@ -144,7 +144,7 @@ def count_swaps(order: Sequence[int], wanted: Sequence[int]) -> int:
 
 # ==== 4. The moves, Manhattan distance, and A* ===============================
 
-# h estimates the moves left. This is h at the start, and how a step updates h.
+# h estimates the moves left. An Estimate is (first h, function for the next h).
 Estimate = tuple[int, Callable[[State, Step, int], int]]
 Distance = Callable[[int, int, int], int]  # Such as `manhattan`.
 Observer = Callable[[State, Path, int, int], None]  # (state, steps, f, g)
@@ -183,7 +183,7 @@ def successors(puzzle: Puzzle) -> Successors:
     """Make a function that lists a state's legal steps, in canonical order."""
     links = enumerate(puzzle.links)
     onto = [[(source, target) for source in near] for target, near in links]
-    if puzzle.holes == 1:  # Then `links` is in canonical order already.
+    if puzzle.holes == 1:  # A tile from the left goes right, so no sorting.
         return lambda state: onto[state.index(EMPTY)]
     rank = cache(lambda step: "RDLU".index(direction(puzzle.width, step)))
 
@@ -223,12 +223,12 @@ def astar(
     """Find the canonical solution, or None if the open list runs out.
 
     A* always expands the state with the least f = g + h, where g is the moves
-    made and h estimates the moves left. A move takes one tile one square, so h
-    is never too high, and f never falls along a path. At the goal, f is the
-    path's length. Any shorter path would have a lower f all the way, and would
-    have been finished first. So the first path to the goal is a shortest one.
-    `order` spells a path, one character a move. It breaks ties in f, so the
-    canonical path wins.
+    made and h estimates the moves left. A move adds 1 to g and takes at most 1
+    from h, so f never falls along a path. At the goal, f is the path's length.
+    Any shorter path would have a lower f all the way, and would have been
+    finished first. So the first path to the goal is a shortest one. `order` has
+    a character for each move's rank among the legal steps. It breaks ties in f,
+    so the canonical path wins.
     """
     legal_steps = successors(puzzle)
     f, h_after = estimate
@@ -285,7 +285,7 @@ def format_grid(width: int, cells: list[str], gap: str = " ") -> str:
 
 
 def assignment(text: str) -> str:
-    """Solve a board. Its squares have spaces between them only past 9 tiles."""
+    """Solve a board. Write it with spaces only if it has ten or more tiles."""
     lines = enumerate(text.splitlines(), 1)
     split = str.split if "10" in text else lambda line: list(line.strip())
     puzzle = parse_grid([(n, split(line)) for n, line in lines if line.strip()])
@@ -818,7 +818,7 @@ def parse(text: Text, goal: GoalText = None) -> Puzzle:
 def read_puzzle(lines: Lines, goal: GoalText, source: str) -> Puzzle:
     """Read the start, and take the goal from the file or from `goal`."""
     # `# Goal:` gives the goal if the file can be read that way. If it cannot,
-    # that line is a comment like any other, unless it names a goal.
+    # that line is an ordinary comment, unless it says `snail` or `empty-first`.
     try:
         puzzle, goal_line = start_and_goal(lines, GOAL_IN_COMMENT)
     except PuzzleError:
@@ -923,7 +923,7 @@ def without_comment(text: str, begin: int = 0) -> str:
     return text[: comment.start()] if comment and is_title(comment[0]) else text
 
 
-def has_one(lines: Lines) -> bool:
+def has_tile_1(lines: Lines) -> bool:
     """Do these lines have a tile 1? If they do not, they hold no board."""
     return any("1" in text and not is_title(text) for _, text in lines)
 
@@ -968,10 +968,10 @@ def cut_label(lines: Lines) -> Lines:
     `Moves: 12` and `Start: 12/3.` both have a 1 after the label, so take the
     longest. `check_rows` later refuses the file if another line is a board too.
     """
-    if has_one(lines):
+    if has_tile_1(lines):
         return lines
     rests = (Line(number, sub(LABEL, "", text)) for number, text in lines)
-    boards = (rest for rest in rests if has_one([rest]))
+    boards = (rest for rest in rests if has_tile_1([rest]))
     board = max(boards, key=lambda it: len(it.text), default=Line(0, ""))
     return [board if it.number == board.number else it for it in lines]
 
@@ -1291,7 +1291,7 @@ def holds_board(title: str, tiles: set[str]) -> bool:
     rest = Line(0, sub(f"{LABEL}({SHORT_NUMBER})?", "", title))
     if search("(?i)snail|empty.first", title):
         return True
-    if has_one([rest]):
+    if has_tile_1([rest]):
         with suppress(PuzzleError):
             return read_grid([rest]).mark in MARKS
     square = r"\d+|[-._*#]" if "10" in tiles else r"[-\d._*#]"
@@ -1330,7 +1330,7 @@ def could_be_row(title: str, width: int, squares: set[str]) -> bool:
 
 # ---- Grid -> puzzle ----
 
-# A flat board with fewer squares, if not square, can only be one row.
+# A board on one line with fewer squares than this is a 2x2 or else one row.
 LONG_LINE = 6
 
 
@@ -1394,7 +1394,7 @@ def cut_goal(lines: Lines) -> tuple[Lines, Lines]:
         # A goal that is a name, or is on the line of its label, ends here.
         if goal_name(text) or (label and search(r"\d[^:]*$", text)):
             part = start
-    if goal and not has_one(cut_label(start)):
+    if goal and not has_tile_1(cut_label(start)):
         raise error(
             goal[0].number,
             "the file has a goal but no start: put the start above this line",
@@ -4207,8 +4207,8 @@ def judge(
 
     claims = (at for at, it in matching_lines(CLAIM, lines) if is_claim(it))
     claim = max(claims, default=0)
-    # A claim before a complete path is another method's failure. After one, it
-    # contradicts the path, and a person must decide which of the two counts.
+    # A claim before a complete path comes from an earlier search that failed.
+    # After one, it contradicts the path, and a person must decide which counts.
     if claim > (line if solved else 0) and not search(GAVE_UP, text):
         if not game.reason(answer):
             return failure(
@@ -4368,7 +4368,7 @@ def directions_alone(moves: Moves) -> Iterator[Reading]:
     steps = numbers
     if all(fars) or not is_numbered:
         steps = fars if any(fars[:-1] or fars) else [0] * len(moves)
-    if any(steps):  # Count from 1, and turn a stray 0 into a wrong number.
+    if any(steps):  # Make 0, 1, 2 into 1, 2, 3. Any 0 left becomes -1.
         steps = [step + (not steps[0]) or -1 for step in steps]
     for meant in "LURD", "RDLU":
         turn = dict(zip("RDLU", meant))
@@ -4386,7 +4386,8 @@ def directions_alone(moves: Moves) -> Iterator[Reading]:
 
 # ---- Claims ----
 
-# The usual ways to say that there is no solution.
+# The usual ways to say that there is no solution. For speed, the lookahead lists
+# the letters that these begin with: add to it if a new phrase needs another.
 CLAIM = r"""(?xi) (?=[cdinsu]) (
       no [-_\s]* ( (possible|valid) \s+ )? ( solutions? | paths? (?!\s+given) )
     | [ui]nsolve?able | insoluble | unreachable | impossible
@@ -4482,8 +4483,9 @@ MAY_HAVE_MOVE = r"""(?x) [RDLU] (?![a-z]) | (?i: right | down | left | up )
   | (?: [A-Z] | \b[a-z]{1,2} | [-+,] ) [\s,:'"]{0,9} \d
   | (?<![\d=]) \d{1,4} (\ [a-z]+)? \W{0,9} $"""
 
-# All but the last three digits of a number too long to be a tile. Replacing
-# them with `10` lets the lines of a long numbered list share a cache entry.
+# All but the last three digits of a number too long to be a tile. We replace
+# them with `10`, so 52345 becomes 10345, which is still too long. The lines of a
+# long numbered list then repeat, and `read_moves` finds them in its cache.
 LONG_NUMBER = r"(?<![^\s(\[=#])(?<!Slide )[1-9]\d+(?=\d{3}\b(?! \d [RDLU]$))"
 
 # Matches once for each move such as `R`, `left` or `A+2`. It is used to count
@@ -4577,7 +4579,8 @@ def replay_lists(game: Game, lines: Printout) -> Replay | None:
         path = follow(*moves)
         if path.solved:
             right.append((is_guess, path, moves))
-            # A block's key begins with the wording of the list that it is in.
+            # If this list is a block, `key[0]` is the key of the whole list
+            # that it is part of. `end` is the last line of that whole list.
             last, end = path.line, lists.get(key[0], moves)[-1][0]
         elif not is_guess and is_path(key, moves, path.moves):
             is_backwards = follow(*moves[:-MOST_BACKWARDS:-1]).solved
@@ -5545,8 +5548,8 @@ def check_options(given: dict[str, Any], paths: Strings) -> None:
             )
     if bool(paths) == ("board" in given):
         raise PuzzleError(
-            "there must be exactly one source of boards: give a board's file"
-            " after the options, or else use --board"
+            "the board is missing, or is given twice: give its file last, as in"
+            " `--check answer.txt board.txt`"
         )
     if is_batch(paths) and given.keys() & {"check", "play"}:
         raise PuzzleError(

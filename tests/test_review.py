@@ -92,6 +92,14 @@ class NoRightPathTest(GradingCase):
         self.write("boards/c.txt", "...1")
         self.assertEqual(self.grade(), {"ann": (50, 0)})
 
+    def test_new_code_on_a_new_board_does(self):
+        self.hand_in({"ann.py": CRASH})
+        self.grade()
+        self.review("ann,,0.5,")
+        self.hand_in({"ann.py": ANY_ROW})
+        self.program("grade_class", self.write("new/c.txt", "...1"), "class")
+        self.assertEqual(self.column("grades", "score"), {"ann": "100.0"})
+
 
 class CreditTest(GradingCase):
     def setUp(self):
@@ -144,6 +152,44 @@ class CreditTest(GradingCase):
         )
         grades = self.grade()
         self.assertEqual((grades["ann"], grades["bob"]), ((0, 1), (100, 0)))
+
+    def test_a_credit_holds_for_an_unchanged_program_that_prints_the_time(self):
+        self.hand_in({"ann.py": "import time; print('done', time.time_ns())"})
+        self.grade()
+        self.review("ann,,0.8,")
+        self.assertEqual(self.grade()["ann"], (80, 0))
+
+    def test_a_credit_is_cleared_when_anything_that_it_rests_on_changes(self):
+        changes = {
+            "the run's ending": (VAGUE + CRASH, VAGUE, []),
+            "the goal": ("print('1 L')", None, ["--rejudge", "--goal", ".1."]),
+            "the goal, on a new run": (
+                "print('1 L')",
+                "print('1 L')",
+                ["--goal", ".1."],
+            ),
+        }
+        for change, (first, second, options) in changes.items():
+            for board in "", "a.txt":
+                self.hand_in({"ann.py": first})
+                self.grade("--goal", "")
+                self.review(f"ann,{board},0.2,")
+                self.hand_in({"ann.py": second or first})
+                self.assertNotEqual(self.grade(*options)["ann"][0], 20, change)
+                self.assertIn("Credits were cleared", self.out)
+
+    def test_a_broken_resubmission_is_reviewed_again(self):
+        self.review("cy,a.txt,1,")
+        self.assertEqual(
+            self.grade(source=self.write("cy.pdf", ""))["cy"], (0, 1)
+        )
+
+    def test_a_repeated_title_is_refused(self):
+        self.write(
+            "marks/review.csv",
+            "student,board,credit,note,Note\ncy,,1,first,second",
+        )
+        self.assert_refused(self.attempt(), "two columns called note")
 
     def test_one_unreadable_run_is_a_row_of_its_own(self):
         self.write("boards/b.txt", ".1")

@@ -99,12 +99,21 @@ def grade(options: Namespace, gradebook: Gradebook, stage: Path) -> None:
 
 def read_boards(options: Namespace, ledger: Ledger) -> list[Board]:
     """The ledger remembers --goal and --longer. An empty --goal cancels it."""
+    before = ledger.goal, ledger.longer
     if options.longer is not None:
         ledger.longer = options.longer
     if options.goal is not None:
         goal = read_option(options.goal or None) or b""
         data = goal.encode(errors="replace") if isinstance(goal, str) else goal
         ledger.goal = data.decode("latin-1")
+    if (
+        options.student
+        and ledger.students
+        and before != (ledger.goal, ledger.longer)
+    ):
+        warn(
+            "warning: the new --goal or --longer changes every student's score"
+        )
     return find_boards(options.boards, ledger.goal.encode("latin-1") or None)
 
 
@@ -154,7 +163,7 @@ def run_class(
     )
     if sandbox:
         bench = Bench(plan.convention, plan.command, sandbox)
-        bench.run_all(plan.runnable, plan.tasks, plan.jobs, gradebook.set_aside)
+        bench.run_all(plan.runnable, plan.tasks, plan.jobs, gradebook.save_run)
 
 
 def main() -> None:

@@ -27,7 +27,7 @@ FOREIGN_FRAME = r'(?m)^  File "(?!\.[/\\]).*\n(?:    .*\n)*'
 
 # Some of the checker's causes, in words that suit a student.
 REWORDINGS = {
-    "no path or claim could be made out": "it found no boards or moves to follow",
+    "no path or claim could be made out": "it could not make out a path that begins at the start",
     "; the answer is No solution": "",  # The letter has said so already.
     "it stops early: the board is not solved": "the last move does not reach the goal",
 }
@@ -145,8 +145,9 @@ def explanation(
         return paragraph(
             f"Your solution is right, and has {mark.moves} moves. "
             + ("There is a shorter one." if mark.shortest is None else best)
-            + " A* finds a shortest solution if its heuristic never overestimates,"
-            " and if it keeps the cheapest path that it has found to each state."
+            + " A* finds a shortest solution only if it orders states by the moves"
+            " made plus the heuristic, the heuristic never overestimates, and it"
+            " keeps the cheapest path to each state."
         )
     if score.verdict == "timeout":
         limit = run.facts.timeout
@@ -193,7 +194,9 @@ def fault_in_answer(board: Board, score: BoardScore, run: Run) -> list[str]:
     if "is not legal" in cause and (
         part := up_to_illegal_move(board, lines[:at])
     ):
-        text += quoted("The illegal move is the last one here:", [part])
+        text += quoted(
+            "Here is that line again, cut off at the illegal move:", [part]
+        )
     return text
 
 

@@ -1,6 +1,6 @@
 """The folder of marks on disk. It grows with each grading, and survives a kill.
 
-A finished run is first *set aside* in a hidden folder. Later, `settle` moves
+A finished run is first saved in a hidden folder. Later, `settle` moves
 all such runs into output/ and the ledger, in steps that are safe to repeat. It
 deletes the sheets first, so no sheet shows an old mark beside a new output.
 """
@@ -9,12 +9,12 @@ from __future__ import annotations
 
 import json
 import shutil
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from itertools import product
 from pathlib import Path
 
-from common.program import InputError, write_whole
+from common.program import InputError, say, write_whole
 
 from .assignment import Board
 from .folder import Folder, checksum
@@ -59,6 +59,22 @@ def read_run(path_of: Callable[[str], Path], facts: Facts) -> Run:
     err = path_of("err").read_bytes() if path_of("err").exists() else b""
     written = path_of("answer").read_bytes() if facts.has_answer else b""
     return Run(path_of("out").read_bytes(), err, facts, written)
+
+
+def what_was_seen(run: Run) -> object:
+    """What a reviewer's credit rests on: the answer, and how the run ended.
+
+    If there is no answer, the reviewer must have gone by stdout and stderr.
+    """
+    outputs = [run.answer] if run.answer else [run.out, run.err]
+    # Line ends are ignored, as the folder may have come from another system.
+    lines = [output.splitlines() for output in outputs]
+    return (
+        lines,
+        run.facts.timed_out,
+        bool(run.facts.error),
+        bool(run.facts.hindrance),
+    )
 
 
 def read_ledger(path: Path) -> Ledger:
@@ -119,13 +135,14 @@ class Gradebook:
     def enrol(self, problems: dict[Student, str], is_named: bool) -> None:
         """Add students, each with the reason why their work cannot run, if any."""
         ledger = self.ledger
-        # A credit for all boards is for one submission, not for its successor.
+        # If a submission starts or stops being runnable, it is a new submission.
+        resubmitted = [
+            student.key
+            for student, problem in problems.items()
+            if bool(problem) != (student.key in ledger.problems)
+        ]
         self.void_credits(
-            [
-                (student.key, ALL_BOARDS)
-                for student, problem in problems.items()
-                if bool(problem) != (student.key in ledger.problems)
-            ]
+            list(product(resubmitted, [ALL_BOARDS, *ledger.boards]))
         )
         for student, problem in problems.items():
             ledger.students[student.key] = student
@@ -156,8 +173,11 @@ class Gradebook:
 
     def void_credits(self, keys: list[Key]) -> None:
         review = self.review()
-        if review.void(keys):
+        if students := review.void(keys):
             review.write({})
+            say(
+                f"Credits were cleared, because the runs have changed: {', '.join(students)}"
+            )
 
     def withdraw_reports(self, students: list[str]) -> None:
         for name in MARKS, GRADES, UPLOAD, *map(feedback_name, set(students)):
@@ -169,7 +189,7 @@ class Gradebook:
         name = checksum(key[0], json.dumps(key[1]).encode())[:32]
         return self.path / ASIDE / f"{name}.{ending}"
 
-    def set_aside(self, student: str, board: Board, run: Run) -> None:
+    def save_run(self, student: str, board: Board, run: Run) -> None:
         """Mark a run, and save it. Its record is written last, to show it is whole."""
         record = Record(mark(student, board, run), run.facts, self.ledger.goal)
         (self.path / ASIDE).mkdir(exist_ok=True)
@@ -180,7 +200,7 @@ class Gradebook:
         write_whole(self.aside(record.key, "json"), data)
 
     def finished(self, record: Record) -> Run:
-        """A run that has been set aside."""
+        """A run that `save_run` has saved, and `settle` has not yet moved."""
         return read_run(lambda it: self.aside(record.key, it), record.facts)
 
     def kept(self, key: Key) -> Run | None:
@@ -192,31 +212,40 @@ class Gradebook:
             return None
 
     def is_repeat(self, record: Record) -> bool:
-        """Is the answer the same as last time? If it is empty, compare the rest."""
-        new, old = self.finished(record), self.kept(record.key)
-        # Line ends are ignored, as the folder may have come from another system.
-        if not old or new.answer.splitlines() != old.answer.splitlines():
+        """Is a new run like the last one, so that the reviewer's credit holds?"""
+        last = self.ledger.records.get(record.key)
+        if not last:
             return False
-        return bool(new.answer) or (new.out, new.err) == (old.out, old.err)
+        same_verdict = record.mark.verdict == last.mark.verdict
+        # An unchanged program may print something new, such as its running time.
+        if same_verdict and record.facts.program == last.facts.program != "":
+            return True
+        if record.goal != last.goal and not same_verdict:
+            return False
+        new, old = self.finished(record), self.kept(record.key)
+        return old is not None and what_was_seen(new) == what_was_seen(old)
+
+    def outdated_credits(self, records: list[Record]) -> Iterator[Key]:
+        known = self.ledger.records
+        programs = {(key[0], it.facts.program) for key, it in known.items()}
+        for record in records:
+            student = record.mark.student
+            if not self.is_repeat(record):
+                yield record.key
+                # The same program on a new board keeps its credit for all boards.
+                if (
+                    record.key in known
+                    or (student, record.facts.program) not in programs
+                ):
+                    yield student, ALL_BOARDS
 
     def settle(self) -> None:
-        """Move the runs that were set aside into output/ and the ledger."""
+        """Move the newly saved runs into output/ and the ledger."""
         paths = sorted((self.path / ASIDE).glob("*.json"))
         records = [record_from(json.loads(it.read_bytes())) for it in paths]
         if not records:
             return
-        changed = [
-            record.key for record in records if not self.is_repeat(record)
-        ]
-        # A first run on a new board does not cancel a credit for all boards.
-        known = self.ledger.records
-        run_before = {student for student, _ in known}
-        students = {
-            student
-            for student, board in changed
-            if (student, board) in known or student not in run_before
-        }
-        self.void_credits([*changed, *product(students, [ALL_BOARDS])])
+        self.void_credits(list(self.outdated_credits(records)))
 
         self.withdraw_reports([record.mark.student for record in records])
         for record in records:
@@ -237,6 +266,7 @@ class Gradebook:
         """Mark kept outputs again: all, or only those marked for another goal."""
         ledger = self.ledger
         by_name = {board.name: board for board in boards}
+        outdated = []
         for key, record in ledger.records.items():
             student, board = key
             if board in by_name and (everything or record.goal != ledger.goal):
@@ -246,5 +276,11 @@ class Gradebook:
                     result = record.mark._replace(
                         verdict=FOR_REVIEW, moves=None, cause=DELETED
                     )
+                if (
+                    record.goal != ledger.goal
+                    and result.verdict != record.mark.verdict
+                ):
+                    outdated += [key, (student, ALL_BOARDS)]
                 ledger.records[key] = Record(result, record.facts, ledger.goal)
+        self.void_credits(outdated)
         self.save()

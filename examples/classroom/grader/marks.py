@@ -32,6 +32,7 @@ class Facts(NamedTuple):
     has_answer: bool = False  # Did the program write that file?
     input: str = ""  # The text of input.txt, if --input made it.
     command: str = ""  # The command or the call, if it was not the usual one.
+    program: str = ""  # A checksum of the submission, and of how it was run.
 
 
 class Run(NamedTuple):
@@ -85,7 +86,14 @@ def verdict_on(board: Board, run: Run) -> tuple[str, str, int | None]:
     # A solved board needs no moves, but a program that crashed has not said so.
     if found.result != "OK" or (facts.error and found.moves == 0):
         if place := misplaced_answer(board, run):
-            return FOR_REVIEW, f"the right answer is on {place} only", None
+            wanted = (
+                f"in {facts.answer_file}" if facts.answer_file else "on stdout"
+            )
+            return (
+                FOR_REVIEW,
+                f"the right answer is on {place} only, not {wanted}",
+                None,
+            )
         if facts.error:
             return "crash", facts.error, None
         return found.result.lower(), found.detail, None

@@ -114,12 +114,12 @@ def choose_convention(
         {k: it for k, it in remembered.items() if k not in given}
     ):
         notices.append(
-            f"Using the options that {options.out} remembers: {unsaid}"
+            f"Using the options that the folder {options.out} remembers: {unsaid}"
         )
     settings = updated(remembered, given)
     # Options for one student's sake must not change how the rest are graded.
-    is_exception = student and ledger.students.keys() - {student.key}
-    if ledger.convention is None or not is_exception:
+    is_special_case = student and ledger.students.keys() - {student.key}
+    if ledger.convention is None or not is_special_case:
         ledger.convention = settings
     return Convention(**settings)
 

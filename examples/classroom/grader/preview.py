@@ -15,7 +15,7 @@ def show_preview(plan: Plan) -> None:
     say(
         "The file or folder to run for each student, shown as SUBMISSION below:"
     )
-    for student, _, target, problem in plan.submissions:
+    for student, _, target, problem, _ in plan.submissions:
         choice = f"none, because {problem}" if problem else target.as_posix()
         say(f"    {student.key}: {choice}")
 

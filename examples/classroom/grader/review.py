@@ -39,6 +39,12 @@ class Review:
                 f"{self.path} lacks a column: its first row must have the titles"
                 " student, board and credit"
             )
+        if repeated := [
+            it for at, it in enumerate(titles) if it in titles[:at]
+        ]:
+            raise InputError(
+                f"{self.path} has two columns called {repeated[0]}: rename one"
+            )
         students = spellings(ledger.students)
         boards = spellings([*ledger.boards, ALL_BOARDS])
         for number, row in enumerate(rows, 2):
@@ -82,15 +88,15 @@ class Review:
         note = re.sub(rf"{VOIDED}|^'(?=\s*[-=+@])", "", note)
         return " ".join(note.split())
 
-    def void(self, keys: Iterable[Key]) -> bool:
-        """Clear these credits, and record each in its note. Were there any?"""
+    def void(self, keys: Iterable[Key]) -> list[str]:
+        """Clear these credits, and record each in its note. Return whose they were."""
         stale = self.credits.keys() & keys
         for key in stale:
             own = self.written[key]
             was = f"(credit {own.pop('credit')} was for an earlier output)"
             own["note"] = f"{own.get('note', '')} {was}".strip()
             del self.credits[key]
-        return bool(stale)
+        return sorted({student for student, _ in stale})
 
     def forget(self, student: str) -> None:
         self.written = {

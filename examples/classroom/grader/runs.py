@@ -14,6 +14,7 @@ from pathlib import Path
 from .assignment import Board
 from .command import BOARD_FILE, Command, Task
 from .convention import Convention
+from .folder import checksum
 from .marks import Facts, Run
 from .reports import show_progress
 from .sandbox.confinement import Sandbox, scratch_folder
@@ -93,6 +94,9 @@ class Bench:
             flooded=done.flooded or len(answer or b"") > MAX_OUTPUT,
             hindrance=done.hindrance[:LONGEST_ERROR],
             timeout=convention.timeout,
+            program=checksum(
+                submission.checksum, ascii(list(convention)).encode()
+            )[:16],
             answer_file=convention.answer,
             has_answer=answer is not None,
             input=task.input[:LONGEST_INPUT] if convention.input else "",

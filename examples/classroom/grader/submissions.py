@@ -22,6 +22,7 @@ class Submission(NamedTuple):
     folder: Path  # Holds the student's files.
     target: PurePath  # What `{submission}` stands for, within that folder.
     problem: str = ""  # Why it cannot be run.
+    checksum: str = ""  # Of its files.
 
 
 def unpack(work: Work, folder: Path, finder: ScriptFinder) -> Submission:
@@ -41,10 +42,12 @@ def unpack(work: Work, folder: Path, finder: ScriptFinder) -> Submission:
             raise Unusable("it has no files")
         if all(file.parts[-1].lower().endswith(".html") for file in files):
             raise Unusable("it is only text or a link, not a program")
-        archives.write_all(files, folder)
+        checksum = archives.write_all(files, folder)
         is_lone = entries[0].is_file and len(files) == 1
         whole = PurePath(*files[0].parts) if is_lone else PurePath()
-        return Submission(work.student, folder, finder.find(files) or whole)
+        return Submission(
+            work.student, folder, finder.find(files) or whole, checksum=checksum
+        )
     except Unusable as fault:
         problem = str(fault)
     except (OSError, ValueError) as fault:

@@ -88,7 +88,7 @@ class Export:
             return ""
         if student.other_id not in self.rows:
             return student.id
-        # Both ids may be in the sheet. Then the first needs the right name too.
+        # If both ids are in the sheet, choose `id` only if its row has this name.
         row = self.rows.get(student.id, [])
         name = re.sub(r"\W", "", self.name_in(row).lower())
         return student.id if name and student.name in name else student.other_id
@@ -143,7 +143,7 @@ def find_assignment(header: Row, column: str | None) -> int:
         choices = ", ".join(header[at] for at in chosen or titles) or "none"
         found_words = f"--column {column} matches" if column else "it has"
         raise InputError(
-            f"{found_words} {len(chosen)} assignments: give --column the full"
+            f"{found_words} {len(chosen)} assignments: give --column the id or the full"
             f" title of one of these: {choices}"
         )
     return chosen[0]

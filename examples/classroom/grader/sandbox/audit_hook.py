@@ -2,7 +2,8 @@
 
 Before Python opens a file or a socket or starts a program, it reports that
 *event* to each audit hook. Our hook raises PermissionError if the event is not
-allowed. To watch another event, add its name to one of the tables below.
+allowed. To watch another event, add its name to one of the tables below. The
+events in LOOKUPS and PROGRAMS are refused whatever their arguments.
 
 The hook also runs under Landlock, because Landlock denies access without
 telling us what it denied.
@@ -89,7 +90,7 @@ class Hook:
         self.own = tuple(map(full_name, writable))
 
     def install(self, has_landlock: bool) -> None:
-        """Only Landlock can confine other programs, so they need Landlock."""
+        """Without Landlock, refuse to start programs: nothing would confine them."""
         watched = {*READS, *CHANGES, *SOCKETS, *LOOKUPS}
         if not has_landlock:
             watched |= PROGRAMS

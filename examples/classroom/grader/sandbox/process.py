@@ -25,7 +25,7 @@ CHUNK = 2**16
 # session of its own outlives the run, and may keep the pipe open for ever.
 LAST_OUTPUT_WAIT = 1
 
-TICK = 0.1  # We check each program's time so often, in seconds.
+TICK = 0.1  # The seconds between two checks of a program's time.
 PATIENCE = 3  # A program may sleep for this many times its time limit.
 
 
