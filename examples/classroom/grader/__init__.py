@@ -25,6 +25,7 @@ The gradebook
     gradebook.py     the folder of marks on disk
     folder.py        locks that folder, and protects the files that people edit
     ledger.py        its main file (migration.py reads older folders)
+    outputs.py       the saved output of each run
     review.py        review.csv, with the reviewer's credits
 
 Reports

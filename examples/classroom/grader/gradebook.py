@@ -9,7 +9,7 @@ from __future__ import annotations
 
 import json
 import shutil
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from itertools import product
 from pathlib import Path
@@ -19,8 +19,9 @@ from common.program import InputError, say, write_whole
 from .assignment import Board
 from .folder import Folder, checksum
 from .ledger import LEDGER, Key, Ledger, Record, ledger_from, record_from
-from .marks import FOR_REVIEW, Facts, Run, mark
+from .marks import FOR_REVIEW, Run, mark
 from .migration import old_ledger
+from .outputs import STREAMS, output_name, read_run, streams_of, what_was_seen
 from .review import ALL_BOARDS, Review
 from .students import Student
 
@@ -29,52 +30,13 @@ GRADES = "grades.csv"
 REVIEW = "review.csv"
 UPLOAD = "upload.csv"
 ASIDE = ".finished"
-STREAMS = "out", "err", "answer"  # The endings of a run's files in output/.
 
 KEPT_OF_A_FLOOD = 2**16  # Bytes.
 DELETED = "this run's file in output/ was deleted: grade the student again"
 
 
-def output_name(key: Key, stream: str) -> str:
-    student, board = key
-    return f"output/{student}/{board}.{stream}"
-
-
 def feedback_name(student: str) -> str:
     return f"feedback/{student}.txt"
-
-
-def streams_of(run: Run) -> dict[str, bytes]:
-    """The files to keep for a run. There is always one for stdout."""
-    streams = {"out": run.out}
-    if run.err:
-        streams["err"] = run.err
-    if run.facts.has_answer:
-        streams["answer"] = run.written
-    return streams
-
-
-def read_run(path_of: Callable[[str], Path], facts: Facts) -> Run:
-    """Read the files that `streams_of` names."""
-    err = path_of("err").read_bytes() if path_of("err").exists() else b""
-    written = path_of("answer").read_bytes() if facts.has_answer else b""
-    return Run(path_of("out").read_bytes(), err, facts, written)
-
-
-def what_was_seen(run: Run) -> object:
-    """What a reviewer's credit rests on: the answer, and how the run ended.
-
-    If there is no answer, the reviewer must have gone by stdout and stderr.
-    """
-    outputs = [run.answer] if run.answer else [run.out, run.err]
-    # Line ends are ignored, as the folder may have come from another system.
-    lines = [output.splitlines() for output in outputs]
-    return (
-        lines,
-        run.facts.timed_out,
-        bool(run.facts.error),
-        bool(run.facts.hindrance),
-    )
 
 
 def read_ledger(path: Path) -> Ledger:

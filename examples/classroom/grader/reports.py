@@ -16,10 +16,10 @@ from .gradebook import (
     UPLOAD,
     Gradebook,
     feedback_name,
-    output_name,
 )
 from .ledger import Key
 from .marks import RIGHT, VERDICTS, Mark
+from .outputs import output_name
 from .review import ALL_BOARDS, Review
 from .scores import BoardScore, Result, outcome, score_class
 from .sheets import as_csv, texts
