@@ -135,7 +135,7 @@ class GradesTest(GradingCase):
         self.assertEqual(
             self.grade(), {"ann": (100, 0), "bob": (0, 2), "cy": (0, 2)}
         )
-        verdicts = {"ann": "shortest", "bob": "crash", "cy": "crash"}
+        verdicts = {"ann": "shortest", "bob": "crash", "cy": "unreadable"}
         self.assertEqual(self.column("marks", "verdict"), verdicts)
 
     def test_an_answer_is_longer_only_than_a_solution_that_we_have(self):

@@ -154,10 +154,13 @@ class CreditTest(GradingCase):
         self.assertEqual((grades["ann"], grades["bob"]), ((0, 1), (100, 0)))
 
     def test_a_credit_holds_for_an_unchanged_program_that_prints_the_time(self):
-        self.hand_in({"ann.py": "import time; print('done', time.time_ns())"})
+        # Letters stand for the time, since digits could be read as a board.
+        code = "import random; print('done', ''.join(random.choices('bcfgh', k=40)))"
+        self.hand_in({"ann.py": code})
         self.grade()
         self.review("ann,,0.8,")
         self.assertEqual(self.grade()["ann"], (80, 0))
+        self.assertEqual(self.grade("--timeout", 10)["ann"], (80, 0))
 
     def test_a_credit_is_cleared_when_anything_that_it_rests_on_changes(self):
         changes = {
@@ -182,6 +185,21 @@ class CreditTest(GradingCase):
         self.review("cy,a.txt,1,")
         self.assertEqual(
             self.grade(source=self.write("cy.pdf", ""))["cy"], (0, 1)
+        )
+
+    def test_so_is_a_second_submission_that_cannot_be_run(self):
+        self.hand_in({"ann/a.py": RIGHT, "ann/b.py": RIGHT})
+        self.grade()
+        self.review("ann,,1,")
+        self.assertEqual(self.grade()["ann"], (100, 0))
+        self.hand_in({"ann/a.py": CRASH})
+        self.assertEqual(self.grade()["ann"], (0, 1))
+
+    def test_a_right_program_that_fails_at_its_end_gets_no_unseen_zero(self):
+        self.write("boards/solved.txt", "1..")
+        code = ANY_ROW + "print('1..'); input('Press Enter')"
+        self.assertEqual(
+            self.grade(source=self.write("di.py", code))["di"], (50, 1)
         )
 
     def test_a_repeated_title_is_refused(self):

@@ -39,12 +39,25 @@ class OneStudentTest(GradingCase):
         )
         self.assertEqual(self.column("grades", "score"), {"ann_1": "50.0"})
         self.assertEqual(self.grade("--rejudge"), {"ann_1": (100, 0)})
-        self.assertIn("nobody's score now counts b.txt", self.err)
+        self.assertIn("no longer has b.txt", self.err)
+
+    def test_a_new_board_for_one_student_is_announced(self):
+        self.hand_in({"ann.py": RIGHT, "bob.py": RIGHT})
+        self.grade()
+        self.write("boards/b.txt", ".1")
+        self.assertEqual(
+            self.grade("--student", "ann", source="class/ann.py")["bob"],
+            (50, 1),
+        )
+        self.assertIn("b.txt is a new board", self.err)
 
     def test_the_assignments_name_is_nobodys(self):
         file = self.write("ann/Tile_Game.py", RIGHT)
         archive = self.write("tile_game.zip", zipped({"tile_game.py": RIGHT}))
-        for source in file, file.parent, archive:
+        download = self.write(
+            "class.zip", zipped({"tile_game.py": "", "a_1_2_a.py": RIGHT})
+        )
+        for source in file, file.parent, archive, download:
             self.assert_refused(self.attempt(source=source), "--student")
         own = self.write("driver.py", RIGHT)
         self.assert_refused(

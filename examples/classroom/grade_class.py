@@ -47,8 +47,8 @@ def grade(options: Namespace, gradebook: Gradebook, stage: Path) -> None:
             " folder of marks with --out"
         )
     boards = read_boards(options, ledger)
-    if removed := gradebook.admit(boards):
-        announce_removal(removed, options)
+    check_same_boards(boards, ledger, options)
+    gradebook.admit(boards)
     class_list = (
         read_class_list(options.sheet, options.column)
         if options.sheet
@@ -117,17 +117,32 @@ def read_boards(options: Namespace, ledger: Ledger) -> list[Board]:
     return find_boards(options.boards, ledger.goal.encode("latin-1") or None)
 
 
-def announce_removal(boards: list[str], options: Namespace) -> None:
-    """Leaving a board out changes every score, which --student must never do."""
-    names = ", ".join(boards[:5]) + ", ..." * (len(boards) > 5)
-    if options.student:
-        raise InputError(
-            f"the marks in {options.out} are also for {names}: give the same"
-            " BOARDS as for the rest of the class"
+def check_same_boards(
+    boards: list[Board], ledger: Ledger, options: Namespace
+) -> None:
+    """Other boards change every score, which --student must not do unnoticed."""
+    given = {board.name for board in boards}
+    if removed := sorted(set(ledger.counted) - given):
+        names = ", ".join(removed[:5]) + ", ..." * (len(removed) > 5)
+        if options.student:
+            raise InputError(
+                f"the marks in {options.out} are also for {names}: give the same"
+                " BOARDS as for the rest of the class"
+            )
+        warn(
+            f"warning: BOARDS no longer has {names}, so every score leaves that out"
         )
-    warn(
-        f"warning: nobody's score now counts {names}, which BOARDS no longer has"
-    )
+    added = sorted(given - set(ledger.counted))
+    if (
+        added
+        and options.student
+        and ledger.counted
+        and len(ledger.students) > 1
+    ):
+        warn(
+            f"warning: {added[0]} is a new board, so the other students await review"
+            " until you grade them on it. To undo this, use --rejudge with the old BOARDS"
+        )
 
 
 def prepare_runs(
@@ -158,9 +173,7 @@ def run_class(
 ) -> None:
     for notice in plan.notices:
         say(notice)
-    gradebook.enrol(
-        {it.student: it.problem for it in plan.submissions}, is_named
-    )
+    gradebook.enrol(plan.submissions, is_named)
     if sandbox:
         bench = Bench(plan.convention, plan.command, sandbox)
         bench.run_all(plan.runnable, plan.tasks, plan.jobs, gradebook.save_run)

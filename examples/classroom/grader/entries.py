@@ -144,11 +144,13 @@ def entries_in_zip(source: Path, script: str) -> Iterator[Entry]:
     tops = {(file.parts[0], len(file.parts) == 1) for file in inner}
     is_moodles = bool(files and read_name(files[0].parts[0], is_file=False))
     if not is_moodles:
-        if any(name.lower() == script.lower() for name, _ in tops):
+        is_download = any(is_from_a_course(*top) for top in tops)
+        has_script = any(name.lower() == script.lower() for name, _ in tops)
+        if has_script and not is_download:
             # The script is at the top, so this is one student's own zip.
             yield Entry(Student(source.stem), source.name, inner, False)
             return
-        if len(tops) > 1 or any(is_from_a_course(*top) for top in tops):
+        if len(tops) > 1 or is_download:
             files = inner
     by_name: dict[str, list[File]] = {}
     for file in files:

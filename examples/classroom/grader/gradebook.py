@@ -24,14 +24,17 @@ from .migration import old_ledger
 from .outputs import STREAMS, output_name, read_run, streams_of, what_was_seen
 from .review import ALL_BOARDS, Review
 from .students import Student
+from .submissions import Submission
 
 MARKS = "marks.csv"
 GRADES = "grades.csv"
 REVIEW = "review.csv"
 UPLOAD = "upload.csv"
-ASIDE = ".finished"
+NEW_RUNS = ".finished"
 
-KEPT_OF_A_FLOOD = 2**16  # Bytes.
+KEPT_OF_HUGE_OUTPUT = (
+    2**16
+)  # How many bytes to keep of an output over the limit.
 DELETED = "this run's file in output/ was deleted: grade the student again"
 
 
@@ -67,12 +70,8 @@ class Gradebook:
 
     # ---- Boards and students ----
 
-    def admit(self, boards: list[Board]) -> list[str]:
-        """Note each board, and refuse one that differs from what was graded.
-
-        Return the boards that counted towards the grades last time, and no
-        longer do.
-        """
+    def admit(self, boards: list[Board]) -> None:
+        """Note each board, and refuse one that differs from what was graded."""
         for board in boards:
             total = checksum(board.name, board.data)
             if total not in (self.ledger.boards.get(board.name) or [total]):
@@ -81,10 +80,7 @@ class Gradebook:
                     " changed board a new name"
                 )
             self.ledger.boards[board.name] = [total]
-        names = [board.name for board in boards]
-        removed = sorted(set(self.ledger.counted) - set(names))
-        self.ledger.counted = names
-        return removed
+        self.ledger.counted = [board.name for board in boards]
 
     def claim_outputs(
         self, students: list[Student], boards: list[Board]
@@ -94,23 +90,28 @@ class Gradebook:
             for student, board, stream in product(students, boards, STREAMS)
         )
 
-    def enrol(self, problems: dict[Student, str], is_named: bool) -> None:
-        """Add students, each with the reason why their work cannot run, if any."""
+    def enrol(self, submissions: list[Submission], is_named: bool) -> None:
+        """Add students, and note whose work cannot be run."""
         ledger = self.ledger
-        # If a submission starts or stops being runnable, it is a new submission.
-        resubmitted = [
-            student.key
-            for student, problem in problems.items()
-            if bool(problem) != (student.key in ledger.problems)
-        ]
+        resubmitted = []
+        for submission in submissions:
+            key, problem = submission.student.key, submission.problem
+            identity = problem + submission.checksum
+            # Work that is not run has no output to show that it has changed.
+            if bool(problem) != (key in ledger.problems) or (
+                ledger.unrunnable.get(key, identity) != identity
+            ):
+                resubmitted.append(key)
         self.void_credits(
             list(product(resubmitted, [ALL_BOARDS, *ledger.boards]))
         )
-        for student, problem in problems.items():
+        for student, _, _, problem, files in submissions:
             ledger.students[student.key] = student
             ledger.problems.pop(student.key, None)
+            ledger.unrunnable.pop(student.key, None)
             if problem:
                 ledger.problems[student.key] = problem
+                ledger.unrunnable[student.key] = problem + files
             if is_named and student.key not in ledger.named:
                 ledger.named.append(student.key)
         self.save()
@@ -126,6 +127,7 @@ class Gradebook:
             del ledger.records[key]
         del ledger.students[student]
         ledger.problems.pop(student, None)
+        ledger.unrunnable.pop(student, None)
         ledger.named = [key for key in ledger.named if key != student]
         self.save()
         for key, stream in product(keys, STREAMS):
@@ -147,23 +149,25 @@ class Gradebook:
 
     # ---- Runs ----
 
-    def aside(self, key: Key, ending: str) -> Path:
+    def new_run_file(self, key: Key, ending: str) -> Path:
         name = checksum(key[0], json.dumps(key[1]).encode())[:32]
-        return self.path / ASIDE / f"{name}.{ending}"
+        return self.path / NEW_RUNS / f"{name}.{ending}"
 
     def save_run(self, student: str, board: Board, run: Run) -> None:
         """Mark a run, and save it. Its record is written last, to show it is whole."""
         record = Record(mark(student, board, run), run.facts, self.ledger.goal)
-        (self.path / ASIDE).mkdir(exist_ok=True)
-        size = KEPT_OF_A_FLOOD if run.facts.flooded else None
+        (self.path / NEW_RUNS).mkdir(exist_ok=True)
+        size = KEPT_OF_HUGE_OUTPUT if run.facts.flooded else None
         for stream, data in zip(STREAMS, (run.out, run.err, run.written)):
-            self.aside(record.key, stream).write_bytes(data[:size])
+            self.new_run_file(record.key, stream).write_bytes(data[:size])
         data = json.dumps(record.as_data()).encode()
-        write_whole(self.aside(record.key, "json"), data)
+        write_whole(self.new_run_file(record.key, "json"), data)
 
     def finished(self, record: Record) -> Run:
         """A run that `save_run` has saved, and `settle` has not yet moved."""
-        return read_run(lambda it: self.aside(record.key, it), record.facts)
+        return read_run(
+            lambda it: self.new_run_file(record.key, it), record.facts
+        )
 
     def kept(self, key: Key) -> Run | None:
         """A run in output/, or None if there is none or somebody deleted it."""
@@ -203,7 +207,7 @@ class Gradebook:
 
     def settle(self) -> None:
         """Move the newly saved runs into output/ and the ledger."""
-        paths = sorted((self.path / ASIDE).glob("*.json"))
+        paths = sorted((self.path / NEW_RUNS).glob("*.json"))
         records = [record_from(json.loads(it.read_bytes())) for it in paths]
         if not records:
             return
@@ -222,7 +226,7 @@ class Gradebook:
         self.save()
         for path in paths:
             path.unlink()
-        shutil.rmtree(self.path / ASIDE, ignore_errors=True)
+        shutil.rmtree(self.path / NEW_RUNS, ignore_errors=True)
 
     def rejudge(self, boards: list[Board], everything: bool) -> None:
         """Mark kept outputs again: all, or only those marked for another goal."""

@@ -45,7 +45,8 @@ class Ledger:
     longer: float = 0.5
     # The fields of a Convention that were given. None until a first run.
     convention: dict[str, Any] | None = None
-    # The checksums that each board's file may have. With none, any will do.
+    # Each board's checksum. Release 1.2 kept one list for all the boards, and 1.1
+    # kept none, so a board from those may match any in its list, or anything.
     boards: dict[str, list[str]] = field(default_factory=dict)
     # The boards that the latest grades are for.
     counted: list[str] = field(default_factory=list)
@@ -54,6 +55,8 @@ class Ledger:
     named: list[str] = field(default_factory=list)
     # Why a student's latest submission could not be run.
     problems: dict[str, str] = field(default_factory=dict)
+    # What tells one such submission from the next: its problem and its checksum.
+    unrunnable: dict[str, str] = field(default_factory=dict)
     records: dict[Key, Record] = field(default_factory=dict)
 
     def as_bytes(self) -> bytes:

@@ -83,8 +83,16 @@ def verdict_on(board: Board, run: Run) -> tuple[str, str, int | None]:
     if facts.answer_file and not facts.has_answer:
         cause = f"the program did not write the file {facts.answer_file}"
         found = tile_game.Verdict("WRONG", cause)
-    # A solved board needs no moves, but a program that crashed has not said so.
-    if found.result != "OK" or (facts.error and found.moves == 0):
+    # On a board that starts solved, a crash is no answer. If the program printed
+    # the board first, that may be its answer or only an echo of its input.
+    crashed_on_solved = facts.error and found.moves == 0
+    if crashed_on_solved and run.answer.strip():
+        return (
+            FOR_REVIEW,
+            f"it printed the solved board, and then failed ({facts.error})",
+            None,
+        )
+    if found.result != "OK" or crashed_on_solved:
         if place := misplaced_answer(board, run):
             wanted = (
                 f"in {facts.answer_file}" if facts.answer_file else "on stdout"

@@ -21,7 +21,7 @@ VOIDED = r"\(credit [^()]* was for an earlier output\)"
 
 
 class Review:
-    """Credits are stored only in this file, so all that a person wrote is kept."""
+    """Credits are stored only in this file, so the reviewer's columns are kept."""
 
     def __init__(self, path: Path, ledger: Ledger) -> None:
         self.path = path

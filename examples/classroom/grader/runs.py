@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import os
 import shutil
 import stat
@@ -87,6 +88,9 @@ class Bench:
         )
 
         is_custom = convention.command or convention.call
+        # The limits matter only if they change the verdict, so leave them out.
+        unlimited = convention._replace(timeout=0, memory=0, folder="")
+        how_it_is_run = json.dumps(unlimited).encode()
         facts = Facts(
             seconds=round(done.seconds, 3),
             error=done.error[:LONGEST_ERROR],
@@ -94,9 +98,7 @@ class Bench:
             flooded=done.flooded or len(answer or b"") > MAX_OUTPUT,
             hindrance=done.hindrance[:LONGEST_ERROR],
             timeout=convention.timeout,
-            program=checksum(
-                submission.checksum, ascii(list(convention)).encode()
-            )[:16],
+            program=checksum(submission.checksum, how_it_is_run)[:16],
             answer_file=convention.answer,
             has_answer=answer is not None,
             input=task.input[:LONGEST_INPUT] if convention.input else "",

@@ -107,11 +107,11 @@ def score_class(
     ledger: Ledger, boards: list[Board], review: Review
 ) -> list[Result]:
     # Only a board that needs moves shows that a program can print a path.
-    telling = [board.name for board in boards if board.needs_moves]
+    needing_moves = [board.name for board in boards if board.needs_moves]
     results = []
     for key, student in sorted(ledger.students.items()):
         scores = [score_board(ledger, (key, it.name), review) for it in boards]
-        evidence = [it for it in scores if it.name in telling] or scores
+        evidence = [it for it in scores if it.name in needing_moves] or scores
         has_credit = any(score.credit for score in evidence)
         is_reviewed = all(score.is_reviewed for score in evidence)
         typical = typical_failure(evidence)

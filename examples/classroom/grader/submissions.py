@@ -28,6 +28,7 @@ class Submission(NamedTuple):
 def unpack(work: Work, folder: Path, finder: ScriptFinder) -> Submission:
     """A fault in one student's files never stops the class. It is a `problem`."""
     folder.mkdir()
+    checksum = ""
     try:
         entries = [
             entry._replace(
@@ -53,7 +54,7 @@ def unpack(work: Work, folder: Path, finder: ScriptFinder) -> Submission:
     except (OSError, ValueError) as fault:
         problem = f"its files cannot be copied ({fault})"
     return Submission(
-        work.student, folder, PurePath(), problem[:LONGEST_PROBLEM]
+        work.student, folder, PurePath(), problem[:LONGEST_PROBLEM], checksum
     )
 
 

@@ -3,7 +3,8 @@
 Before Python opens a file or a socket or starts a program, it reports that
 *event* to each audit hook. Our hook raises PermissionError if the event is not
 allowed. To watch another event, add its name to one of the tables below. The
-events in LOOKUPS and PROGRAMS are refused whatever their arguments.
+events in ALWAYS_REFUSED are refused whatever their arguments, and so are those in
+PROGRAMS if there is no Landlock.
 
 The hook also runs under Landlock, because Landlock denies access without
 telling us what it denied.
@@ -29,7 +30,7 @@ CHANGES = {
     "os.symlink": (1,),
 }
 SOCKETS = {"socket.bind", "socket.connect", "socket.sendto", "socket.sendmsg"}
-LOOKUPS = {
+ALWAYS_REFUSED = {  # So far, these are the ways to look up a host.
     *("socket.getaddrinfo", "socket.getnameinfo"),
     *("socket.gethostbyname", "socket.gethostbyaddr"),
 }
@@ -91,7 +92,7 @@ class Hook:
 
     def install(self, has_landlock: bool) -> None:
         """Without Landlock, refuse to start programs: nothing would confine them."""
-        watched = {*READS, *CHANGES, *SOCKETS, *LOOKUPS}
+        watched = {*READS, *CHANGES, *SOCKETS, *ALWAYS_REFUSED}
         if not has_landlock:
             watched |= PROGRAMS
 
