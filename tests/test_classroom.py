@@ -1,13 +1,19 @@
 """The programs that make boards and compare heuristics, end to end."""
 
-import ast
 import os
 import random
 import re
 import unittest
 
 import tile_game
-from tests.support import CLASSROOM, EXAMPLES, THOROUGH, reference, run
+from tests.support import (
+    CLASSROOM,
+    EXAMPLES,
+    THOROUGH,
+    reference,
+    run,
+    solver_names_used_in,
+)
 from tests.support.classroom import ClassroomCase
 
 # Recorded from release 1.1.0: options, and the boards that they gave.
@@ -25,13 +31,7 @@ SEEDED = [
 
 class InterfaceTest(unittest.TestCase):
     def test_only_public_names_are_used(self):
-        used = {
-            node.attr
-            for path in CLASSROOM.rglob("*.py")
-            for node in ast.walk(ast.parse(path.read_text()))
-            if isinstance(node, ast.Attribute)
-            and getattr(node.value, "id", "") == "tile_game"
-        }
+        used = solver_names_used_in(CLASSROOM)
         self.assertIn("judge", used)
         self.assertLessEqual(used, {*tile_game.__all__, "__file__"})
 

@@ -1,6 +1,5 @@
 """The pictures of solutions, read back from their SVG and replayed."""
 
-import ast
 import os
 import random
 import re
@@ -17,6 +16,7 @@ from tests.support import (
     process,
     reference,
     run,
+    solver_names_used_in,
 )
 
 PICTURES = EXAMPLES / "pictures"
@@ -335,12 +335,6 @@ class ManualTest(PictureCase):
             self.assertNotRegex(out, r"<script| on\w+=|href")
 
     def test_only_public_names_are_used(self):
-        used = {
-            node.attr
-            for path in PICTURES.glob("*.py")
-            for node in ast.walk(ast.parse(path.read_text()))
-            if isinstance(node, ast.Attribute)
-            and getattr(node.value, "id", "") == "tile_game"
-        }
+        used = solver_names_used_in(PICTURES)
         self.assertIn("read_game", used)
         self.assertLessEqual(used, set(tile_game.__all__))

@@ -87,9 +87,8 @@ def grade(options: Namespace, gradebook: Gradebook, stage: Path) -> None:
             explain_old_upload(gradebook)
 
     if options.gradescope:
-        own = [
-            it for it in results if it.student == only_student(options, roster)
-        ]
+        author = only_student(options, roster)
+        own = [result for result in results if result.student == author]
         if not own:
             raise InputError(
                 f"{options.submissions} has no marks: leave out --rejudge"

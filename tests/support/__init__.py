@@ -1,5 +1,6 @@
 """Ways for the tests to run the program."""
 
+import ast
 import atexit
 import contextlib
 import gc
@@ -130,6 +131,17 @@ def moves_of(solution):
     return solution and [
         f"{tile} {direction}" for tile, direction in solution.moves
     ]
+
+
+def solver_names_used_in(folder):
+    """Each NAME that the code in a folder uses as `tile_game.NAME`."""
+    return {
+        node.attr
+        for path in folder.rglob("*.py")
+        for node in ast.walk(ast.parse(path.read_text()))
+        if isinstance(node, ast.Attribute)
+        and getattr(node.value, "id", "") == "tile_game"
+    }
 
 
 def stats_of(stderr):

@@ -27,12 +27,10 @@ GRADESCOPE_INDEX = "submission_metadata.yml"
 
 class Entry(NamedTuple):
     student: Student
-    name: (
-        str  # For a file from a course system, the name that the student gave.
-    )
-    files: Iterable[
-        File
-    ]  # Their paths are within the entry: a file's is empty.
+    # For a file from a course system, this is the name that the student gave.
+    name: str
+    # The paths are within the entry, so a single file's path is empty.
+    files: Iterable[File]
     is_file: bool
 
 
@@ -53,10 +51,10 @@ def one_students_work(source: Path, student: Student, ours: set[Path]) -> Work:
 def work_of_class(
     source: Path, ours: set[Path], script: str, class_list: ClassList | None
 ) -> list[Work]:
+    scripts = {PurePath(it).stem.lower() for it in (script, USUAL_SCRIPT)}
     by_student: dict[str, list[Entry]] = {}
     for entry in entries_in(source, ours, script):
         student = entry.student
-        scripts = {PurePath(it).stem.lower() for it in (script, USUAL_SCRIPT)}
         if not student.system and student.name.lower() in scripts:
             raise InputError(
                 f"{entry.name} is named after the assignment, so it does not say"

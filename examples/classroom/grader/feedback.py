@@ -136,9 +136,7 @@ def explanation(
 ) -> list[str]:
     if not run:
         return paragraph(f"The verdict was: {score.in_words}.")
-    if (
-        score.verdict == "shortest"
-    ):  # So it was the reviewer who took points off.
+    if score.verdict == "shortest":  # The reviewer took the points off.
         return paragraph("The grader found nothing wrong with your answer.")
     if score.verdict == "longer":
         best = f"The shortest has {mark.shortest}."
@@ -161,9 +159,7 @@ def explanation(
     if score.verdict == "crash":
         ending = paragraph(f"Your program crashed ({score.cause}).")
         lines = error_lines(run.err)
-        return ending + (
-            quoted("Its last messages were:", lines) if lines else []
-        )
+        return ending + quoted("Its last messages were:", lines)
     return fault_in_answer(board, score, run)
 
 

@@ -32,9 +32,8 @@ REVIEW = "review.csv"
 UPLOAD = "upload.csv"
 NEW_RUNS = ".finished"
 
-KEPT_OF_HUGE_OUTPUT = (
-    2**16
-)  # How many bytes to keep of an output over the limit.
+# How many bytes to keep of an output that is over the limit.
+KEPT_OF_HUGE_OUTPUT = 2**16
 DELETED = "this run's file in output/ was deleted: grade the student again"
 
 
@@ -136,6 +135,8 @@ class Gradebook:
             (self.path / "output" / student).rmdir()
 
     def void_credits(self, keys: list[Key]) -> None:
+        if not keys:
+            return
         review = self.review()
         if students := review.void(keys):
             review.write({})

@@ -120,9 +120,8 @@ def imports_of(file: File) -> Iterator[str]:
         return
     try:
         with warnings.catch_warnings():
-            warnings.simplefilter(
-                "ignore"
-            )  # They are about the student's code.
+            # Any warnings would be about the student's code.
+            warnings.simplefilter("ignore")
             tree = ast.parse(file.read())
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return
