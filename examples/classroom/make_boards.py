@@ -4,12 +4,18 @@
 Each board is a file NAME.txt, and what a solver should print for it is in
 NAME.txt_sol. A board's file holds only the start, not the goal. The boards are
 added to FOLDER, and no file there is replaced.
+
+An A* with a bug still finds a shortest solution to most random boards. So the
+default set also has traps: boards of at most 16 moves on which programs with
+typical bugs give a longer solution.
 """
 
 from __future__ import annotations
 
 import os
 import shlex
+import sys
+from argparse import Namespace
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
@@ -18,8 +24,13 @@ from common import tile_game
 from common.boards import blaming, has_own_goal, solved_like
 from common.program import InputError, Parser, run, whole, write_whole
 from common.sampling import Sampler
+from traps.hunt import MOST_MOVES, Hunt, find_traps
 
 USUAL_LENGTHS = [4, 8, 12]
+USUAL_TRAPS = 8
+
+# The boards to write, by the first part of their files' names.
+Groups = dict[str, list[tile_game.Puzzle]]
 
 
 def texts_for(puzzle: tile_game.Puzzle) -> tuple[str, str]:
@@ -56,7 +67,52 @@ def free_path(folder: Path, group: str, digits: int) -> Path:
     )
 
 
-def main() -> None:
+class Progress:
+    """A line on a terminal that says how far the hunt for traps has got."""
+
+    def __init__(self) -> None:
+        self.shown = ""
+
+    def show(self, share: float) -> None:
+        line = f"Looking for traps: {share:.0%}"
+        if line != self.shown and sys.stderr.isatty():
+            print(f"\r{line}", end="", file=sys.stderr, flush=True)
+            self.shown = line
+
+    def erase(self) -> None:
+        if self.shown:
+            blanks = " " * len(self.shown)
+            print(f"\r{blanks}\r", end="", file=sys.stderr, flush=True)
+
+
+def hunt_traps(
+    sampler: Sampler, seed: str, count: int, others: list[tile_game.Puzzle]
+) -> Hunt:
+    """Look for traps that are not among the other boards, showing progress."""
+    taken = {puzzle.start for puzzle in others}
+    progress = Progress()
+    try:
+        progress.show(0)
+        return find_traps(sampler, seed, count, taken, progress.show)
+    finally:
+        progress.erase()
+
+
+def shortage(hunt: Hunt, count: int) -> str:
+    """What to say when there are fewer traps than were asked for."""
+    found = f"Found {len(hunt.traps)} of {count} traps"
+    if hunt.tried_every_board:
+        return (
+            f"{found}: no other board of this shape with up to {MOST_MOVES}"
+            " moves catches a typical bug"
+        )
+    return (
+        f"{found} within the work limit: another --seed may add more, and a"
+        " smaller shape is quicker to search"
+    )
+
+
+def read_options() -> Namespace:
     parser = Parser(__doc__)
     parser.add_argument(
         "folder", type=Path, metavar="FOLDER", help="where to write the boards"
@@ -69,8 +125,40 @@ def main() -> None:
         metavar="N",
         help="how many boards with no solution to add (default: 0)",
     )
+    parser.add_argument(
+        "--traps",
+        type=whole,
+        metavar="N",
+        help="how many traps to add: boards on which an A* with a typical bug"
+        f" fails (default: {USUAL_TRAPS}, or 0 if you give --moves)",
+    )
     options = parser.parse_args()
+    if options.traps is None:
+        options.traps = 0 if options.moves else USUAL_TRAPS
+    return options
 
+
+def write_boards(folder: Path, groups: Groups) -> None:
+    """Write the boards that the folder does not have yet, and say how many."""
+    files = [(name, *texts_for(it)) for name in groups for it in groups[name]]
+    present = boards_in(folder)
+    new = [file for file in files if file[1] not in present]
+    for group, text, expected in new:
+        digits = 1 if group == "trap" else len(str(len(groups[group])))
+        path = free_path(folder, group, digits)
+        write_whole(Path(f"{path}_sol"), expected.encode())
+        write_whole(path, text.encode())
+    where = tile_game.printable(str(folder))
+    old = len(files) - len(new)
+    boards = "board" if len(new) == 1 else "boards"
+    print(
+        f"Wrote {len(new)} {boards} to {where}"
+        + f"; the other {old} were there already" * bool(old)
+    )
+
+
+def main() -> None:
+    options = read_options()
     solved = solved_like(options.like, options.goal)
     sampler = Sampler(solved, options.seed)
     groups = {
@@ -79,21 +167,15 @@ def main() -> None:
         or sampler.default_lengths(USUAL_LENGTHS, options.each)
     }
     groups["unsolvable"] = sampler.unsolvable(options.unsolvable)
-    files = [(name, *texts_for(it)) for name in groups for it in groups[name]]
+    hunt = None
+    if options.traps:
+        others = [puzzle for group in groups.values() for puzzle in group]
+        hunt = hunt_traps(sampler, options.seed, options.traps, others)
+        groups["trap"] = [sampler.puzzle(start) for start in hunt.traps]
 
-    present = boards_in(options.folder)
-    new = [file for file in files if file[1] not in present]
-    for group, text, expected in new:
-        path = free_path(options.folder, group, len(str(len(groups[group]))))
-        write_whole(Path(f"{path}_sol"), expected.encode())
-        write_whole(path, text.encode())
-    where = tile_game.printable(str(options.folder))
-    old = len(files) - len(new)
-    boards = "board" if len(new) == 1 else "boards"
-    print(
-        f"Wrote {len(new)} {boards} to {where}"
-        + f"; the other {old} were there already" * bool(old)
-    )
+    write_boards(options.folder, groups)
+    if hunt and len(hunt.traps) < options.traps:
+        print(shortage(hunt, options.traps))
     if has_own_goal(solved):
         rows = tile_game.format_board(solved.width, solved.goal).splitlines()
         goal = tile_game.printable(options.goal or "/".join(rows))

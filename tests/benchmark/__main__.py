@@ -7,6 +7,7 @@
     python -m tests.benchmark --large          shuffled boards, 6x6 to 15x15
     python -m tests.benchmark --rates          the time of a unit of work
     python -m tests.benchmark --shapes         strips, bands, mazes and more
+    python -m tests.benchmark --traps          the bugs that test boards catch
     python -m tests.benchmark TABLE.tsv ...    tables of boards
 
 Add `--against COMMIT` to run that commit on each board too, and list every lost
@@ -32,6 +33,7 @@ from tests.benchmark.comparison import compare
 from tests.benchmark.judging import run_judging
 from tests.benchmark.measuring import Case, is_proved, length, measure, solve
 from tests.benchmark.rates import run_rates
+from tests.benchmark.traps import run_traps
 from tests.support import EXAMPLES, SCRIPT, printed, reference
 
 # Korf's first board, and the seconds that it takes plain IDA* in C++ on the
@@ -159,6 +161,7 @@ def make_parser():
     add("--large", action="store_true")
     add("--rates", action="store_true")
     add("--shapes", action="store_true")
+    add("--traps", action="store_true")
     add("--classroom", action="store_true")
     add("--seed", type=int, default=1)
     add("--count", type=int, default=5, help="seeded boards in each family")
@@ -183,6 +186,8 @@ def main():
         )
     if args.rates:
         return run_rates(scale)
+    if args.traps:
+        return run_traps(range(args.seed, args.seed + args.count), scale)
     cases = [case for path in args.tables for case in table_cases(path)]
     cases += bound_cases() if args.bounds else []
     cases += large_cases(args.seed, args.count) if args.large else []

@@ -47,10 +47,14 @@ LINUX = unittest.skipUnless(sys.platform == "linux", "needs Linux")
 UNIX = unittest.skipIf(os.name == "nt", "needs Unix's links, pipes or signals")
 
 
-def grader_module(name):
-    """Import a module of the grader, to test it without the command line."""
+def classroom_module(name):
+    """Import a module, to test it without the command line."""
     with mock.patch.object(sys, "path", [str(CLASSROOM), *sys.path]):
-        return importlib.import_module(f"grader.{name}")
+        return importlib.import_module(name)
+
+
+def grader_module(name):
+    return classroom_module(f"grader.{name}")
 
 
 def zipped(files):
