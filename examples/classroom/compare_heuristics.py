@@ -7,29 +7,31 @@ generated. In brackets is the effective branching factor: the number of children
 per state in a uniform tree of that depth and that many states. For both
 numbers, lower is better.
 
-To try your own heuristic, write a function like `linear_conflict` in this file,
-and add it to the dictionary in `heuristics`.
+To try your own heuristic, give --heuristic FILE.py:FUNCTION. The function takes
+a state and returns a number. A state is a tuple of the squares in reading order,
+with 0 for an empty square and -1 for a wall, such as (1, 2, 3, 4, 0, 6, 7, 5, 8).
+Before the table, a report says whether the function is admissible (it never
+overestimates) and consistent (no move changes it by more than 1).
 """
 
 from __future__ import annotations
 
 from argparse import ArgumentTypeError, Namespace
 from bisect import bisect
-from collections.abc import Callable
 from pathlib import Path
 from statistics import mean
 from typing import NamedTuple
 
+from admissibility import report
 from chart import Series, draw_chart
 from common import tile_game
 from common.boards import solved_like
-from common.program import Parser, run, warn, write_whole
+from common.program import Parser, run, say, warn, write_whole
 from common.sampling import Sampler, State
-
-Heuristic = Callable[[State], int]
+from own_heuristic import Heuristic, Source, load, source_from
 
 USUAL_LENGTHS = [4, 8, 12, 16, 20]
-COLUMN = 20  # The width of a column, in characters.
+COLUMN = 20  # The least width of a column, in characters.
 HALVINGS = 50  # Steps of bisection: more than enough for two decimals.
 
 
@@ -51,6 +53,23 @@ def heuristics(puzzle: tile_game.Puzzle) -> dict[str, str | Heuristic]:
         "manhattan": "manhattan",
         "linear conflict": linear_conflict(puzzle),
     }
+
+
+def own_heuristics(
+    sources: list[Source], puzzle: tile_game.Puzzle
+) -> dict[str, Heuristic]:
+    """The functions given with --heuristic, by the heading of their column.
+
+    The heading is the function's name, or FILE:FUNCTION if that name is shared.
+    """
+    sources = list(dict.fromkeys(sources))
+    names = [*heuristics(puzzle), *(source.function for source in sources)]
+    own = {}
+    for source in sources:
+        is_shared = names.count(source.function) > 1
+        heading = str(source) if is_shared else source.function
+        own[tile_game.printable(heading)] = load(source, puzzle.width)
+    return own
 
 
 def linear_conflict(puzzle: tile_game.Puzzle) -> Heuristic:
@@ -164,6 +183,15 @@ def read_options() -> Namespace:
     parser = Parser(__doc__)
     parser.add_board_options(USUAL_LENGTHS, each=10)
     parser.add_argument(
+        "--heuristic",
+        type=source_from,
+        action="append",
+        default=[],
+        metavar="FILE.py:FUNCTION",
+        help="test this function of yours, and add it to the table and the chart"
+        " (may be repeated)",
+    )
+    parser.add_argument(
         "--plot",
         type=chart_path,
         metavar="FILE.svg",
@@ -179,26 +207,41 @@ def read_options() -> Namespace:
     return options
 
 
+def print_table(
+    columns: dict[str, str | Heuristic],
+    samples: dict[int, list[tile_game.Puzzle]],
+) -> dict[str, Series]:
+    """Print each row as soon as it is measured. Return what the chart needs."""
+    widths = {name: max(COLUMN, len(name) + 2) for name in columns}
+    results: dict[str, Series] = {name: {} for name in columns}
+    print("Mean states generated (effective branching factor)")
+    print("moves  boards" + "".join(it.rjust(widths[it]) for it in columns))
+    for moves, puzzles in samples.items():
+        row = f"{moves:5}  {len(puzzles):6}"
+        for name, heuristic in columns.items():
+            effort = measure(name, heuristic, puzzles, moves)
+            row += format_cell(effort).rjust(widths[name])
+            results[name][moves] = effort.generated if effort else None
+        print(row, flush=True)
+    return results
+
+
 def main() -> None:
     options = read_options()
     solved = solved_like(options.like, options.goal)
+    own = own_heuristics(options.heuristic, solved)
     sampler = Sampler(solved, options.seed)
     # If a length has fewer boards than --each asks for, use all that it has.
     samples = {
         moves: sampler.solvable(moves, options.each, fewer_will_do=True)
         for moves in options.moves or sampler.default_lengths(USUAL_LENGTHS)
     }
-    columns = heuristics(solved)
-    results: dict[str, Series] = {name: {} for name in columns}
-    print("Mean states generated (effective branching factor)")
-    print("moves  boards" + "".join(name.rjust(COLUMN) for name in columns))
-    for moves, puzzles in samples.items():
-        row = f"{moves:5}  {len(puzzles):6}"
-        for name, heuristic in columns.items():
-            effort = measure(name, heuristic, puzzles, moves)
-            row += format_cell(effort).rjust(COLUMN)
-            results[name][moves] = effort.generated if effort else None
-        print(row, flush=True)
+    # Test every function before printing, so that an error is the only output.
+    reports = [report(name, own[name], sampler) for name in own]
+    for lines in reports:
+        for line in lines:
+            say(line)
+    results = print_table({**heuristics(solved), **own}, samples)
     if options.plot:
         write_whole(options.plot, draw_chart(results))
 
