@@ -53,6 +53,25 @@ class FeedbackTest(GradingCase):
         self.assertNotIn("..1", self.feedback("right"))
         self.assertNotIn("1 L", self.feedback("long"))
 
+    def test_a_longer_answer_gets_the_usual_bugs_once(self):
+        self.write("boards/b.txt", "..1")
+        self.hand_in({"long.py": LONGER, "right.py": RIGHT})
+        self.grade()
+        letter = " ".join(self.feedback("long").split())
+        for phrase in [
+            "shortest solution if it",
+            "counts the empty square",
+            "seen when it pushes",
+            "doubled",
+            "misplaced tiles",
+            "h alone",
+            "compare_heuristics.py --heuristic",
+        ]:
+            self.assertEqual(letter.count(phrase), 1, phrase)
+        self.assertNotIn("heuristic", self.feedback("right"))
+        self.grade("--rejudge", "--longer", 1)
+        self.assertNotIn("heuristic", self.feedback("long"))
+
     def test_an_illegal_move_is_found_within_its_line(self):
         self.write("boards/a.txt", "413/.26/758")
         answers = {

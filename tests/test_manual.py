@@ -53,7 +53,7 @@ class ManualTest(FolderCase):
 
     def follow(self, page):
         """Run a page's examples in order. A block named as a file is saved."""
-        recipes = blocks(page, r"sh|python|[\w/]+\.(?:txt|csv)")
+        recipes = blocks(page, r"sh|python|[\w/]+\.(?:txt|csv|py)")
         self.assertTrue(any(shown for _, _, shown in recipes))
         for kind, script, shown in recipes:
             if "." in kind:
@@ -108,11 +108,19 @@ class ManualTest(FolderCase):
         upload = (self.folder / "canvas/upload.csv").read_bytes()
         self.assertEqual(canvas_import(upload, ["8"]), {("12", "8"): 15})
         for name in (
-            "chart.svg",
             "moodle/upload.csv",
             "results/results.json",
         ):
             self.assertTrue((self.folder / name).exists(), name)
+
+    def test_the_page_for_students(self):
+        self.write(
+            "mine/solver.py", (CLASSROOM / "submissions/right.py").read_text()
+        )
+        self.follow("examples/classroom/students.md")
+        letter = (self.folder / "results/feedback/me.txt").read_text("utf-8")
+        self.assertRegex(letter, r"(?s)Score: 100 .*trap-8")
+        self.assertTrue((self.folder / "chart.svg").exists())
 
     def test_the_page_on_conventions(self):
         self.write("class/ann/solver.py", RIGHT)

@@ -46,6 +46,29 @@ VERDICTS_IN_WORDS = {
     NOT_RUN: "not run",
 }
 
+WHY_LONGER = """\
+==== Why a solution may be longer than the shortest ====
+
+A* finds a shortest solution if it orders states by g + h (the moves made plus
+the heuristic), the heuristic never overestimates, and it keeps the cheapest
+path to each state. A bug in one of these often shows on only a few boards.
+Check whether your search does one of these things:
+
+- It orders states by h alone, and forgets g.
+- It marks a state as seen when it pushes the state on the open list, and so
+  ignores a cheaper path that turns up later. Mark a state when it is popped.
+- It uses a heuristic that overestimates, such as one that is doubled."""
+
+CHECK_THE_HEURISTIC = """\
+Manhattan distance overestimates if it counts the empty square, or if the number
+of misplaced tiles is added to it. Try yours on a board that is one move from
+the goal: it must not give more than 1. If you have the tile_game project, this
+command tests a heuristic on thousands of boards, and shows one where it fails:
+
+    python examples/classroom/compare_heuristics.py --heuristic FILE.py:FUNCTION
+
+The page examples/classroom/students.md there has an example."""
+
 
 def letter(result: Result, boards: list[Board], gradebook: Gradebook) -> str:
     lines = [
@@ -85,6 +108,15 @@ def letter(result: Result, boards: list[Board], gradebook: Gradebook) -> str:
                 f"==== {board.name}: {score.credit:g} of 1 point ====",
                 *section,
             ]
+    longer = [
+        board
+        for board, score in zip(boards, result.boards)
+        if score.verdict == "longer" and score.credit < 1
+    ]
+    if longer:
+        lines += ["", *WHY_LONGER.splitlines()]
+    if any(board.puzzle for board in longer):  # Rush Hour has no tiles.
+        lines += ["", *CHECK_THE_HEURISTIC.splitlines()]
     return "".join(f"{tile_game.printable(line).rstrip()}\n" for line in lines)
 
 
@@ -143,9 +175,6 @@ def explanation(
         return paragraph(
             f"Your solution is right, and has {mark.moves} moves. "
             + ("There is a shorter one." if mark.shortest is None else best)
-            + " A* finds a shortest solution only if it orders states by the moves"
-            " made plus the heuristic, the heuristic never overestimates, and it"
-            " keeps the cheapest path to each state."
         )
     if score.verdict == "timeout":
         limit = run.facts.timeout
