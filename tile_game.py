@@ -344,7 +344,7 @@ from time import perf_counter, sleep
 from types import SimpleNamespace
 from typing import Any, NamedTuple, Optional, Union
 
-__version__ = "1.4.0"
+__version__ = "1.5.0"
 __all__ = [
     "Game",
     "Move",
