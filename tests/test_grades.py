@@ -10,7 +10,6 @@ from tests.support import (
     CLASSROOM,
     ENVIRONMENT,
     EXAMPLES,
-    THOROUGH,
 )
 from tests.support.classroom import (
     ANY_ROW,
@@ -215,7 +214,7 @@ class AccumulationTest(GradingCase):
 
         broken = self.write("late/cy.pdf", "")
         self.assertEqual(self.grade(source=broken)["cy"], (0, 1))
-        self.assertEqual(self.column("marks", "verdict")["cy"], "shortest")
+        self.assertNotIn("cy", self.column("marks", "verdict"))
 
     def test_a_changed_board_and_an_edited_sheet_are_refused(self):
         self.hand_in({"ann.py": RIGHT})
@@ -278,28 +277,3 @@ class AccumulationTest(GradingCase):
         first.kill()
         first.wait()
         self.assertEqual(self.grade(), {"ann": (100, 0)})
-
-    def test_a_kill_at_any_write_leaves_marks_that_fit_their_outputs(self):
-        self.hand_in({"ann.py": VAGUE})
-        self.grade()
-        review = self.folder / "marks/review.csv"
-        review.write_bytes(review.read_bytes().replace(b'"",""', b'"0.25",""'))
-        shutil.copytree(self.folder / "marks", self.folder / "before")
-        self.hand_in({"ann.py": RIGHT})
-        dies = (
-            "import itertools, os; calls, replace = itertools.count(1), os.replace\n"
-            "os.replace = lambda *it: (replace(*it), next(calls) == {} and os._exit(9))"
-        )
-        scores = []
-        for step in range(1, 20, 3 if THOROUGH == 1 else 1):
-            shutil.rmtree(self.folder / "marks")
-            shutil.copytree(self.folder / "before", self.folder / "marks")
-            if not self.attempt(patch=dies.format(step))[0]:
-                break
-            if (self.folder / "marks/marks.csv").exists():
-                is_old = self.column("marks", "verdict")["ann"] == "unreadable"
-                self.assertEqual(self.output("ann") == "done\n", is_old, step)
-            scores.append(self.grade("--rejudge")["ann"][0])
-        # The first write comes before the run. From the second on, it is safe.
-        self.assertEqual(scores, [25] + [100] * (len(scores) - 1))
-        self.assertGreater(step, 6)

@@ -5,17 +5,20 @@ import os
 import random
 
 from tests.support import ROOT, THOROUGH
-from tests.support.classroom import GradingCase, grader_module
+from tests.support.classroom import CRASH, GradingCase, grader_module
 
 # Each folder was written by its release. Never record one again.
 FOLDERS = json.loads((ROOT / "tests/support/released_marks.json").read_text())
 
 
 class OldFolderTest(GradingCase):
-    def open_folder(self, release):
-        """Grade a late student, and see that nobody else's marks change."""
+    def unpack(self, release):
         for name, text in FOLDERS[release].items():
             self.write(name, text)
+
+    def open_folder(self, release):
+        """Grade a late student, and see that nobody else's marks change."""
+        self.unpack(release)
         marks = self.rows("marks")
         grades = self.grade(source=self.write("zzz.py", "print('No solution')"))
         self.assertEqual(self.rows("marks")[: len(marks)], marks)
@@ -55,9 +58,10 @@ class OldFolderTest(GradingCase):
                 it: rng.choices(marks.VERDICTS[:3], k=boards) for it in "abcd"
             }
             for student, verdicts in answers.items():
+                record = old.records[student] = ledger.Record(student)
                 for board, verdict in enumerate(verdicts):
                     mark = marks.Mark(student, board, verdict, 1, 1, 0, "")
-                    old.records[student, board] = ledger.Record(mark, None, "")
+                    record.runs[board] = ledger.MarkedRun(mark, None, "")
             scores = scores_of(answers, credit)
             found = grader_module("migration").credit_for_longer(old, scores)
             self.assertEqual(scores_of(answers, found), scores)
@@ -81,6 +85,55 @@ class OldFolderTest(GradingCase):
                 ],
                 ["bob", "0.75", "right but unlabelled", "TA"],
             )
+
+    def test_release_1_3_keeps_the_credit_of_a_program_that_crashes(self):
+        self.unpack("1.3.0")
+        self.review("di,a.txt,0.5,", "di,b.txt,0.5,")
+        for _ in range(2):
+            self.assertEqual(self.grade()["di"], (50, 0))
+        self.hand_in({"di.py": CRASH + "# A second version."})
+        self.assertEqual(self.grade()["di"], (0, 2))
+
+    def test_release_1_3_gives_no_credit_to_code_that_behaves_otherwise(self):
+        self.unpack("1.3.0")
+        self.review("bob,,1,", "di,,1,")
+        self.hand_in({"bob.py": "print('finished')", "di.py": "1 / 0"})
+        for _ in range(2):
+            grades = self.grade()
+            self.assertEqual((grades["bob"], grades["di"]), ((0, 2), (0, 2)))
+
+    def test_release_1_4_keeps_its_credits_for_the_same_code(self):
+        grades = {
+            "ann": (75, 0),
+            "bob": (50, 0),
+            "cy": (100, 0),
+            "di": (0, 2),
+            "lee_11": (25, 0),
+        }
+        self.assertEqual(self.open_folder("1.4.0"), grades)
+        for options in ["--rejudge"], ["--no-stdin"], []:
+            self.assertLessEqual(grades.items(), self.grade(*options).items())
+        self.assertIn("right but unlabelled", self.feedback("ann"))
+        self.assertNotIn("first version", self.feedback("di"))
+        ((student, _, note),) = self.out_of_date()
+        self.assertEqual(student, "di")
+        self.assertRegex(note, "first version.*0.25")
+
+    def test_release_1_4_gives_no_credit_to_new_code_that_prints_the_same(self):
+        self.unpack("1.4.0")
+        self.hand_in({"bob.py": CRASH + "# Again.", "cy/a.py": CRASH})
+        grades = self.grade()
+        self.assertEqual((grades["bob"], grades["cy"]), ((0, 2), (0, 2)))
+        self.hand_in({"bob.py": CRASH})
+        self.assertEqual(self.grade()["bob"], (50, 0))
+
+    def test_the_runs_that_a_killed_release_1_4_left_are_kept(self):
+        self.unpack("1.4.0 after a kill")
+        for options in ["--rejudge"], []:
+            self.assertEqual(
+                self.grade(*options), {"ann": (0, 1), "bob": (25, 0)}
+            )
+            self.assertEqual(self.output("ann"), "finished\n")
 
 
 def scores_of(answers, credit):

@@ -82,17 +82,14 @@ class NoRightPathTest(GradingCase):
                     )
                 self.review("ann,,0.1,")
 
-    def test_a_new_board_does_not_cancel_it(self):
+    def test_the_row_for_a_crash_names_its_error_messages(self):
         self.hand_in({"ann.py": CRASH})
         self.grade()
         self.assertRegex(
             self.column("review", "output")["ann"], r"a\.txt\.err$"
         )
-        self.review("ann,,0.5,")
-        self.write("boards/c.txt", "...1")
-        self.assertEqual(self.grade(), {"ann": (50, 0)})
 
-    def test_new_code_on_a_new_board_does(self):
+    def test_new_code_on_a_new_board_gets_no_old_credit(self):
         self.hand_in({"ann.py": CRASH})
         self.grade()
         self.review("ann,,0.5,")
@@ -115,7 +112,7 @@ class CreditTest(GradingCase):
         ]
         self.write("marks/review.csv", "\r\n".join(lines))
 
-    def test_a_credit_holds_until_the_output_changes(self):
+    def test_a_credit_holds_until_the_code_changes(self):
         self.assertEqual(
             list(self.column("review", "output")), ["'007", "Zo\xeb"]
         )
@@ -135,23 +132,11 @@ class CreditTest(GradingCase):
         )
         self.hand_in({"Zo\xeb.py": "print('finished')"})
         self.assertEqual(self.grade(), {**grades, "Zo\xeb": (0, 1)})
-        self.assertRegex(
-            self.column("review", "note")["Zo\xeb"], "^fine; I think.*0,75"
+        self.assertEqual(
+            self.out_of_date(), [("Zo\xeb", "0,75", "fine; I think")]
         )
         self.assertEqual(self.column("review", "checked by")["Zo\xeb"], "me")
         self.assertNotIn("fine", self.column("grades", "feedback")["Zo\xeb"])
-
-    def test_stderr_counts_only_if_there_is_no_other_output(self):
-        self.hand_in(
-            {"ann.py": "exit('1 L 1 L')", "bob.py": VAGUE + "exit('in 3 s')"}
-        )
-        self.grade()
-        self.review("ann,a.txt,1,", "bob,a.txt,1,")
-        self.hand_in(
-            {"ann.py": "exit('broken')", "bob.py": VAGUE + "exit('in 4 s')"}
-        )
-        grades = self.grade()
-        self.assertEqual((grades["ann"], grades["bob"]), ((0, 1), (100, 0)))
 
     def test_a_credit_holds_for_an_unchanged_program_that_prints_the_time(self):
         # Letters stand for the time, since digits could be read as a board.
@@ -162,7 +147,9 @@ class CreditTest(GradingCase):
         self.assertEqual(self.grade()["ann"], (80, 0))
         self.assertEqual(self.grade("--timeout", 10)["ann"], (80, 0))
 
-    def test_a_credit_is_cleared_when_anything_that_it_rests_on_changes(self):
+    def test_a_credit_is_out_of_date_when_anything_that_it_rests_on_changes(
+        self,
+    ):
         changes = {
             "the run's ending": (VAGUE + CRASH, VAGUE, []),
             "the goal": ("print('1 L')", None, ["--rejudge", "--goal", ".1."]),
@@ -179,7 +166,7 @@ class CreditTest(GradingCase):
                 self.review(f"ann,{board},0.2,")
                 self.hand_in({"ann.py": second or first})
                 self.assertNotEqual(self.grade(*options)["ann"][0], 20, change)
-                self.assertIn("Credits were cleared", self.out)
+                self.assertRegex(self.out, "out of date.*: ann\n")
 
     def test_a_broken_resubmission_is_reviewed_again(self):
         self.review("cy,a.txt,1,")
@@ -233,3 +220,55 @@ class CreditTest(GradingCase):
             self.assertIn(
                 row, (self.folder / "marks/review.csv").read_text("utf-8")
             )
+
+
+class SheetTest(GradingCase):
+    """The grader understands every row, or it stops and changes nothing."""
+
+    def setUp(self):
+        super().setUp()
+        self.hand_in({"ann.py": VAGUE, "bob.py": CRASH})
+        self.grade()
+        self.fill_in("ann", credit="0.5", note="seen in class")
+        self.grade("--rejudge")
+        sheet = (self.folder / "marks/review.csv").read_text("utf-8-sig")
+        self.header, self.ann, self.bob = sheet.splitlines()
+
+    def assert_stops(self, lines, *words):
+        self.write("marks/review.csv", "\r\n".join(lines))
+        before = self.stored()
+        for options in [], ["--rejudge"]:
+            self.assert_refused(self.attempt(*options), "review.csv", *words)
+        self.assertEqual(self.stored(), before)
+
+    def test_each_row_saved_as_one_cell(self):
+        rows = [in_one_cell(self.ann), in_one_cell(self.bob)]
+        self.assert_stops([self.header, *rows], "row 2", "one cell")
+        header = in_one_cell(self.header)
+        self.assert_stops([header, *rows], "row 1", "one cell")
+
+    def test_a_credit_typed_beside_such_a_cell(self):
+        for cell in in_one_cell, str:
+            lines = [
+                self.header + ";",
+                cell(self.ann) + ";",
+                cell(self.bob) + ";1",
+            ]
+            self.assert_stops(lines, "row 2", "semicolons")
+
+    def test_a_row_whose_cells_are_out_of_place(self):
+        stamp = self.column("review", "stamp")["bob"]
+        for row, cause in [
+            ("bob,,0.5,a note", "under cause"),
+            (f"bob,,,,0,5,,{stamp}", "its stamp is under"),
+            ("bob,,,,1,good, but slow", "did not write the stamp"),
+            ('bob,,,,1,"an open quote', "stray quote"),
+            ("bob;;;;1;", "no student"),
+            ("a remark", "no student"),
+        ]:
+            self.assert_stops([self.header, row, self.ann], "row 2", cause)
+
+
+def in_one_cell(line):
+    """A line as a spreadsheet saves it, if it did not split it at the commas."""
+    return '"' + line.replace('"', '""') + '"'

@@ -25,7 +25,7 @@ from grader.ledger import Ledger
 from grader.options import read_options
 from grader.plan import Plan, make_plan, only_student
 from grader.preview import show_preview
-from grader.reports import show_class, write_reports
+from grader.reports import write_reports
 from grader.roster import Roster
 from grader.runs import Bench
 from grader.sandbox.confinement import Sandbox, scratch_folder
@@ -69,6 +69,7 @@ def grade(options: Namespace, gradebook: Gradebook, stage: Path) -> None:
     sandbox = prepare_runs(plan, gradebook, boards) if plan else None
 
     had_upload = (options.out / UPLOAD).exists()
+    gradebook.begin()
     try:
         gradebook.settle()  # An earlier grader may have been killed.
         for student in dropped:
@@ -80,7 +81,6 @@ def grade(options: Namespace, gradebook: Gradebook, stage: Path) -> None:
         gradebook.settle()
         gradebook.rejudge(boards, everything=options.rejudge)
         results = write_reports(gradebook, boards)
-        show_class(results, boards)
         if class_list:
             write_upload(class_list, results, gradebook)
         elif had_upload:
@@ -139,8 +139,8 @@ def check_same_boards(
         and len(ledger.students) > 1
     ):
         warn(
-            f"warning: {added[0]} is a new board, so the other students await review"
-            " until you grade them on it. To undo this, use --rejudge with the old BOARDS"
+            f"warning: {added[0]} is a new board, so the other students are left out"
+            " of uploads until you grade them on it. To undo this, use --rejudge with the old BOARDS"
         )
 
 
@@ -172,7 +172,7 @@ def run_class(
 ) -> None:
     for notice in plan.notices:
         say(notice)
-    gradebook.enrol(plan.submissions, is_named)
+    gradebook.enrol(plan.submissions, plan.convention, is_named)
     if sandbox:
         bench = Bench(plan.convention, plan.command, sandbox)
         bench.run_all(plan.runnable, plan.tasks, plan.jobs, gradebook.save_run)

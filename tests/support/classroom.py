@@ -5,6 +5,7 @@ import csv
 import gc
 import importlib
 import io
+import itertools
 import os
 import runpy
 import shlex
@@ -161,6 +162,56 @@ class GradingCase(ClassroomCase):
         self.write(
             "marks/review.csv", "\n".join(["student,board,credit,note", *rows])
         )
+
+    def save_review(self, rows):
+        """Save rows from `self.rows("review")`, as a spreadsheet would."""
+        text = io.StringIO()
+        titles = (
+            "student",
+            "board",
+            "cause",
+            "output",
+            "credit",
+            "note",
+            "stamp",
+        )
+        writer = csv.DictWriter(text, titles)
+        writer.writeheader()
+        writer.writerows(rows)
+        self.write("marks/review.csv", text.getvalue())
+
+    def fill_in(self, student, **cells):
+        """Type in the first row that the grader wrote for a student."""
+        rows = self.rows("review")
+        next(it for it in rows if it["student"] == student).update(cells)
+        self.save_review(rows)
+
+    def out_of_date(self):
+        """The student, credit and note in each row that is marked so."""
+        return [
+            (row["student"], row["credit"], row["note"])
+            for row in self.rows("review")
+            if row["cause"].startswith("Out of date")
+        ]
+
+    def stored(self):
+        """Every file in the folder of marks."""
+        paths = (self.folder / "marks").rglob("*")
+        return {it: it.read_bytes() for it in paths if it.is_file()}
+
+    @contextlib.contextmanager
+    def stopping(self, runs, fault=KeyboardInterrupt):
+        """Let this many runs finish, and then raise `fault`. Use --jobs 1."""
+        bench = grader_module("runs").Bench
+        run_in, begun = bench.run_in, itertools.count()
+
+        def run_or_stop(*args):
+            if next(begun) >= runs:
+                raise fault
+            return run_in(*args)
+
+        with mock.patch.object(bench, "run_in", run_or_stop):
+            yield
 
     def output(self, student, stream="out"):
         path = self.folder / "marks/output" / student / f"a.txt.{stream}"

@@ -24,9 +24,11 @@ Runs and marks
 The gradebook
     gradebook.py     the folder of marks on disk
     folder.py        locks that folder, and protects the files that people edit
-    ledger.py        its main file (migration.py reads older folders)
+    ledger.py        its main file, with one record for each student
     outputs.py       the saved output of each run
     review.py        review.csv, with the reviewer's credits
+    stamps.py        ties each credit to the code and verdicts that it was for
+    migration.py     reads older folders (old_code.py recognises their code)
 
 Reports
     scores.py        adds up each student's marks and credits

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 import io
 import os
 import re
@@ -144,16 +143,12 @@ def composed(file: File) -> File:
     return file.at(*(unicodedata.normalize("NFC", it) for it in file.parts))
 
 
-def write_all(files: list[File], folder: Path) -> str:
-    """Return a checksum of all the files' names and contents."""
-    total = hashlib.sha256()
+def write_all(files: list[File], folder: Path) -> None:
     for file in files:
         path = folder.joinpath(*file.parts)
         data = file.read()
-        total.update(ascii((file.parts, len(data))).encode() + data)
         if path.is_file() and path.read_bytes() != data:
             raise Unusable(f"it has two different files named {path.name}")
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(data)
         os.chmod(path, 0o700)  # Any of the files may be a program.
-    return total.hexdigest()

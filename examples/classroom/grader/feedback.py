@@ -76,7 +76,11 @@ def letter(result: Result, boards: list[Board], gradebook: Gradebook) -> str:
         "",
         f"Score: {result.score:g} out of 100",
     ]
-    if result.review:
+    if result.awaits_run:
+        lines.append(
+            "This work has yet to be run on some boards, so the score may change."
+        )
+    elif result.review:
         lines.append(
             "A person has yet to review this work, so the score may change."
         )
@@ -86,15 +90,15 @@ def letter(result: Result, boards: list[Board], gradebook: Gradebook) -> str:
         lines.append(f"Reviewer's note: {result.note}")
     lines += ["", "Each board is worth 1 point.", "", *table(result.boards)]
 
+    record = gradebook.ledger.records[result.student.key]
     for board, score in zip(boards, result.boards):
         key = result.student.key, board.name
         section: list[str] = []
         if score.credit < 1 and score.verdict != NOT_RUN:
             run = gradebook.kept(key)
             section += question(board, run)
-            section += explanation(
-                board, score, gradebook.ledger.records[key].mark, run
-            )
+            mark = record.runs[board.name].mark
+            section += explanation(board, score, mark, run)
         if score.is_reviewed and (section or score.note):
             section += [
                 "",

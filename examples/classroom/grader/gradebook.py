@@ -1,28 +1,40 @@
 """The folder of marks on disk. It grows with each grading, and survives a kill.
 
-A finished run is first saved in a hidden folder. Later, `settle` moves
-all such runs into output/ and the ledger, in steps that are safe to repeat. It
-deletes the sheets first, so no sheet shows an old mark beside a new output.
+Before anything else changes, `begin` deletes the reports, so none can show an old
+mark beside a new output. They are written again from the ledger at the end.
+
+A finished run is first saved in a hidden folder. Later, `settle` moves all such
+runs into output/ and the ledger, in steps that are safe to repeat.
 """
 
 from __future__ import annotations
 
 import json
 import shutil
-from collections.abc import Iterator
 from contextlib import suppress
+from copy import deepcopy
 from itertools import product
 from pathlib import Path
 
-from common.program import InputError, say, write_whole
+from common.program import InputError, write_whole
 
+from . import migration, old_code
 from .assignment import Board
+from .convention import Convention
 from .folder import Folder, checksum
-from .ledger import LEDGER, Key, Ledger, Record, ledger_from, record_from
+from .ledger import (
+    FORMAT,
+    LEDGER,
+    Key,
+    Ledger,
+    MarkedRun,
+    Record,
+    ledger_from,
+    run_from,
+)
 from .marks import FOR_REVIEW, Run, mark
-from .migration import old_ledger
-from .outputs import STREAMS, output_name, read_run, streams_of, what_was_seen
-from .review import ALL_BOARDS, Review
+from .outputs import STREAMS, output_name, read_kept, read_run, streams_of
+from .review import Review
 from .students import Student
 from .submissions import Submission
 
@@ -43,13 +55,28 @@ def feedback_name(student: str) -> str:
 
 def read_ledger(path: Path) -> Ledger:
     try:
-        if (path / LEDGER).exists():
-            return ledger_from((path / LEDGER).read_bytes())
-        return old_ledger(path) if (path / MARKS).exists() else Ledger()
+        if not (path / LEDGER).exists():
+            is_old = (path / MARKS).exists()
+            return migration.from_old_sheets(path) if is_old else Ledger()
+        data = json.loads((path / LEDGER).read_bytes())
+        version = data.pop("format")
+        if version in migration.OLD_FORMATS:
+            return migration.from_old_ledger(data, path)
+        if version != FORMAT:
+            raise ValueError("a later release of the grader wrote it")
+        return ledger_from(data)
     except (ValueError, KeyError, TypeError, AttributeError) as fault:
         raise InputError(
             f"the marks in {path} cannot be read ({fault}): give another --out"
         ) from None
+
+
+def read_finished(path: Path) -> tuple[str, MarkedRun]:
+    """A run that `save_run` has saved, after the checksum of its code."""
+    data = json.loads(path.read_bytes())
+    if "code" not in data:  # An earlier release was killed, and left it.
+        return migration.old_run(data)
+    return data["code"], run_from(data)
 
 
 class Gradebook:
@@ -58,6 +85,7 @@ class Gradebook:
         self.folder = Folder(path)
         self.folder.claim([MARKS, GRADES])
         self.ledger = read_ledger(path)
+        self.as_opened = deepcopy(self.ledger)
         self.review()  # A mistake in review.csv is reported before any work.
 
     def save(self) -> None:
@@ -65,21 +93,40 @@ class Gradebook:
 
     def review(self) -> Review:
         """Read review.csv afresh. Somebody may edit it while the class runs."""
-        return Review(self.path / REVIEW, self.ledger)
+        return Review(self.path / REVIEW, self.ledger, self.as_opened)
+
+    def reports(self) -> list[str]:
+        """The files that are made from the ledger and review.csv."""
+        return [UPLOAD, GRADES, MARKS, *map(feedback_name, self.ledger.records)]
+
+    def begin(self) -> None:
+        """Call this before the first change to the folder."""
+        review = Review(self.path / REVIEW, self.as_opened, self.as_opened)
+        if (
+            review.has_new_rows
+        ):  # Stamp them before what they are about changes.
+            review.write({})
+        # In an old folder, the reports hold facts that are not yet in a ledger.
+        write_whole(self.path / LEDGER, self.as_opened.as_bytes())
+        for name in self.reports():
+            self.folder.withdraw(name)
 
     # ---- Boards and students ----
 
     def admit(self, boards: list[Board]) -> None:
         """Note each board, and refuse one that differs from what was graded."""
+        ledger = self.ledger
         for board in boards:
             total = checksum(board.name, board.data)
-            if total not in (self.ledger.boards.get(board.name) or [total]):
+            if total not in (ledger.boards.get(board.name) or [total]):
                 raise InputError(
                     f"{board.name} has changed since it was graded: give the"
                     " changed board a new name"
                 )
-            self.ledger.boards[board.name] = [total]
-        self.ledger.counted = [board.name for board in boards]
+            ledger.boards[board.name] = [total]
+        ledger.counted = [board.name for board in boards]
+        others = [it for it in ledger.board_sets if it != ledger.counted]
+        ledger.board_sets = [ledger.counted, *others]
 
     def claim_outputs(
         self, students: list[Student], boards: list[Board]
@@ -89,64 +136,43 @@ class Gradebook:
             for student, board, stream in product(students, boards, STREAMS)
         )
 
-    def enrol(self, submissions: list[Submission], is_named: bool) -> None:
-        """Add students, and note whose work cannot be run."""
-        ledger = self.ledger
-        resubmitted = []
+    def enrol(
+        self,
+        submissions: list[Submission],
+        convention: Convention,
+        is_named: bool,
+    ) -> None:
+        """Make each submission its student's current one."""
+        discarded: list[Key] = []
         for submission in submissions:
-            key, problem = submission.student.key, submission.problem
-            identity = problem + submission.checksum
-            # Work that is not run has no output to show that it has changed.
-            if bool(problem) != (key in ledger.problems) or (
-                ledger.unrunnable.get(key, identity) != identity
-            ):
-                resubmitted.append(key)
-        self.void_credits(
-            list(product(resubmitted, [ALL_BOARDS, *ledger.boards]))
-        )
-        for student, _, _, problem, files in submissions:
-            ledger.students[student.key] = student
-            ledger.problems.pop(student.key, None)
-            ledger.unrunnable.pop(student.key, None)
-            if problem:
-                ledger.problems[student.key] = problem
-                ledger.unrunnable[student.key] = problem + files
-            if is_named and student.key not in ledger.named:
-                ledger.named.append(student.key)
+            student = submission.student
+            record = self.ledger.records.setdefault(
+                student.key, Record(student)
+            )
+            if record.old:
+                old_code.compare_files(record.old, submission, convention)
+            if submission.checksum != record.code:
+                discarded += [run.key for run in record.runs.values()]
+            record.set_code(submission.checksum)
+            record.student, record.problem = student, submission.problem
+            record.is_named |= is_named
         self.save()
+        self.delete_outputs(discarded)
 
     def drop(self, student: str) -> None:
-        """Remove a student, with their marks, credits, outputs and feedback."""
-        ledger, review = self.ledger, self.review()
+        """Remove a student, with their marks, credits and outputs."""
+        review = self.review()
         review.forget(student)
         review.write({})
-        self.withdraw_reports([student])
-        keys = [key for key in ledger.records if key[0] == student]
-        for key in keys:
-            del ledger.records[key]
-        del ledger.students[student]
-        ledger.problems.pop(student, None)
-        ledger.unrunnable.pop(student, None)
-        ledger.named = [key for key in ledger.named if key != student]
+        del self.ledger.records[student]
         self.save()
-        for key, stream in product(keys, STREAMS):
-            self.folder.withdraw(output_name(key, stream))
+        self.delete_outputs([(student, it) for it in self.ledger.boards])
         with suppress(OSError):  # The folder stays if it has edited files.
             (self.path / "output" / student).rmdir()
 
-    def void_credits(self, keys: list[Key]) -> None:
-        if not keys:
-            return
-        review = self.review()
-        if students := review.void(keys):
-            review.write({})
-            say(
-                f"Credits were cleared, because the runs have changed: {', '.join(students)}"
-            )
-
-    def withdraw_reports(self, students: list[str]) -> None:
-        for name in MARKS, GRADES, UPLOAD, *map(feedback_name, set(students)):
-            self.folder.withdraw(name)
+    def delete_outputs(self, keys: list[Key]) -> None:
+        for key, stream in product(keys, STREAMS):
+            self.folder.withdraw(output_name(key, stream))
 
     # ---- Runs ----
 
@@ -154,100 +180,63 @@ class Gradebook:
         name = checksum(key[0], json.dumps(key[1]).encode())[:32]
         return self.path / NEW_RUNS / f"{name}.{ending}"
 
-    def save_run(self, student: str, board: Board, run: Run) -> None:
-        """Mark a run, and save it. Its record is written last, to show it is whole."""
-        record = Record(mark(student, board, run), run.facts, self.ledger.goal)
+    def save_run(self, submission: Submission, board: Board, run: Run) -> None:
+        """Mark a run, and save it. Its mark is written last, to show it is whole."""
+        result = mark(submission.student.key, board, run)
+        marked = MarkedRun(result, run.facts, self.ledger.goal)
         (self.path / NEW_RUNS).mkdir(exist_ok=True)
         size = KEPT_OF_HUGE_OUTPUT if run.facts.flooded else None
         for stream, data in zip(STREAMS, (run.out, run.err, run.written)):
-            self.new_run_file(record.key, stream).write_bytes(data[:size])
-        data = json.dumps(record.as_data()).encode()
-        write_whole(self.new_run_file(record.key, "json"), data)
-
-    def finished(self, record: Record) -> Run:
-        """A run that `save_run` has saved, and `settle` has not yet moved."""
-        return read_run(
-            lambda it: self.new_run_file(record.key, it), record.facts
-        )
+            self.new_run_file(marked.key, stream).write_bytes(data[:size])
+        text = json.dumps({**marked.as_data(), "code": submission.checksum})
+        write_whole(self.new_run_file(marked.key, "json"), text.encode())
 
     def kept(self, key: Key) -> Run | None:
         """A run in output/, or None if there is none or somebody deleted it."""
+        marked = self.ledger.run(key)
         try:
-            facts = self.ledger.records[key].facts
-            return read_run(lambda it: self.path / output_name(key, it), facts)
-        except (KeyError, FileNotFoundError):
+            return read_kept(self.path, marked) if marked else None
+        except FileNotFoundError:
             return None
-
-    def is_repeat(self, record: Record) -> bool:
-        """Is a new run like the last one, so that the reviewer's credit holds?"""
-        last = self.ledger.records.get(record.key)
-        if not last:
-            return False
-        same_verdict = record.mark.verdict == last.mark.verdict
-        # An unchanged program may print something new, such as its running time.
-        if same_verdict and record.facts.program == last.facts.program != "":
-            return True
-        if record.goal != last.goal and not same_verdict:
-            return False
-        new, old = self.finished(record), self.kept(record.key)
-        return old is not None and what_was_seen(new) == what_was_seen(old)
-
-    def outdated_credits(self, records: list[Record]) -> Iterator[Key]:
-        known = self.ledger.records
-        programs = {(key[0], it.facts.program) for key, it in known.items()}
-        for record in records:
-            student = record.mark.student
-            if not self.is_repeat(record):
-                yield record.key
-                # The same program on a new board keeps its credit for all boards.
-                if (
-                    record.key in known
-                    or (student, record.facts.program) not in programs
-                ):
-                    yield student, ALL_BOARDS
 
     def settle(self) -> None:
         """Move the newly saved runs into output/ and the ledger."""
         paths = sorted((self.path / NEW_RUNS).glob("*.json"))
-        records = [record_from(json.loads(it.read_bytes())) for it in paths]
-        if not records:
+        if not paths:
             return
-        self.void_credits(list(self.outdated_credits(records)))
-
-        self.withdraw_reports([record.mark.student for record in records])
-        for record in records:
-            streams = streams_of(self.finished(record))
-            for stream in STREAMS:
-                name = output_name(record.key, stream)
-                if stream in streams:
-                    self.folder.write(name, streams[stream])
-                else:
-                    self.folder.withdraw(name)
-            self.ledger.records[record.key] = record
+        for path in paths:
+            self.settle_run(*read_finished(path))
         self.save()
         for path in paths:
             path.unlink()
         shutil.rmtree(self.path / NEW_RUNS, ignore_errors=True)
 
+    def settle_run(self, code: str, marked: MarkedRun) -> None:
+        student, board = key = marked.key
+        run = read_run(lambda it: self.new_run_file(key, it), marked.facts)
+        streams = streams_of(run)
+        for stream in STREAMS:
+            if stream in streams:
+                self.folder.write(output_name(key, stream), streams[stream])
+            else:
+                self.folder.withdraw(output_name(key, stream))
+        record = self.ledger.records[student]
+        record.set_code(code)
+        record.runs[board] = marked
+        if record.old:
+            old_code.compare_output(record.old, code, board, run)
+
     def rejudge(self, boards: list[Board], everything: bool) -> None:
         """Mark kept outputs again: all, or only those marked for another goal."""
-        ledger = self.ledger
-        by_name = {board.name: board for board in boards}
-        outdated = []
-        for key, record in ledger.records.items():
-            student, board = key
-            if board in by_name and (everything or record.goal != ledger.goal):
-                if run := self.kept(key):
-                    result = mark(student, by_name[board], run)
+        goal = self.ledger.goal
+        for record, board in product(self.ledger.records.values(), boards):
+            marked = record.runs.get(board.name)
+            if marked and (everything or marked.goal != goal):
+                if run := self.kept(marked.key):
+                    result = mark(record.student.key, board, run)
                 else:
-                    result = record.mark._replace(
+                    result = marked.mark._replace(
                         verdict=FOR_REVIEW, moves=None, cause=DELETED
                     )
-                if (
-                    record.goal != ledger.goal
-                    and result.verdict != record.mark.verdict
-                ):
-                    outdated += [key, (student, ALL_BOARDS)]
-                ledger.records[key] = Record(result, record.facts, ledger.goal)
-        self.void_credits(outdated)
+                record.runs[board.name] = MarkedRun(result, marked.facts, goal)
         self.save()

@@ -10,16 +10,13 @@ from .marks import Facts, Mark
 from .students import Student
 
 LEDGER = ".ledger.json"
-
-# Format 5 only added fields to format 4, and each of them has a default.
-FORMAT = 5
-READABLE_FORMATS = 4, 5
+FORMAT = 6
 
 Key = tuple[str, str]  # A student's name in the marks, and a board's name.
 
 
-class Record(NamedTuple):
-    """One run."""
+class MarkedRun(NamedTuple):
+    """What the ledger keeps of one run. Its output is in the folder output/."""
 
     mark: Mark
     facts: Facts
@@ -34,9 +31,48 @@ class Record(NamedTuple):
         return {**self.mark._asdict(), "facts": facts, "goal": self.goal}
 
 
-def record_from(data: dict[str, Any]) -> Record:
+def run_from(data: dict[str, Any]) -> MarkedRun:
     mark = Mark(*(data[name] for name in Mark._fields))
-    return Record(mark, Facts(**data["facts"]), data["goal"])
+    return MarkedRun(mark, Facts(**data["facts"]), data["goal"])
+
+
+@dataclass
+class OldCode:
+    """What a release before 1.5 knew of a student's code. See old_code.py."""
+
+    label: str  # That release's own checksum, or "" if it kept none.
+    convention: dict[str, Any]  # This went into that checksum.
+    outputs: dict[str, str]  # With no label, a checksum of each board's output.
+    checksum: str = ""  # Our checksum of that code, once we have recognised it.
+
+
+@dataclass
+class Record:
+    """One student: their current submission, and the runs of that alone."""
+
+    student: Student
+    code: str = ""  # A checksum of the submission.
+    problem: str = ""  # Why the submission cannot be run.
+    is_named: bool = False  # Was the student graded with --student?
+    runs: dict[str, MarkedRun] = field(default_factory=dict)  # By board.
+    old: OldCode | None = None
+
+    def set_code(self, code: str) -> None:
+        """The runs of any other version of the code do not count."""
+        if code != self.code:
+            self.code, self.runs = code, {}
+
+    def as_data(self) -> dict[str, Any]:
+        runs = [run.as_data() for run in self.runs.values()]
+        return {**vars(self), "runs": runs, "old": self.old and vars(self.old)}
+
+
+def record_from(data: dict[str, Any]) -> Record:
+    record = Record(**data)
+    record.student = Student(*data["student"])
+    record.runs = {run.mark.board: run for run in map(run_from, data["runs"])}
+    record.old = data["old"] and OldCode(**data["old"])
+    return record
 
 
 @dataclass
@@ -50,14 +86,18 @@ class Ledger:
     boards: dict[str, list[str]] = field(default_factory=dict)
     # The boards that the latest grades are for.
     counted: list[str] = field(default_factory=list)
-    students: dict[str, Student] = field(default_factory=dict)
-    # The students who were graded with --student.
-    named: list[str] = field(default_factory=list)
-    # Why a student's latest submission could not be run.
-    problems: dict[str, str] = field(default_factory=dict)
-    # What tells one such submission from the next: its problem and its checksum.
-    unrunnable: dict[str, str] = field(default_factory=dict)
-    records: dict[Key, Record] = field(default_factory=dict)
+    # Each set of boards that grades have been for, the latest first.
+    board_sets: list[list[str]] = field(default_factory=list)
+    # By the student's name in the marks.
+    records: dict[str, Record] = field(default_factory=dict)
+
+    @property
+    def students(self) -> dict[str, Student]:
+        return {key: record.student for key, record in self.records.items()}
+
+    def run(self, key: Key) -> MarkedRun | None:
+        student, board = key
+        return self.records[student].runs.get(board)
 
     def as_bytes(self) -> bytes:
         records = [record.as_data() for record in self.records.values()]
@@ -65,12 +105,7 @@ class Ledger:
         return json.dumps(data).encode()
 
 
-def ledger_from(text: bytes) -> Ledger:
-    data = json.loads(text)
-    if data.pop("format") not in READABLE_FORMATS:
-        raise ValueError("a later release of the grader wrote it")
-    data["students"] = {
-        key: Student(*it) for key, it in data["students"].items()
-    }
-    data["records"] = {it.key: it for it in map(record_from, data["records"])}
-    return Ledger(**data)
+def ledger_from(data: dict[str, Any]) -> Ledger:
+    """`data` is the file's JSON, without its "format"."""
+    records = {it.student.key: it for it in map(record_from, data["records"])}
+    return Ledger(**{**data, "records": records})

@@ -32,7 +32,6 @@ class Facts(NamedTuple):
     has_answer: bool = False  # Did the program write that file?
     input: str = ""  # The text of input.txt, if --input made it.
     command: str = ""  # The command or the call, if it was not the usual one.
-    program: str = ""  # A checksum of the submission, and of how it was run.
 
 
 class Run(NamedTuple):

@@ -1,16 +1,26 @@
-"""Read a folder of marks from release 1.1 or 1.2, which had sheets but no ledger."""
+"""Read the folder of marks that an earlier release wrote.
+
+Releases 1.3 and 1.4 had a ledger, in formats 4 and 5, with a record for each run.
+Releases 1.1 and 1.2 had only the sheets.
+"""
 
 from __future__ import annotations
 
 import re
 from collections import Counter
+from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
-from .ledger import Ledger, Record
+from .ledger import Ledger, MarkedRun, OldCode, Record, run_from
 from .marks import FOR_REVIEW, Facts, Mark
+from .old_code import output_checksum
+from .outputs import read_kept
 from .sandbox.process import status_in_words
-from .sheets import as_text, read_sheet
+from .sheets import read_sheet, spellings
 from .students import Student
+
+OLD_FORMATS = 4, 5
 
 # How a program failed. This is in the cause of a crash, and also of a right
 # answer from a program that failed after printing it.
@@ -18,16 +28,64 @@ ERROR = r"(?:^|; )((exit status|ended by SIG).*)"
 NOT_RUN = r"It could not be run: (.*)\."
 
 
-def old_ledger(folder: Path) -> Ledger:
+def from_old_ledger(data: dict[str, Any], folder: Path) -> Ledger:
+    """Format 4 lacks some of the fields of format 5."""
+    ledger = Ledger(
+        goal=data["goal"],
+        longer=data["longer"],
+        convention=data.get("convention"),
+        boards=data["boards"],
+        counted=data.get("counted", []),
+    )
+    ledger.board_sets = [ledger.counted or sorted(ledger.boards)]
+    labels: dict[str, set[str]] = {key: set() for key in data["students"]}
+    for key, fields in data["students"].items():
+        ledger.records[key] = Record(
+            Student(*fields),
+            problem=data["problems"].get(key, ""),
+            is_named=key in data.get("named", []),
+        )
+    for fields in data["records"]:
+        label, run = old_run(fields)
+        student, board = run.key
+        ledger.records[student].runs[board] = run
+        if board in ledger.board_sets[0]:
+            labels[student].add(label)
+    for key, record in ledger.records.items():
+        # Runs of several versions give a label that no submission will match.
+        record.code = "+".join(sorted(labels[key]))
+        if record.problem:
+            both = data.get("unrunnable", {}).get(key, "")
+            record.code = both.removeprefix(record.problem)
+    note_old_code(ledger, folder)
+    return ledger
+
+
+def old_run(data: dict[str, Any]) -> tuple[str, MarkedRun]:
+    """A run in format 4 or 5, after the checksum of its program, if it has one."""
+    label = data["facts"].pop("program", "")
+    return label, run_from(data)
+
+
+def note_old_code(ledger: Ledger, folder: Path) -> None:
+    """Keep what old_code.py will need to recognise each student's code."""
+    for record in ledger.records.values():
+        record.old = OldCode(record.code, ledger.convention or {}, {})
+        if not (record.code or record.problem):
+            for board, marked in record.runs.items():
+                with suppress(FileNotFoundError):
+                    run = read_kept(folder, marked)
+                    record.old.outputs[board] = output_checksum(run)
+
+
+def from_old_sheets(folder: Path) -> Ledger:
     """The marks stay as they are. Each run's facts are recovered from its cause."""
     ledger = Ledger()
     # A sheet has '007 for the name 007. The folders in output/ have the real names.
     outputs = list(folder.glob("output/*/*.out"))
-    names = {
-        as_text(name): name
-        for it in outputs
-        for name in (it.parent.name, it.stem)
-    }
+    names = spellings(
+        {name for it in outputs for name in (it.parent.name, it.stem)}
+    )
     sums = folder / ".boards"
     checksums = sums.read_text().split() if sums.exists() else []
     for row in read_sheet(folder / "marks.csv")[1:]:
@@ -39,8 +97,8 @@ def old_ledger(folder: Path) -> Ledger:
         mark = Mark._make(
             (student, board, verdict, *lengths, facts.seconds, cause)
         )
-        ledger.records[student, board] = Record(mark, facts, "")
-        ledger.students[student] = Student(student)
+        record = ledger.records.setdefault(student, Record(Student(student)))
+        record.runs[board] = MarkedRun(mark, facts, "")
         ledger.boards[board] = checksums
     if (folder / "grades.csv").exists():
         scores = {}
@@ -49,17 +107,19 @@ def old_ledger(folder: Path) -> Ledger:
                 scores[names[name]] = float(score)
             elif why := re.fullmatch(NOT_RUN, feedback):
                 name = name.removeprefix("'")
-                ledger.students[name] = Student(name)
-                ledger.problems[name] = why[1]
+                ledger.records[name] = Record(Student(name), problem=why[1])
         ledger.longer = credit_for_longer(ledger, scores)
+    ledger.board_sets = [sorted(ledger.boards)]
+    note_old_code(ledger, folder)
     return ledger
 
 
 def credit_for_longer(ledger: Ledger, scores: dict[str, float]) -> float:
     """Release 1.2 did not save --longer, so find a value that gives its scores."""
     counts: dict[str, Counter[str]] = {student: Counter() for student in scores}
-    for (student, _), record in ledger.records.items():
-        counts.get(student, Counter())[record.mark.verdict] += 1
+    for student, record in ledger.records.items():
+        verdicts = (run.mark.verdict for run in record.runs.values())
+        counts.get(student, Counter()).update(verdicts)
     cases = {
         (it["shortest"], it["longer"], sum(it.values()), scores[student])
         for student, it in counts.items()

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from pathlib import Path
 
-from .ledger import Key
+from .ledger import Key, MarkedRun
 from .marks import Facts, Run
 
 STREAMS = "out", "err", "answer"  # The endings of a run's files in output/.
@@ -33,17 +33,6 @@ def read_run(path_of: Callable[[str], Path], facts: Facts) -> Run:
     return Run(path_of("out").read_bytes(), err, facts, written)
 
 
-def what_was_seen(run: Run) -> object:
-    """What a reviewer's credit rests on: the answer, and how the run ended.
-
-    If there is no answer, the reviewer must have gone by stdout and stderr.
-    """
-    outputs = [run.answer] if run.answer else [run.out, run.err]
-    # Line ends are ignored, as the folder may have come from another system.
-    lines = [output.splitlines() for output in outputs]
-    return (
-        lines,
-        run.facts.timed_out,
-        bool(run.facts.error),
-        bool(run.facts.hindrance),
-    )
+def read_kept(folder: Path, run: MarkedRun) -> Run:
+    """Read a run's files in output/, within the folder of marks."""
+    return read_run(lambda it: folder / output_name(run.key, it), run.facts)

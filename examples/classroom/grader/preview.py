@@ -15,9 +15,11 @@ def show_preview(plan: Plan) -> None:
     say(
         "The file or folder to run for each student, shown as SUBMISSION below:"
     )
-    for student, _, target, problem, _ in plan.submissions:
-        choice = f"none, because {problem}" if problem else target.as_posix()
-        say(f"    {student.key}: {choice}")
+    for submission in plan.submissions:
+        choice = submission.target.as_posix()
+        if submission.problem:
+            choice = f"none, because {submission.problem}"
+        say(f"    {submission.student.key}: {choice}")
 
     stdin = ", and standard input," if convention.stdin else ""
     for task in plan.tasks:

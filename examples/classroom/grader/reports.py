@@ -13,16 +13,16 @@ from .feedback import letter
 from .gradebook import (
     GRADES,
     MARKS,
-    UPLOAD,
     Gradebook,
     feedback_name,
 )
 from .ledger import Key
 from .marks import RIGHT, VERDICTS, Mark
 from .outputs import output_name
-from .review import ALL_BOARDS, Review
-from .scores import BoardScore, Result, outcome, score_class
+from .review import Review
+from .scores import NOT_RUN, BoardScore, Result, outcome, score_class
 from .sheets import as_csv, texts
+from .stamps import ALL_BOARDS
 
 GRADE_COLUMNS = "student", "score", "review", "feedback"
 LEGEND = (
@@ -39,17 +39,23 @@ def write_reports(gradebook: Gradebook, boards: list[Board]) -> list[Result]:
         gradebook.review(),
     )
     results = score_class(ledger, boards, review)
-    marks = (texts(record.mark) for _, record in sorted(ledger.records.items()))
+    review.write(dict(review_rows(gradebook, review, results)))
+    for result in results:
+        write_feedback(gradebook, result, boards)
+    marks = (
+        texts(run.mark)
+        for _, record in sorted(ledger.records.items())
+        for _, run in sorted(record.runs.items())
+    )
+    folder.write(MARKS, as_csv(Mark._fields, marks, "utf-8"))
     grades = (
         texts((it.student.key, it.score, it.review, it.feedback))
         for it in results
     )
-    folder.withdraw(UPLOAD)  # It has the earlier grades.
-    folder.write(MARKS, as_csv(Mark._fields, marks, "utf-8"))
     folder.write(GRADES, as_csv(GRADE_COLUMNS, grades))
-    review.write(dict(review_rows(gradebook, review, results)))
-    for result in results:
-        write_feedback(gradebook, result, boards)
+
+    show_class(results, boards)
+    show_out_of_date(review)
     return results
 
 
@@ -57,25 +63,27 @@ def review_rows(
     gradebook: Gradebook, review: Review, results: list[Result]
 ) -> Iterator[tuple[Key, tuple[str, str]]]:
     """Each row of review.csv, with its cause and the output to look at."""
+    records = gradebook.ledger.records
 
     def output_of(student: str, board: str) -> str:
-        record = gradebook.ledger.records.get((student, board))
-        if not record or student in gradebook.ledger.problems:
+        if records[student].problem or board not in records[student].runs:
             return ""
         # After a crash, the error message may be all that there is to see.
         streams = "answer", "out", "err"
-        paths = [gradebook.path / output_name(record.key, it) for it in streams]
+        paths = [
+            gradebook.path / output_name((student, board), it) for it in streams
+        ]
         filled = [it for it in paths if it.exists() and it.stat().st_size]
         return str(filled[0]) if filled else ""
 
-    for student, board in review.written:  # Rows that a person filled in stay.
+    for student, board in review.counting:  # Rows that a person filled in stay.
         if board != ALL_BOARDS:
-            _, cause = outcome(gradebook.ledger, (student, board))
+            _, cause = outcome(records[student], board)
             yield (student, board), (cause, output_of(student, board))
     for result in results:
         student = result.student.key
         typical, is_whole = result.typical, result.awaits_whole_review
-        if typical and (is_whole or (student, ALL_BOARDS) in review.written):
+        if typical and (is_whole or (student, ALL_BOARDS) in review.counting):
             cause = result.problem or (
                 "no right path on any board. The most common cause: "
                 + typical.in_words
@@ -85,11 +93,20 @@ def review_rows(
                 (cause, output_of(student, typical.name)),
             )
         if not is_whole:
-            for score in result.waiting:
+            for score in to_review(result):
                 yield (
                     (student, score.name),
                     (score.cause, output_of(student, score.name)),
                 )
+
+
+def to_review(result: Result) -> list[BoardScore]:
+    """A board that only awaits a run has nothing for a person to look at."""
+    return [
+        score
+        for score in result.waiting
+        if result.problem or score.verdict != NOT_RUN
+    ]
 
 
 def write_feedback(
@@ -142,13 +159,23 @@ def show_class(results: list[Result], boards: list[Board]) -> None:
         "Boards: "
         + ", ".join(f"{n} {it.name}" for n, it in enumerate(boards, 1))
     )
-    names = [result.student.key for result in results if result.review]
+    names = [result.student.key for result in results if to_review(result)]
     say(f"To review: {', '.join(names) or 'nobody'}")
+    if names := [result.student.key for result in results if result.awaits_run]:
+        say(f"Not yet run on every board, so grade again: {', '.join(names)}")
     failing = sum(result.awaits_whole_review for result in results)
     if 2 * failing > len(results):
         say(
             f"Most of the class ({failing} of {len(results)}) printed no right path"
             " on any board. Check how the programs are called: --preview shows it."
+        )
+
+
+def show_out_of_date(review: Review) -> None:
+    if names := dict.fromkeys(it.student for it in review.out_of_date()):
+        say(
+            f"These students have rows in {review.path} that are out of date, and"
+            f" do not count: {', '.join(names)}"
         )
 
 

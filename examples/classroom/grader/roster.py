@@ -68,12 +68,15 @@ class Roster:
                 )
         return sorted(set(filter(None, found.values())))
 
+    def is_same(self, marked: Student, student: Student) -> bool:
+        """A student in the marks may be there under their id alone."""
+        is_same_id = bool(marked.id) and marked.id == self.id_of(student)
+        return marked.key == student.key or (is_same_id and not marked.system)
+
     def named_as(self, student: Student) -> str | None:
         """The name in the marks, if this student was graded with --student."""
-        for key in self.ledger.named:
-            named = self.ledger.students[key]
-            is_same_id = named.id and named.id == self.id_of(student)
-            if key == student.key or (is_same_id and not named.system):
+        for key, record in self.ledger.records.items():
+            if record.is_named and self.is_same(record.student, student):
                 return key
         return None
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import os
 import shutil
 import stat
@@ -15,7 +14,6 @@ from pathlib import Path
 from .assignment import Board
 from .command import BOARD_FILE, Command, Task
 from .convention import Convention
-from .folder import checksum
 from .marks import Facts, Run
 from .reports import show_progress
 from .sandbox.confinement import Sandbox, scratch_folder
@@ -42,7 +40,7 @@ class Bench:
         submissions: list[Submission],
         tasks: list[Task],
         jobs: int,
-        keep: Callable[[str, Board, Run], None],
+        keep: Callable[[Submission, Board, Run], None],
     ) -> None:
         """Run each submission on each task, and pass each finished run to `keep`."""
         pairs = list(product(submissions, tasks))
@@ -52,7 +50,7 @@ class Bench:
         def run_and_keep(submission: Submission, task: Task) -> None:
             run = self.run(submission, task)
             with one_at_a_time:
-                keep(submission.student.key, task.board, run)
+                keep(submission, task.board, run)
                 show_progress(next(finished), len(pairs))
 
         # The sandbox closes first, so after Ctrl-C no program is waited for.
@@ -88,9 +86,6 @@ class Bench:
         )
 
         is_custom = convention.command or convention.call
-        # The limits matter only if they change the verdict, so leave them out.
-        unlimited = convention._replace(timeout=0, memory=0, folder="")
-        how_it_is_run = json.dumps(unlimited).encode()
         facts = Facts(
             seconds=round(done.seconds, 3),
             error=done.error[:LONGEST_ERROR],
@@ -98,7 +93,6 @@ class Bench:
             flooded=done.flooded or len(answer or b"") > MAX_OUTPUT,
             hindrance=done.hindrance[:LONGEST_ERROR],
             timeout=convention.timeout,
-            program=checksum(submission.checksum, how_it_is_run)[:16],
             answer_file=convention.answer,
             has_answer=answer is not None,
             input=task.input[:LONGEST_INPUT] if convention.input else "",

@@ -7,9 +7,10 @@ from collections import Counter
 from typing import NamedTuple
 
 from .assignment import Board
-from .ledger import Key, Ledger
+from .ledger import Ledger, Record
 from .marks import FOR_REVIEW, RIGHT
-from .review import ALL_BOARDS, Review
+from .review import Review
+from .stamps import ALL_BOARDS
 from .students import Student
 
 NOT_RUN = "not run"
@@ -43,6 +44,8 @@ class Result(NamedTuple):
     # Such a program may be right, and only have been run in the wrong way. So a
     # person must look at all of it, unless they have done so already.
     awaits_whole_review: bool
+    # Has the current submission yet to be run on some board?
+    awaits_run: bool
 
     def points(self, most: float) -> str:
         earned = sum(board.credit for board in self.boards) / len(self.boards)
@@ -55,7 +58,7 @@ class Result(NamedTuple):
 
     @property
     def waiting(self) -> list[BoardScore]:
-        """The runs that a person must still look at."""
+        """The boards that still need a run, or a person's decision."""
         return [
             board
             for board in self.boards
@@ -109,49 +112,54 @@ def score_class(
     # Only a board that needs moves shows that a program can print a path.
     needing_moves = [board.name for board in boards if board.needs_moves]
     results = []
-    for key, student in sorted(ledger.students.items()):
-        scores = [score_board(ledger, (key, it.name), review) for it in boards]
+    for key, record in sorted(ledger.records.items()):
+        scores = [
+            score_board(record, board.name, ledger.longer, review)
+            for board in boards
+        ]
+        awaits_run = not record.problem and any(
+            score.verdict == NOT_RUN and not score.is_reviewed
+            for score in scores
+        )
         evidence = [it for it in scores if it.name in needing_moves] or scores
         has_credit = any(score.credit for score in evidence)
         is_reviewed = all(score.is_reviewed for score in evidence)
         typical = typical_failure(evidence)
         results.append(
             Result(
-                student,
-                is_named=key in ledger.named,
+                record.student,
+                is_named=record.is_named,
                 boards=scores,
-                problem=ledger.problems.get(key, ""),
+                problem=record.problem,
                 note=review.note((key, ALL_BOARDS)),
                 typical=typical,
                 awaits_whole_review=bool(typical)
-                and not (has_credit or is_reviewed),
+                and not (has_credit or is_reviewed or awaits_run),
+                awaits_run=awaits_run,
             )
         )
     return results
 
 
-def score_board(ledger: Ledger, key: Key, review: Review) -> BoardScore:
-    student, board = key
-    verdict, cause = outcome(ledger, key)
-    earned = {"shortest": 1.0, "longer": ledger.longer}.get(verdict, 0.0)
+def score_board(
+    record: Record, board: str, longer: float, review: Review
+) -> BoardScore:
+    student = record.student.key
+    verdict, cause = outcome(record, board)
+    earned = {"shortest": 1.0, "longer": longer}.get(verdict, 0.0)
     given = review.credit(student, board)
     credit = earned if given is None else given
-    return BoardScore(
-        board, verdict, cause, credit, given is not None, review.note(key)
-    )
+    note = review.note((student, board))
+    return BoardScore(board, verdict, cause, credit, given is not None, note)
 
 
-def outcome(ledger: Ledger, key: Key) -> tuple[str, str]:
-    """The verdict on a run, and its cause."""
-    student, _ = key
-    if student in ledger.problems:  # Any marks are for an earlier submission.
-        return NOT_RUN, ledger.problems[student]
-    if key not in ledger.records:
-        return (
-            NOT_RUN,
-            "it has not been run on this board: grade the student again",
-        )
-    mark = ledger.records[key].mark
+def outcome(record: Record, board: str) -> tuple[str, str]:
+    """The verdict on a student's run, and its cause."""
+    if record.problem:
+        return NOT_RUN, record.problem
+    if board not in record.runs:
+        return NOT_RUN, "this submission has not yet been run on this board"
+    mark = record.runs[board].mark
     if mark.verdict == "longer":
         return mark.verdict, f"{mark.moves} moves, where fewer will do"
     return mark.verdict, mark.cause

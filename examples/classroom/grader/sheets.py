@@ -5,7 +5,7 @@ from __future__ import annotations
 import csv
 import io
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 
 from common import tile_game
@@ -24,16 +24,23 @@ def read_sheet(path: Path) -> list[Row]:
             f"{path} is over the limit of 256 MB: give a smaller file"
         )
     csv.field_size_limit(LONGEST_CELL)
+    rows: list[Row] = []
     try:
-        text = path.read_bytes().decode(
-            "utf-8-sig"
-        )  # Keeps line breaks in cells.
+        # Decoding the bytes keeps the line breaks in cells as they are.
+        text = path.read_bytes().decode("utf-8-sig")
         separator = max(",;\t", key=text.partition("\n")[0].count)
         lines = io.StringIO(text, newline="")
-        rows = list(csv.reader(lines, delimiter=separator))
-    except (UnicodeError, csv.Error):
+        # Unless it is strict, the reader lets a stray quote swallow later rows.
+        for row in csv.reader(lines, delimiter=separator, strict=True):
+            rows.append(row)
+    except UnicodeError:
         raise InputError(
             f"{path} cannot be read: save it as CSV UTF-8"
+        ) from None
+    except csv.Error:
+        raise InputError(
+            f"{path}: row {len(rows) + 1}: it has a stray quote, or it mixes"
+            " commas and semicolons between its cells: correct it in a text editor"
         ) from None
     if not rows or not rows[0]:
         raise InputError(
@@ -63,6 +70,11 @@ def as_text(text: str) -> str:
     text = tile_game.printable(text)
     mangled = re.fullmatch(r"(?![1-9]\d{0,14}$)\d[-\d.,:/eE]*", text)
     return f"'{text}" if mangled else no_formula(text)
+
+
+def spellings(names: Collection[str]) -> dict[str, str]:
+    """Map both `'007`, as we write it in a sheet, and `007` to the name 007."""
+    return {as_text(it).strip(): it for it in names} | {it: it for it in names}
 
 
 def as_csv(

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from itertools import chain
+import hashlib
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from itertools import chain, islice
 from pathlib import Path, PurePath
 from typing import NamedTuple
 
@@ -22,40 +24,56 @@ class Submission(NamedTuple):
     folder: Path  # Holds the student's files.
     target: PurePath  # What `{submission}` stands for, within that folder.
     problem: str = ""  # Why it cannot be run.
-    checksum: str = ""  # Of its files.
+    checksum: str = ""  # Of its code.
+    paths: Sequence[tuple[str, ...]] = ()  # Of the files in `folder`.
 
 
 def unpack(work: Work, folder: Path, finder: ScriptFinder) -> Submission:
     """A fault in one student's files never stops the class. It is a `problem`."""
     folder.mkdir()
-    checksum = ""
+    too_many = FOR_A_STUDENT.files + 1
+    entries = [
+        entry._replace(files=list(islice(files_of(entry), too_many)))
+        for entry in work.entries
+    ]
+    files = [file for entry in entries for file in entry.files]
+    target, problem, paths = PurePath(), "", []
     try:
-        entries = [
-            entry._replace(
-                files=archives.within(FOR_A_STUDENT, files_of(entry))
-            )
-            for entry in work.entries
-        ]
         check_one_program(entries, finder.name)
-        every = chain.from_iterable(entry.files for entry in entries)
-        files = with_zips_opened(every, finder.name)
+        files = with_zips_opened(files, finder.name)
         if not files:
             raise Unusable("it has no files")
         if all(file.parts[-1].lower().endswith(".html") for file in files):
             raise Unusable("it is only text or a link, not a program")
-        checksum = archives.write_all(files, folder)
+        archives.write_all(files, folder)
+        paths = [file.parts for file in files]
         is_lone = entries[0].is_file and len(files) == 1
         whole = PurePath(*files[0].parts) if is_lone else PurePath()
-        return Submission(
-            work.student, folder, finder.find(files) or whole, checksum=checksum
-        )
+        target = finder.find(files) or whole
     except Unusable as fault:
-        problem = str(fault)
+        problem = str(fault)[:LONGEST_PROBLEM]
     except (OSError, ValueError) as fault:
-        problem = f"its files cannot be copied ({fault})"
-    return Submission(
-        work.student, folder, PurePath(), problem[:LONGEST_PROBLEM], checksum
-    )
+        problem = f"its files cannot be copied ({fault})"[:LONGEST_PROBLEM]
+    checksum = checksum_of(files, target)
+    return Submission(work.student, folder, target, problem, checksum, paths)
+
+
+def checksum_of(files: list[File], script: PurePath) -> str:
+    """A checksum of what the files hold, and of which one is run.
+
+    Names are left out, so the same code may be handed in under another name. A
+    file that is damaged, or too large to read, counts by its size.
+    """
+    is_huge = sum(it.size for it in files) > FOR_A_STUDENT.megabytes * 2**20
+    contents = set()
+    for file in files:
+        data = str(file.size).encode()
+        if not is_huge:
+            with suppress(Unusable):
+                data = file.read()
+        is_run = file.parts == script.parts
+        contents.add((hashlib.sha256(data).hexdigest(), is_run))
+    return hashlib.sha256(ascii(sorted(contents)).encode()).hexdigest()
 
 
 def files_of(entry: Entry) -> Iterable[File]:

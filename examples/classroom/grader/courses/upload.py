@@ -34,6 +34,8 @@ def choose(claims: list[Result]) -> Result | str:
     claims = [result for result in claims if result.is_named] or claims
     if len(claims) != 1:
         return "several submissions" if claims else "no submission"
+    if claims[0].awaits_run:
+        return "awaits a run"
     return "awaits review" if claims[0].review else claims[0]
 
 
