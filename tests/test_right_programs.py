@@ -100,19 +100,17 @@ class BrokenSandboxTest(GradingCase):
         self.write("boards/b.txt", ".1")
         self.hand_in({"ann.py": RIGHT})
 
-    def test_a_failure_of_the_launcher_goes_to_review(self):
+    def test_a_failure_of_the_launcher_is_no_students_run(self):
         broken = self.write("start.py", "raise RuntimeError('our bug')")
         self.patch = (
             "def test_itself(sandbox):\n"
             f"    confinement.START = {str(broken)!r}\n"
             "confinement.Sandbox.test_itself = test_itself"
         )
-        self.assertEqual(self.grade(), {"ann": (0, 2)})
-        for row in self.rows("marks"):
-            self.assertEqual(row["verdict"], "unreadable")
-            self.assertRegex(
-                row["cause"], "the grader could not start.*our bug"
-            )
+        status, _, err = self.attempt()
+        self.assertEqual(status, 2)
+        self.assertRegex(err, "sandbox failed.*our bug")
+        self.assertEqual(self.rows("marks"), [])
 
     def test_nobody_is_marked_where_the_sandbox_cannot_work(self):
         # On such a disk, the rules that allow reading have no effect.

@@ -78,6 +78,7 @@ def grade(options: Namespace, gradebook: Gradebook, stage: Path) -> None:
         if plan:
             run_class(plan, sandbox, gradebook, is_named=bool(options.student))
     finally:  # Even after Ctrl-C, report the runs that have finished.
+        gradebook.check_closed(then="use --rejudge to write the grades")
         gradebook.settle()
         gradebook.rejudge(boards, everything=options.rejudge)
         results = write_reports(gradebook, boards)
@@ -180,8 +181,12 @@ def run_class(
 
 def main() -> None:
     options = read_options(__doc__)
-    with locked(options.out), scratch_folder() as stage:
-        grade(options, Gradebook(options.out), stage)
+    try:
+        with locked(options.out), scratch_folder() as stage:
+            grade(options, Gradebook(options.out), stage)
+    except KeyboardInterrupt:
+        warn("The grader was interrupted. Repeat the command to finish.")
+        raise
 
 
 if __name__ == "__main__":

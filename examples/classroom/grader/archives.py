@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import errno
 import io
 import os
 import re
 import stat
+import sys
 import unicodedata
 import zipfile
 from collections.abc import Callable, Iterable, Iterator
@@ -24,6 +26,24 @@ NAME_IS_UTF8 = 0x800  # A flag of a zip's member.
 
 class Unusable(Exception):
     """Why a submission cannot be run."""
+
+
+# The errors that a student's files can cause: a name that the system refuses, a
+# file where a folder must go, or a program that is not one. Any other error,
+# such as a full disk, is the machine's, and must not cost a student marks.
+STUDENTS_ERRORS = {
+    errno.ENAMETOOLONG,
+    errno.EINVAL,
+    errno.EILSEQ,
+    errno.EEXIST,
+    errno.ENOTDIR,
+    errno.EISDIR,
+    errno.ENOEXEC,
+}
+if (
+    sys.platform == "win32"
+):  # This is how Windows refuses a path that is too long.
+    STUDENTS_ERRORS.add(errno.ENOENT)
 
 
 class Allowance(NamedTuple):
@@ -89,6 +109,9 @@ def unzipping() -> Iterator[None]:
     try:
         yield
     except Exception as fault:
+        number = getattr(fault, "errno", None)
+        if number and number not in STUDENTS_ERRORS:
+            raise
         raise Unusable(f"it cannot be unpacked ({fault})") from None
 
 
@@ -147,8 +170,19 @@ def write_all(files: list[File], folder: Path) -> None:
     for file in files:
         path = folder.joinpath(*file.parts)
         data = file.read()
-        if path.is_file() and path.read_bytes() != data:
-            raise Unusable(f"it has two different files named {path.name}")
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(data)
+        try:
+            if path.is_file() and path.read_bytes() != data:
+                raise Unusable(f"it has two different files named {path.name}")
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(data)
+        except (OSError, ValueError) as fault:
+            if (
+                isinstance(fault, OSError)
+                and fault.errno not in STUDENTS_ERRORS
+            ):
+                raise
+            raise Unusable(
+                f"its file {'/'.join(file.parts)[:100]} has a name that cannot be"
+                " used here"
+            ) from None
         os.chmod(path, 0o700)  # Any of the files may be a program.

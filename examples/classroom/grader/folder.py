@@ -85,6 +85,23 @@ class Folder:
                     " changed in review.csv)"
                 )
 
+    def check_closed(self, names: Iterable[str], then: str) -> None:
+        """Raise InputError if a file cannot be replaced. `then` says what to do.
+
+        Windows lets nobody replace or rename a file that a program has open. So
+        we try to rename each file to its own name, which changes nothing.
+        """
+        for name in names:
+            file = self.path / name
+            try:
+                if file.is_file():
+                    os.replace(file, file)
+            except PermissionError:
+                raise InputError(
+                    f"{file} is open in another program, or is protected: close"
+                    f" it, and {then}"
+                ) from None
+
     def write(self, name: str, data: bytes) -> None:
         self.claim([name])
         self.path.mkdir(parents=True, exist_ok=True)

@@ -99,8 +99,18 @@ class Gradebook:
         """The files that are made from the ledger and review.csv."""
         return [UPLOAD, GRADES, MARKS, *map(feedback_name, self.ledger.records)]
 
+    def check_closed(self, then: str) -> None:
+        """Raise InputError if a spreadsheet or an editor holds one of our files."""
+        outputs = (
+            output_name(run.key, stream)
+            for record in self.ledger.records.values()
+            for run, stream in product(record.runs.values(), STREAMS)
+        )
+        self.folder.check_closed([REVIEW, *self.reports(), *outputs], then)
+
     def begin(self) -> None:
         """Call this before the first change to the folder."""
+        self.check_closed(then="repeat the command")
         review = Review(self.path / REVIEW, self.as_opened, self.as_opened)
         if (
             review.has_new_rows

@@ -20,6 +20,7 @@ from .entries import Work, one_students_work, work_of_class
 from .ledger import Ledger
 from .options import given_convention
 from .roster import Roster
+from .sandbox.confinement import machine_error
 from .sandbox.process import usable_processors
 from .scripts import ScriptFinder
 from .students import Student
@@ -77,10 +78,13 @@ def make_plan(
     notices += merging_notices(class_work)
 
     finder = ScriptFinder(convention.script, command.suffix, extras)
-    submissions = [
-        unpack(work, stage / str(number), finder)
-        for number, work in enumerate(class_work)
-    ]
+    try:
+        submissions = [
+            unpack(work, stage / str(number), finder)
+            for number, work in enumerate(class_work)
+        ]
+    except OSError as fault:
+        raise machine_error(fault) from None
     return Plan(
         convention,
         command,

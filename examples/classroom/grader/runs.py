@@ -2,27 +2,42 @@
 
 from __future__ import annotations
 
+import errno
 import os
 import shutil
 import stat
 import threading
+from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
+from functools import partial
 from itertools import count, product
 from pathlib import Path
 
+from common.program import InputError, warn
+
+from .archives import STUDENTS_ERRORS
 from .assignment import Board
 from .command import BOARD_FILE, Command, Task
 from .convention import Convention
 from .marks import Facts, Run
 from .reports import show_progress
-from .sandbox.confinement import Sandbox, scratch_folder
+from .sandbox.confinement import (
+    Sandbox,
+    SandboxError,
+    machine_error,
+    scratch_folder,
+)
 from .sandbox.process import MAX_OUTPUT
 from .submissions import Submission
 
 # How many characters of each to keep among a run's facts.
 LONGEST_ERROR = 200
 LONGEST_INPUT = 2_000
+
+FULL_DISK = (
+    2**16
+)  # With fewer bytes free than this, a program's write may fail.
 
 
 class Bench:
@@ -44,6 +59,7 @@ class Bench:
     ) -> None:
         """Run each submission on each task, and pass each finished run to `keep`."""
         pairs = list(product(submissions, tasks))
+        to_do = Counter(submission.student.key for submission, _ in pairs)
         one_at_a_time = threading.Lock()
         finished = count(1)
 
@@ -51,25 +67,39 @@ class Bench:
             run = self.run(submission, task)
             with one_at_a_time:
                 keep(submission, task.board, run)
+                to_do[submission.student.key] -= 1
                 show_progress(next(finished), len(pairs))
 
-        # The sandbox closes first, so after Ctrl-C no program is waited for.
-        with ThreadPoolExecutor(jobs) as pool, self.sandbox:
-            try:
-                for job in [pool.submit(run_and_keep, *it) for it in pairs]:
-                    while wait([job], timeout=1).not_done:
-                        pass  # On Windows, Ctrl-C cannot end an unlimited wait.
-                    job.result()
-            finally:
-                pool.shutdown(wait=False, cancel_futures=True)
+        try:
+            # The sandbox closes first, so after Ctrl-C no program is waited for.
+            with ThreadPoolExecutor(jobs) as pool, self.sandbox:
+                run_in_pool(pool, [partial(run_and_keep, *it) for it in pairs])
+        finally:
+            if names := [key for key, left in to_do.items() if left]:
+                warn(f"Stopped early. Still to be graded: {', '.join(names)}")
 
     def run(self, submission: Submission, task: Task) -> Run:
+        """A failure of our own raises an error, so it is never marked."""
         try:
             with scratch_folder() as scratch:
-                return self.run_in(scratch, submission, task)
+                run = self.run_in(scratch, submission, task)
+                disk = scratch.parents[1]
+                was_full = shutil.disk_usage(disk).free < FULL_DISK
+            # If there is room now, it was the program that filled the disk.
+            if was_full and shutil.disk_usage(disk).free < MAX_OUTPUT:
+                raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+            return run
+        except SandboxError as fault:
+            raise InputError(
+                f"the sandbox failed before {submission.student.key}'s program"
+                f" began ({fault}): grade again, with a larger --timeout or"
+                " --memory if you gave a small one"
+            ) from None
         except OSError as fault:
-            cause = f"the grader could not start the program ({fault})"
-            return Run(b"", b"", Facts(hindrance=cause[:LONGEST_ERROR]))
+            if fault.errno not in STUDENTS_ERRORS:
+                raise machine_error(fault) from None
+            cause = f"the grader could not start the program ({fault.strerror})"
+            return Run(b"", b"", Facts(hindrance=cause))
 
     def run_in(self, scratch: Path, submission: Submission, task: Task) -> Run:
         convention = self.convention
@@ -116,6 +146,19 @@ class Bench:
             answer = home / self.convention.answer
             remove(answer)
             answer.parent.mkdir(parents=True, exist_ok=True)
+
+
+def run_in_pool(
+    pool: ThreadPoolExecutor, calls: list[Callable[[], None]]
+) -> None:
+    """Make all the calls. If one raises an error, begin no more of them."""
+    try:
+        for job in [pool.submit(call) for call in calls]:
+            while wait([job], timeout=1).not_done:
+                pass  # On Windows, Ctrl-C cannot end an unlimited wait.
+            job.result()
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
 
 
 def remove(path: Path) -> None:

@@ -52,8 +52,6 @@ def unpack(work: Work, folder: Path, finder: ScriptFinder) -> Submission:
         target = finder.find(files) or whole
     except Unusable as fault:
         problem = str(fault)[:LONGEST_PROBLEM]
-    except (OSError, ValueError) as fault:
-        problem = f"its files cannot be copied ({fault})"[:LONGEST_PROBLEM]
     checksum = checksum_of(files, target)
     return Submission(work.student, folder, target, problem, checksum, paths)
 

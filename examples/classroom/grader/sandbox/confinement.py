@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import os
 import re
+import shutil
 import sys
 import tempfile
 from collections.abc import Iterator
@@ -37,6 +38,10 @@ open("written", "w").close()
 """
 SELF_TEST_SECONDS = 30
 MEMORY_FOR_PYTHON = 100  # Megabytes. Any Python can start with this much.
+
+
+class SandboxError(Exception):
+    """A run failed before the student's code began, so the fault is ours."""
 
 
 class Sandbox:
@@ -103,8 +108,12 @@ class Sandbox:
             script.write_text(SELF_TEST)
             command = self.launching("script", scratch, SELF_TEST_SECONDS)
             command += [str(script), *paths]
-            done = self.launch(command, scratch, scratch, SELF_TEST_SECONDS)
-        if not done.status:
+            try:
+                done = self.launch(command, scratch, scratch, SELF_TEST_SECONDS)
+                error = done.error
+            except SandboxError as fault:
+                error = str(fault)
+        if not error:
             return
         remedy = (
             "Keep Python, the grader and TMPDIR on a local disk"
@@ -113,7 +122,7 @@ class Sandbox:
         if self.megabytes < MEMORY_FOR_PYTHON:
             remedy = "Give a larger --memory"
         raise InputError(
-            f"the sandbox does not work here ({done.error}), so nobody was"
+            f"the sandbox does not work here ({error}), so nobody was"
             f" marked. {remedy}"
         )
 
@@ -172,12 +181,25 @@ class Sandbox:
         )
         done = done._replace(out=out, err=err)
         if not has_begun:
-            cause = f"the grader could not start the program ({done.error})"
-            return done._replace(hindrance=cause)
+            raise SandboxError(done.error or "it ended too soon")
         refusal = re.search(REFUSAL, err.decode(errors="replace"))
         return done._replace(
             hindrance=refusal[1] or refusal[0] if refusal else ""
         )
+
+
+def machine_error(fault: OSError) -> InputError:
+    """What to say when copying or starting a program fails through no fault of its."""
+    cause = fault.strerror or str(fault)
+    if isinstance(fault, shutil.Error):  # It lists each file, with its error.
+        cause = fault.args[0][0][-1]
+    elif fault.filename:
+        cause += f": {fault.filename}"
+    return InputError(
+        f"the grader failed, through no fault of a student's ({cause}): put that"
+        " right and grade again. If the temporary disk is full, make room there,"
+        " or set TMPDIR to another folder"
+    )
 
 
 @contextmanager
