@@ -258,6 +258,27 @@ class AccumulationTest(GradingCase):
             self.program("grade_class", "boards"), "SUBMISSIONS"
         )
 
+    def test_rejudging_refuses_options_that_it_would_ignore(self):
+        self.hand_in({"ann.py": RIGHT})
+        self.write("course.txt", "--timeout 5 --stdin --answer ''")
+        self.grade("@course.txt")
+        self.assertEqual(
+            self.grade("--rejudge", "@course.txt"), {"ann": (100, 0)}
+        )
+        for option, *value in (
+            ("--timeout", 20),
+            ("--memory", 500),
+            ("--answer", "output.txt"),
+            ("--script", "main.py"),
+            ("--command", "{submission}"),
+            ("--input", "{rows}"),
+            ("--call", "solve()"),
+            ("--with", "course.txt"),
+            ("--no-stdin",),
+        ):
+            result = self.attempt("--rejudge", option, *value)
+            self.assert_refused(result, "--rejudge", option.replace("no-", ""))
+
     def test_a_second_grader_stops_and_a_killed_one_leaves_no_lock(self):
         self.hand_in({"ann.py": "import time; time.sleep(20)"})
         first = subprocess.Popen(

@@ -23,7 +23,7 @@ from grader.folder import locked
 from grader.gradebook import UPLOAD, Gradebook
 from grader.ledger import Ledger
 from grader.options import read_options
-from grader.plan import Plan, make_plan, only_student
+from grader.plan import Plan, check_no_new_convention, make_plan, only_student
 from grader.preview import show_preview
 from grader.reports import write_reports
 from grader.roster import Roster
@@ -46,6 +46,8 @@ def grade(options: Namespace, gradebook: Gradebook, stage: Path) -> None:
             f"there are no marks to rejudge in the folder {options.out}: name the"
             " folder of marks with --out"
         )
+    if options.rejudge:
+        check_no_new_convention(options, ledger)
     boards = read_boards(options, ledger)
     check_same_boards(boards, ledger, options)
     gradebook.admit(boards)

@@ -128,6 +128,21 @@ def choose_convention(
     return Convention(**settings)
 
 
+def check_no_new_convention(options: Namespace, ledger: Ledger) -> None:
+    """--rejudge runs nothing, so it cannot obey a new way to run the programs.
+
+    An option that the folder remembers may be repeated, as in @course.txt.
+    """
+    remembered = ledger.convention or {}
+    for name, value in given_convention(options).items():
+        if name != "folder" and (value or None) != remembered.get(name):
+            option = {"extras": "with"}.get(name, name)
+            raise InputError(
+                f"--rejudge runs no programs, so it cannot change --{option}:"
+                " give SUBMISSIONS in place of --rejudge, or leave that option out"
+            )
+
+
 def fit_to_gradescope(
     convention: Convention, options: Namespace, boards: int
 ) -> Convention:
