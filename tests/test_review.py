@@ -222,6 +222,29 @@ class CreditTest(GradingCase):
             )
 
 
+class NameTest(GradingCase):
+    def test_a_name_that_a_spreadsheet_would_rewrite_is_protected(self):
+        rewritten = (
+            "202112345678",
+            "jan5",
+            "5-Sept",
+            "okt 3",
+            "1e5",
+            "5pm",
+            "true",
+        )
+        safe = "20211234567", "jane5", "e5", "a1", "jan", "jan_5", "team 1"
+        self.hand_in({f"{name}.pdf": "" for name in (*rewritten, *safe)})
+        shown = {*(f"'{name}" for name in rewritten), *safe}
+        self.assertEqual(set(self.grade()), shown)
+        self.assertEqual(set(self.column("review", "credit")), shown)
+        self.review("'jan5,,1,", "202112345678,,1,")
+        grades = self.grade("--rejudge", "--drop", "'true")
+        self.assertEqual(grades["'jan5"], grades["'202112345678"])
+        self.assertEqual(grades["'jan5"], (100, 0))
+        self.assertNotIn("'true", grades)
+
+
 class SheetTest(GradingCase):
     """The grader understands every row, or it stops and changes nothing."""
 

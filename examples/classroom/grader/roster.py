@@ -9,6 +9,7 @@ from common.program import InputError
 from .archives import safe_name
 from .courses.upload import ClassList
 from .ledger import Ledger
+from .sheets import spellings
 from .students import Student
 
 LONGEST_NAME = 200  # Bytes. A name becomes part of a file's name.
@@ -28,8 +29,8 @@ class Roster:
     def find(self, name: str) -> Student | None:
         """Look in the marks for a name such as leeann_11, or an id such as 11."""
         students = self.ledger.students
-        if name in students:
-            return students[name]
+        if key := spellings(students).get(name):
+            return students[key]
         found = [
             it for it in students.values() if name and name == self.id_of(it)
         ]

@@ -16,6 +16,39 @@ Row = list[str]
 LONGEST_CELL = 2**26  # Moodle puts whole essays in one cell.
 LARGEST_SHEET = 2**28
 
+# Excel keeps a number like this as it is. It saves 202112345678 as 2.02112E+11.
+SAFE_NUMBER = "[1-9][0-9]{0,10}"
+
+# Beside digits, these words make a value: 1e5 is a number, and 5pm is a time.
+AFTER_A_NUMBER = {"e", "a", "p", "am", "pm"}
+
+# A month makes a date of jan5 or 5-sept. Its first three letters are enough.
+MONTH_NAMES = """
+    january february march april may june july august september october november
+    december januar februar m\xe4rz mrz mai juni juli oktober dezember janvier
+    f\xe9vrier mars avril juin juillet ao\xfbt septembre octobre novembre d\xe9cembre
+    enero febrero marzo abril mayo junio julio agosto septiembre octubre noviembre
+    diciembre janeiro fevereiro mar\xe7o maio junho julho setembro outubro novembro
+    dezembro gennaio febbraio aprile maggio giugno luglio settembre ottobre
+    dicembre januari februari maart mrt mei augustus
+"""
+MONTHS = {
+    name[:length]
+    for name in MONTH_NAMES.split()
+    for length in range(3, len(name) + 1)
+}
+
+TRUTH_VALUES = {
+    "true",
+    "false",
+    "wahr",
+    "falsch",
+    "vrai",
+    "faux",
+    "verdadero",
+    "falso",
+}
+
 
 def read_sheet(path: Path) -> list[Row]:
     """The rows of a file. Short rows, even blank ones, are padded to full width."""
@@ -68,8 +101,21 @@ def no_formula(text: str) -> str:
 def as_text(text: str) -> str:
     """Keep a spreadsheet from taking text for a formula, a date or a number."""
     text = tile_game.printable(text)
-    mangled = re.fullmatch(r"(?![1-9]\d{0,14}$)\d[-\d.,:/eE]*", text)
-    return f"'{text}" if mangled else no_formula(text)
+    return f"'{text}" if would_be_rewritten(text) else no_formula(text)
+
+
+def would_be_rewritten(text: str) -> bool:
+    """Might a spreadsheet read this as a value, and save it in another form?"""
+    text = text.strip().lower()
+    if re.fullmatch(SAFE_NUMBER, text):
+        return False
+    if text in TRUTH_VALUES:
+        return True
+    words = re.findall(r"[^\W\d]+", text)
+    return bool(re.search(r"\d", text)) and all(
+        word in MONTHS or (word in AFTER_A_NUMBER and not text.startswith(word))
+        for word in words
+    )
 
 
 def spellings(names: Collection[str]) -> dict[str, str]:
