@@ -33,7 +33,7 @@ GRADEBOOK = """\ufeffStudent;ID;SIS User ID;SIS Login ID;Section;Notes;Essay (7)
 ;;;;;;Manual Posting;;
     Points Possible;;;;;;10,00;15,00;(read only)
 Lee, Ann;12;007;al2;A;;9,00;;90
-Lee, Ann;11;008;al1;A;;;3,00;20
+Lee, Ann;11;008;al1;A;;;;20
 =cmd;13;;;A;;;;
 Roe, R;14;;;A;;;12,00;
 Excused, E;17;;;A;;;EX;
@@ -229,7 +229,7 @@ class UploadTest(GradingCase):
         self.assertEqual(canvas_import(data, ["7", "8"]), changes)
         self.assertNotIn(b'"=cmd', data)
         for words in (
-            "3 grades for Tiles (8), and would change 1 ",
+            "3 grades for Tiles (8).",
             "14 (awaits review)",
             "17 (excused)",
             "19 (no submission)",

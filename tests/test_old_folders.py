@@ -127,6 +127,16 @@ class OldFolderTest(GradingCase):
         self.hand_in({"bob.py": CRASH})
         self.assertEqual(self.grade()["bob"], (50, 0))
 
+    def test_release_1_4_remembers_its_upload(self):
+        self.unpack("1.4.0")
+        self.write(
+            "sheet.csv", FOLDERS["1.4.0"]["sheet.csv"].replace("A,", "A,2.50")
+        )
+        options = "--rejudge", "--longer", 1, "--sheet", "sheet.csv", "--column"
+        self.assert_refused(self.attempt(*options, "Essay"), "Tiles (8)")
+        self.grade(*options, "Tiles")
+        self.assertIn("1 grade for Tiles (8), and would change 1", self.out)
+
     def test_the_runs_that_a_killed_release_1_4_left_are_kept(self):
         self.unpack("1.4.0 after a kill")
         for options in ["--rejudge"], []:

@@ -58,6 +58,7 @@ def grade(options: Namespace, gradebook: Gradebook, stage: Path) -> None:
     )
     roster = Roster(ledger, class_list)
     dropped = roster.to_drop(options.drop)
+    author = only_student(options, roster)
     plan = (
         None
         if options.rejudge
@@ -66,7 +67,7 @@ def grade(options: Namespace, gradebook: Gradebook, stage: Path) -> None:
     if plan and options.preview:
         show_preview(plan)
         return
-    claim_uploads(gradebook, bool(class_list), options.gradescope)
+    claim_uploads(gradebook, class_list, options.gradescope)
     solve_all(boards)
     sandbox = prepare_runs(plan, gradebook, boards) if plan else None
 
@@ -85,12 +86,11 @@ def grade(options: Namespace, gradebook: Gradebook, stage: Path) -> None:
         gradebook.rejudge(boards, everything=options.rejudge)
         results = write_reports(gradebook, boards)
         if class_list:
-            write_upload(class_list, results, gradebook)
+            write_upload(class_list, results, gradebook, author)
         elif had_upload:
             explain_old_upload(gradebook)
 
     if options.gradescope:
-        author = only_student(options, roster)
         own = [result for result in results if result.student == author]
         if not own:
             raise InputError(

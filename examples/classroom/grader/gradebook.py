@@ -53,18 +53,22 @@ def feedback_name(student: str) -> str:
     return f"feedback/{student}.txt"
 
 
-def read_ledger(path: Path) -> Ledger:
+def read_ledger(folder: Folder) -> Ledger:
+    path = folder.path
     try:
         if not (path / LEDGER).exists():
             is_old = (path / MARKS).exists()
             return migration.from_old_sheets(path) if is_old else Ledger()
         data = json.loads((path / LEDGER).read_bytes())
         version = data.pop("format")
-        if version in migration.OLD_FORMATS:
-            return migration.from_old_ledger(data, path)
-        if version != FORMAT:
+        if version == FORMAT:
+            return ledger_from(data)
+        if version not in migration.OLD_FORMATS:
             raise ValueError("a later release of the grader wrote it")
-        return ledger_from(data)
+        ledger = migration.from_old_ledger(data, path)
+        if (path / UPLOAD).exists() and folder.is_free(UPLOAD):  # Not edited.
+            migration.note_old_upload(ledger, path / UPLOAD)
+        return ledger
     except (ValueError, KeyError, TypeError, AttributeError) as fault:
         raise InputError(
             f"the marks in {path} cannot be read ({fault}): give another --out"
@@ -84,7 +88,7 @@ class Gradebook:
         self.path = path
         self.folder = Folder(path)
         self.folder.claim([MARKS, GRADES])
-        self.ledger = read_ledger(path)
+        self.ledger = read_ledger(self.folder)
         self.as_opened = deepcopy(self.ledger)
         self.review()  # A mistake in review.csv is reported before any work.
 

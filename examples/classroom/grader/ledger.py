@@ -90,6 +90,10 @@ class Ledger:
     board_sets: list[list[str]] = field(default_factory=list)
     # By the student's name in the marks.
     records: dict[str, Record] = field(default_factory=dict)
+    # The title of the column in Canvas that upload.csv has been for.
+    column: str = ""
+    # Every grade that upload.csv has held, by the id of its row.
+    uploaded: dict[str, list[float]] = field(default_factory=dict)
 
     @property
     def students(self) -> dict[str, Student]:

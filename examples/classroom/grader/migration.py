@@ -12,6 +12,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from .courses import canvas, moodle
 from .ledger import Ledger, MarkedRun, OldCode, Record, run_from
 from .marks import FOR_REVIEW, Facts, Mark
 from .old_code import output_checksum
@@ -76,6 +77,17 @@ def note_old_code(ledger: Ledger, folder: Path) -> None:
                 with suppress(FileNotFoundError):
                     run = read_kept(folder, marked)
                     record.old.outputs[board] = output_checksum(run)
+
+
+def note_old_upload(ledger: Ledger, upload: Path) -> None:
+    """An old ledger does not say which grades were given, but upload.csv does."""
+    header, *rows = read_sheet(upload)
+    if canvas.is_export([header]):
+        ledger.column = header[-1]
+        grades = {row[1].strip(): row[-1] for row in rows if row[1]}
+    else:
+        grades = {moodle.number_of(row): row[2] for row in rows}
+    ledger.uploaded = {id: [float(points)] for id, points in grades.items()}
 
 
 def from_old_sheets(folder: Path) -> Ledger:

@@ -4,31 +4,48 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from common.program import say
+from common.program import InputError, say
 
 from .assignment import Board
 from .courses import gradescope
-from .courses.upload import ClassList
+from .courses.canvas import assignment_id
+from .courses.upload import ClassList, Replaceable
 from .feedback import letter
 from .folder import Folder
 from .gradebook import UPLOAD, Gradebook
 from .scores import Result
+from .students import Student
 
 
 def claim_uploads(
-    gradebook: Gradebook, has_sheet: bool, results: Path | None
+    gradebook: Gradebook, class_list: ClassList | None, results: Path | None
 ) -> None:
     """Check early that the files can be written. `results` is for Gradescope."""
-    if has_sheet:
+    if class_list:
         gradebook.folder.claim([UPLOAD])
+        before, now = gradebook.ledger.column, class_list.column
+        if before and now and assignment_id(before) != assignment_id(now):
+            raise InputError(
+                f"the marks in {gradebook.path} are for {before}, not {now}: give"
+                " each assignment a folder of its own with --out"
+            )
     if results:
         Folder(results.parent).claim([results.name])
 
 
 def write_upload(
-    class_list: ClassList, results: list[Result], gradebook: Gradebook
+    class_list: ClassList,
+    results: list[Result],
+    gradebook: Gradebook,
+    student: Student | None,
 ) -> None:
-    upload = class_list.upload(results)
+    """`student` is the one whom --student names in this command, if any."""
+    ledger = gradebook.ledger
+    upload = class_list.upload(results, Replaceable(ledger.uploaded, student))
+    ledger.column = class_list.column or ledger.column
+    for id, points in upload.grades.items():
+        ledger.uploaded[id] = sorted({*ledger.uploaded.get(id, []), points})
+    gradebook.save()
     gradebook.folder.write(UPLOAD, upload.data)
     say(f"Upload {gradebook.path / UPLOAD}. It has {upload.contents}.")
     for who in upload.left_out:

@@ -10,7 +10,7 @@ from common.program import InputError
 from ..scores import Result
 from ..sheets import Row, as_csv, no_formula, read_number
 from ..students import Student
-from .upload import Upload, choose, count_grades, unmatched
+from .upload import Grade, Replaceable, Upload, choose, count_grades, unmatched
 
 SYSTEM = "canvas"
 
@@ -67,6 +67,7 @@ class Export:
         self.id_at = self.header.index("ID")
         self.section_at = self.header.index("Section")
         self.grade_at = find_assignment(self.header, column)
+        self.column = self.header[self.grade_at]
         self.rows = {row[self.id_at].strip(): row for row in rows}
         self.rows.pop("", None)  # Rows with no id are not students.
 
@@ -74,7 +75,7 @@ class Export:
         most = read_number(limits[0][self.grade_at]) if limits else None
         if not most:
             raise InputError(
-                f"{self.header[self.grade_at]} has no Points Possible: give the"
+                f"{self.column} has no Points Possible: give the"
                 " assignment points in Canvas, and export the gradebook again"
             )
         self.most, self.limits = most, limits[0]
@@ -98,32 +99,40 @@ class Export:
         cells = self.name_in(row), *row[self.id_at : self.section_at + 1]
         return [*(no_formula(tile_game.printable(it)) for it in cells), grade]
 
-    def upload(self, results: list[Result]) -> Upload:
+    def upload(self, results: list[Result], replaceable: Replaceable) -> Upload:
         """A row with no grade is left out, since a blank would erase a grade."""
         claims: dict[str, list[Result]] = {id: [] for id in self.rows}
         for result in results:
             claims.get(self.own_id(result.student), []).append(result)
 
         graded = [self.filled(self.limits, f"{self.most:.10g}")]
-        left_out, replaced = [], 0
+        grades, left_out, replaced = {}, [], 0
         for id, row in self.rows.items():
-            cell = row[self.grade_at].strip().upper()
-            chosen = NOT_TO_GRADE.get(cell) or choose(claims[id])
+            cell = row[self.grade_at].strip()
+            chosen = NOT_TO_GRADE.get(cell.upper()) or choose(
+                claims[id], Grade(id, cell, self.most), replaceable
+            )
             if isinstance(chosen, str):
                 left_out.append(f"{self.name_in(row)} {id} ({chosen})")
             else:
                 points = chosen.points(self.most)
                 graded.append(self.filled(row, points))
+                grades[id] = float(points)
                 replaced += bool(cell) and read_number(cell) != float(points)
         titles = self.header[self.id_at : self.section_at + 1]
-        data = as_csv(["Student", *titles, self.header[self.grade_at]], graded)
+        data = as_csv(["Student", *titles, self.column], graded)
         matched = (result for own in claims.values() for result in own)
-        contents = (
-            f"{count_grades(len(graded) - 1)} for {self.header[self.grade_at]}"
-        )
+        contents = f"{count_grades(len(grades))} for {self.column}"
         if replaced:
             contents += f", and would change {replaced} that Canvas has already"
-        return Upload(data, contents, left_out + unmatched(results, matched))
+        return Upload(
+            data, grades, contents, left_out + unmatched(results, matched)
+        )
+
+
+def assignment_id(title: str) -> str:
+    """The 8 of `Tiles (8)`. It stays the same if the assignment is renamed."""
+    return re.sub(ASSIGNMENT, r"\2", title)
 
 
 def find_assignment(header: Row, column: str | None) -> int:

@@ -12,7 +12,7 @@ from common.program import InputError
 from ..scores import Result
 from ..sheets import Row, as_csv, no_formula, read_number
 from ..students import Student
-from .upload import Upload, choose, count_grades, unmatched
+from .upload import Grade, Replaceable, Upload, choose, count_grades, unmatched
 
 SYSTEM = "moodle"
 
@@ -43,6 +43,8 @@ def is_worksheet(sheet: list[Row]) -> bool:
 
 
 class Worksheet:
+    column = ""  # A worksheet does not say which assignment it is for.
+
     def __init__(self, sheet: list[Row], column: str | None) -> None:
         if column is not None:
             raise InputError(
@@ -88,7 +90,7 @@ class Worksheet:
         is_certain = student.system == SYSTEM and len(groups) == 1
         return self.members[groups[0]] if is_certain else []
 
-    def upload(self, results: list[Result]) -> Upload:
+    def upload(self, results: list[Result], replaceable: Replaceable) -> Upload:
         """Write only the columns that Moodle reads, and the student's name."""
         claims: dict[str, list[Result]] = {id: [] for id in self.rows}
         for result in results:
@@ -97,14 +99,18 @@ class Worksheet:
                 claims.get(id, []).append(result)
 
         grade, date = self.grade_at, self.date_at
-        graded, left_out = [], []
+        graded, grades, left_out = [], {}, []
         for id, row in self.rows.items():
             who = no_formula(tile_game.printable(row[1])).replace("\\", "")
-            chosen = choose(claims[id])
+            most = read_number(row[grade + 1]) or 0
+            chosen = choose(
+                claims[id], Grade(id, row[grade], most), replaceable
+            )
             if isinstance(chosen, str):
                 left_out.append(f"{row[0]} {who} ({chosen})")
                 continue
-            points = chosen.points(read_number(row[grade + 1]) or 0)
+            points = chosen.points(most)
+            grades[id] = float(points)
             cells = [row[0], who, points, row[grade + 1], row[date]]
             if self.header[date + 1 :]:  # There is a column for feedback.
                 cells.append(as_html(chosen.feedback))
@@ -115,7 +121,8 @@ class Worksheet:
         left_out += unmatched(results, matched)
         return Upload(
             as_csv(titles, graded),
-            count_grades(len(graded)),
+            grades,
+            count_grades(len(grades)),
             left_out,
             self.advice(),
         )

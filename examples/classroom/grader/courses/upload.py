@@ -6,27 +6,50 @@ from collections.abc import Iterable
 from typing import NamedTuple, Protocol
 
 from ..scores import Result
+from ..sheets import read_number
 from ..students import Student
+
+NO_GRADE = "", "-"
 
 
 class Upload(NamedTuple):
     data: bytes  # The contents of upload.csv.
+    grades: dict[str, float]  # The grades in it, by the ids of their rows.
     contents: str  # In words, such as "3 grades".
     left_out: list[str]  # Who gets no grade from it, and why.
     advice: str = ""
 
 
+class Replaceable(NamedTuple):
+    """Which of the grades in a course's sheet an upload may replace."""
+
+    uploaded: dict[str, list[float]]  # The grades that we gave each row before.
+    student: Student | None  # Any grade of the student whom --student names.
+
+
 class ClassList(Protocol):
     """A course system's own sheet, which has a row for each student."""
+
+    column: str  # The title of the assignment's column, if the sheet names it.
 
     def own_id(self, student: Student) -> str:
         """The id of this student's own row. A Moodle group has none."""
 
-    def upload(self, results: list[Result]) -> Upload:
+    def upload(self, results: list[Result], replaceable: Replaceable) -> Upload:
         """Fill in the grades."""
 
 
-def choose(claims: list[Result]) -> Result | str:
+class Grade(NamedTuple):
+    """The grade that one row has in the course's sheet."""
+
+    id: str  # The row's.
+    cell: str
+    most: float
+
+
+def choose(
+    claims: list[Result], grade: Grade, replaceable: Replaceable
+) -> Result | str:
     """Of the results that match a row, the one to upload, or why there is none.
 
     A result from --student comes before one from the class's download.
@@ -34,9 +57,27 @@ def choose(claims: list[Result]) -> Result | str:
     claims = [result for result in claims if result.is_named] or claims
     if len(claims) != 1:
         return "several submissions" if claims else "no submission"
-    if claims[0].awaits_run:
+    result = claims[0]
+    if result.awaits_run:
         return "awaits a run"
-    return "awaits review" if claims[0].review else claims[0]
+    if result.review:
+        return "awaits review"
+    points = result.points(grade.most)
+    ours = [*replaceable.uploaded.get(grade.id, []), float(points)]
+    if result.student == replaceable.student or is_ours(grade.cell, ours):
+        return result
+    return (
+        f"the sheet has {grade.cell.strip()}, which this folder did not give: if"
+        f" you want {points}, clear that cell and use --rejudge"
+    )
+
+
+def is_ours(cell: str, ours: list[float]) -> bool:
+    """Is a grade blank, or one of ours? A sheet shows only two decimals."""
+    number = read_number(cell)
+    if number is None:
+        return cell.strip() in NO_GRADE
+    return any(abs(number - points) < 0.006 for points in ours)
 
 
 def count_grades(number: int) -> str:
