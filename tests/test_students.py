@@ -1,5 +1,6 @@
 """Each mark goes to the right student, and is for that student's own code."""
 
+import shutil
 import subprocess
 
 from tests.support import ROOT
@@ -102,6 +103,34 @@ class ClassTest(GradingCase):
         grades = {"hw_3_1001_ann": (100, 0), "hw_3_1002_bob": (50, 0)}
         for source in "class", self.write("class.zip", zipped(files)):
             self.assertEqual(self.grade(source=source), grades)
+
+    def test_what_a_zip_holds_decides_whose_it_is(self):
+        data = {"board_3_3_easy.txt": "", "test_3_3_easy.py": CRASH}
+        canvas = {"ann_1_5_a.py": RIGHT, "bob_2_6_a.py": RIGHT}
+        dated = "submissions_2026_10_05.zip"
+        cases = [
+            (dated, canvas, "ann_1 bob_2"),
+            (dated, {f"all/{name}": RIGHT for name in canvas}, "ann_1 bob_2"),
+            (dated, {"Al_7_assignsubmission_file/a.py": RIGHT}, "Al_7"),
+            (dated, {"ann.py": RIGHT, "bob/tile_game.py": RIGHT}, "ann bob"),
+            ("ann.zip", {"tile_game.py": RIGHT, **data}, "ann"),
+            (
+                "cy_3_7_work.zip",
+                {"tile_game.py": RIGHT, "b.py": "", **data},
+                "cy_3",
+            ),
+            (
+                "cy_3_7_work.zip",
+                {"a.py": "import b", "b.py": RIGHT, **data},
+                "cy_3",
+            ),
+        ]
+        for name, files, students in cases:
+            grades = self.grade(source=self.write(name, zipped(files)))
+            self.assertEqual(grades, dict.fromkeys(students.split(), (100, 0)))
+            shutil.rmtree(self.folder / "marks")
+        self.hand_in({"di/tile_game.py": RIGHT, "di/board_3_3_easy.txt": ""})
+        self.assertEqual(self.grade(), {"di": (100, 0)})
 
     def test_two_entries_are_never_merged_silently(self):
         self.hand_in(

@@ -14,15 +14,26 @@ from typing import NamedTuple
 from common.program import InputError
 
 from . import archives
-from .archives import File, Unusable, files_under, is_zip, without_wrapper
+from .archives import (
+    FOR_A_CLASS,
+    File,
+    Unusable,
+    files_under,
+    is_zip,
+    without_wrapper,
+)
 from .assignment import CLUTTER, listing
 from .convention import USUAL_SCRIPT
 from .courses import canvas, read_name
 from .courses.upload import ClassList
 from .ledger import LEDGER
+from .scripts import TEST, is_python_file, main_programs
 from .students import Student
 
 GRADESCOPE_INDEX = "submission_metadata.yml"
+
+# The names at the top of a folder or a zip, each with whether it is a file.
+Tops = set[tuple[str, bool]]
 
 
 class Entry(NamedTuple):
@@ -95,7 +106,7 @@ def work_of(entries: list[Entry], class_list: ClassList | None) -> Work:
 
 def entries_in(source: Path, ours: set[Path], script: str) -> Iterator[Entry]:
     source.stat()  # Raises OSError if there is no such file.
-    if read_name(source.resolve().name, source.is_file()):
+    if is_one_upload(source.resolve(), script):
         paths = [source.resolve()]
     elif source.is_dir():
         paths = paths_of_students(source, ours)
@@ -108,12 +119,37 @@ def entries_in(source: Path, ours: set[Path], script: str) -> Iterator[Entry]:
         yield entry_of(path.name, files_under(path, ours), not path.is_dir())
 
 
+def is_one_upload(source: Path, script: str) -> bool:
+    """Is this one entry out of a course's download?
+
+    A zip's name does not settle that: submissions_2026_10_05.zip looks like the
+    work of student 2026. So it must not hold the work of several students.
+    """
+    if not read_name(source.name, source.is_file()):
+        return False
+    if source.is_dir() or not is_zip(source.name):
+        return True
+    try:
+        files = archives.within(FOR_A_CLASS, archives.files_in_zip(source))
+        inner = without_wrapper(files)
+        if is_download(tops_of(files)) or is_download(tops_of(inner)):
+            return False
+        if has_script(inner, script):
+            return True
+        code = [
+            it for it in inner if is_python_file(it) or is_zip(it.parts[-1])
+        ]
+        return len(tops_of(main_programs(code))) < 2
+    except Unusable:
+        return True  # This student goes to review, with the cause.
+
+
 def paths_of_students(folder: Path, ours: set[Path]) -> list[Path]:
     paths = [path for path in listing(folder) if not is_ours(path, ours)]
     if len(paths) == 1 and paths[0].is_dir():
         # A download may have been unpacked into a folder of its own.
         inner = listing(paths[0])
-        if any(is_from_a_course(it.name, it.is_file()) for it in inner):
+        if is_download({(it.name, it.is_file()) for it in inner}):
             paths = [path for path in inner if not is_ours(path, ours)]
     return [path for path in paths if path.name != GRADESCOPE_INDEX]
 
@@ -127,28 +163,44 @@ def is_ours(path: Path, ours: set[Path]) -> bool:
     return holds_ours and not any(files_under(path, ours))
 
 
-def is_from_a_course(name: str, is_file: bool) -> bool:
-    return name == GRADESCOPE_INDEX or bool(read_name(name, is_file))
+def tops_of(files: list[File]) -> Tops:
+    return {(file.parts[0], len(file.parts) == 1) for file in files}
+
+
+def has_script(files: list[File], script: str) -> bool:
+    return any(name.lower() == script.lower() for name, _ in tops_of(files))
+
+
+def is_download(tops: Tops) -> bool:
+    """Is this a course's download? It is if the course system named a program.
+
+    A student's own board_3_3_easy.txt or test_3_3_easy.py only looks like one
+    of Canvas's names. Such files count if there is nothing else.
+    """
+    named = [top for top in tops if read_name(*top)]
+    has_program = any(
+        not is_file
+        or (re.fullmatch(canvas.CODE, name) and not re.fullmatch(TEST, name))
+        for name, is_file in named
+    )
+    has_index = (GRADESCOPE_INDEX, True) in tops
+    return has_program or has_index or 0 < len(named) == len(tops)
 
 
 def entries_in_zip(source: Path, script: str) -> Iterator[Entry]:
     try:
-        files = archives.within(
-            archives.FOR_A_CLASS, archives.files_in_zip(source)
-        )
+        files = archives.within(FOR_A_CLASS, archives.files_in_zip(source))
     except Unusable as fault:
         raise InputError(f"{source}: {fault}") from None
     inner = without_wrapper(files)
-    tops = {(file.parts[0], len(file.parts) == 1) for file in inner}
+    tops = tops_of(inner)
     is_moodles = bool(files and read_name(files[0].parts[0], is_file=False))
     if not is_moodles:
-        is_download = any(is_from_a_course(*top) for top in tops)
-        has_script = any(name.lower() == script.lower() for name, _ in tops)
-        if has_script and not is_download:
+        if has_script(inner, script) and not is_download(tops):
             # The script is at the top, so this is one student's own zip.
             yield Entry(Student(source.stem), source.name, inner, False)
             return
-        if len(tops) > 1 or is_download:
+        if len(tops) > 1 or is_download(tops):
             files = inner
     by_name: dict[str, list[File]] = {}
     for file in files:

@@ -82,18 +82,21 @@ class ScriptFinder:
         if named:  # A copy further down, as in `old/`, is ignored.
             return [file for file in named if len(file.parts) == 1] or named
         scripts = [it for it in files if it.parts[-1].lower().endswith(suffix)]
-        if len(scripts) == 1:
-            return scripts
-        programs = [
-            file for file in scripts if not re.fullmatch(TEST, path_of(file))
-        ]
-        imported = {name for file in programs for name in imports_of(file)}
-        return [
-            file
-            for file in programs
-            if imported.isdisjoint(module_names(file))
-            and file.parts[-1] not in NEVER_THE_SCRIPT
-        ]
+        return scripts if len(scripts) == 1 else main_programs(scripts)
+
+
+def main_programs(scripts: list[File]) -> list[File]:
+    """The scripts that are not tests, and that none of the others imports."""
+    programs = [
+        file for file in scripts if not re.fullmatch(TEST, path_of(file))
+    ]
+    imported = {name for file in programs for name in imports_of(file)}
+    return [
+        file
+        for file in programs
+        if imported.isdisjoint(module_names(file))
+        and file.parts[-1] not in NEVER_THE_SCRIPT
+    ]
 
 
 def path_of(file: File) -> str:
