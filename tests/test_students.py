@@ -26,6 +26,37 @@ class OneStudentTest(GradingCase):
             grades, {"ann": (100, 0), "bob": (50, 0), "cy": (100, 0)}
         )
 
+    def test_a_classmates_work_is_refused(self):
+        files = {
+            "ann.py": CRASH,
+            "bob/tile_game.py": RIGHT,
+            "cy_3_7_a.py": RIGHT,
+        }
+        self.hand_in(files)
+        self.grade()
+        before = self.stored()
+        for source, classmate in (
+            ("class", "bob"),
+            (".", "bob"),
+            ("class/bob", "bob"),
+            ("class/cy_3_7_a.py", "cy_3"),
+            (self.write("class.zip", zipped(files)), "bob"),
+        ):
+            for name in "ann", "new":
+                result = self.attempt("--student", name, source=source)
+                self.assert_refused(result, "holds the work of")
+                self.assertRegex(result[2], f"work of (ann|{classmate}):")
+        self.assertEqual(self.stored(), before)
+        self.grade("--student", "3", source="class/cy_3_7_a.py")
+        self.grade("--student", "di", "--drop", "bob", source="class/bob")
+
+    def test_those_who_are_missing_from_the_submissions_are_named(self):
+        self.hand_in({"ann.py": RIGHT, "bob.py": RIGHT})
+        self.grade()
+        self.assertNotIn("not in SUBMISSIONS", self.out)
+        self.grade(source="class/ann.py")
+        self.assertRegex(self.out, r"not in SUBMISSIONS.*: bob\.")
+
     def test_one_students_boards_cannot_change_the_others_scores(self):
         self.write("boards/b.txt", ".1")
         self.hand_in({"ann_1_5_a.py": RIGHT})

@@ -8,6 +8,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import islice
 from pathlib import Path, PurePath
 from typing import NamedTuple
 
@@ -57,6 +59,24 @@ def one_students_work(source: Path, student: Student, ours: set[Path]) -> Work:
     source.stat()  # Raises OSError if there is no such file.
     files = files_under(source, ours)
     return Work(student, [Entry(student, source.name, files, source.is_file())])
+
+
+def authors_in(source: Path, ours: set[Path]) -> set[Student]:
+    """Everybody whom `source`, or a file or folder in it, may be named after.
+
+    Text files are left out, since 1.txt is a board and not the student 1.
+    """
+    place = source.resolve()
+    files = list(islice(files_under(source, ours), FOR_A_CLASS.files))
+    if source.is_file() and is_zip(source.name):
+        with suppress(Unusable):
+            files += archives.within(FOR_A_CLASS, archives.files_in_zip(source))
+    names = {(place.name, source.is_file())}
+    for file in files:
+        if file.parts and not file.parts[-1].lower().endswith(".txt"):
+            names |= {(folder, False) for folder in file.parts[:-1]}
+            names.add((file.parts[-1], True))
+    return {entry_of(name, [], is_file).student for name, is_file in names}
 
 
 def work_of_class(

@@ -16,7 +16,7 @@ from .assignment import Board
 from .command import Command, Task, task_for
 from .convention import Convention, as_options, updated
 from .courses import gradescope
-from .entries import Work, one_students_work, work_of_class
+from .entries import Work, authors_in, one_students_work, work_of_class
 from .ledger import Ledger
 from .options import given_convention
 from .roster import Roster
@@ -68,11 +68,18 @@ def make_plan(
                 "is new to the marks" if is_new else "is in the marks already"
             )
             notices.append(f"Grading {student.key}, who {status}.")
+            authors = authors_in(options.submissions, ours)
+            if others := roster.others_among(authors, student, dropped):
+                raise InputError(
+                    f"{options.submissions} holds the work of {others[0]}: with"
+                    f" --student, give only {student.key}'s own file, folder or zip"
+                )
         class_work = [one_students_work(options.submissions, student, ours)]
     else:
         class_work = work_of_class(
             options.submissions, ours, convention.script, roster.class_list
         )
+        notices += absence_notices(class_work, roster, dropped)
         class_work = not_skipped(class_work, roster, dropped, notices)
     roster.check_case([work.student for work in class_work], dropped)
     notices += merging_notices(class_work)
@@ -224,6 +231,22 @@ def not_skipped(
             " with --drop NAME."
         )
     return kept
+
+
+def absence_notices(
+    class_work: list[Work], roster: Roster, dropped: list[Student]
+) -> list[str]:
+    """Students whose marks come from elsewhere may be from another assignment."""
+    present = {work.student.key for work in class_work}
+    present |= {roster.named_as(work.student) or "" for work in class_work}
+    present |= {student.key for student in dropped}
+    absent = sorted(roster.ledger.records.keys() - present)
+    if not absent:
+        return []
+    return [
+        "In the marks, but not in SUBMISSIONS, so their marks stay as they are:"
+        f" {', '.join(absent)}. To remove one, use --drop NAME."
+    ]
 
 
 def merging_notices(class_work: list[Work]) -> list[str]:

@@ -81,6 +81,18 @@ class Roster:
                 return key
         return None
 
+    def others_among(
+        self, authors: set[Student], student: Student, dropped: list[Student]
+    ) -> list[str]:
+        """The students in the marks, apart from `student`, who are among these."""
+        others = [it for it in authors if not self.is_same(student, it)]
+        return [
+            key
+            for key, marked in sorted(self.ledger.students.items())
+            if marked not in dropped
+            and any(self.is_same(marked, author) for author in others)
+        ]
+
     def check_case(
         self, students: list[Student], dropped: list[Student]
     ) -> None:
