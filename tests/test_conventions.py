@@ -305,8 +305,10 @@ class MemoryTest(GradingCase):
         )
         self.hand_in({"ann/a#1.py": self.READS, "ann/other.py": CRASH})
         self.assertEqual(self.grade("@course.txt"), {"ann": (100, 0)})
+        self.write("bob/a#1.py", self.READS)
+        self.write("bob/other.py", CRASH)
         self.assertEqual(
-            self.grade("--student", "bob", source="class/ann")["bob"], (100, 0)
+            self.grade("--student", "bob", source="bob")["bob"], (100, 0)
         )
         self.assertIn("remembers: --script 'a#1.py' --input", self.out)
 

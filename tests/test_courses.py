@@ -307,7 +307,8 @@ class UploadTest(GradingCase):
         for id in "12", "19":
             self.grade("--student", id, *options, source=late)
         files["absent_19_3_a.py"] = VAGUE
-        data = self.upload(files, GRADEBOOK, "--column", "8")
+        imported = GRADEBOOK.replace("7,50", "15,00")
+        data = self.upload(files, imported, "--column", "8")
         changes = {("11", "8"): 7.5, ("12", "8"): 15, ("19", "8"): 15}
         self.assertEqual(canvas_import(data, ["8"]), changes)
         self.assertIn("gave: a_12, absent_19.", self.out)

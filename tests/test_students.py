@@ -45,10 +45,15 @@ class OneStudentTest(GradingCase):
             for name in "ann", "new":
                 result = self.attempt("--student", name, source=source)
                 self.assert_refused(result, "holds the work of")
-                self.assertRegex(result[2], f"work of (ann|{classmate}):")
+                self.assertRegex(result[2], f"work of (ann|{classmate}),")
         self.assertEqual(self.stored(), before)
         self.grade("--student", "3", source="class/cy_3_7_a.py")
         self.grade("--student", "di", "--drop", "bob", source="class/bob")
+
+    def test_so_is_a_moodle_download_that_is_not_in_the_marks(self):
+        self.hand_in({"Al_1_assignsubmission_file/a.py": CRASH})
+        self.hand_in({"Bo_2_assignsubmission_file/tile_game.py": RIGHT})
+        self.assert_refused(self.attempt("--student", 1), "several students")
 
     def test_those_who_are_missing_from_the_submissions_are_named(self):
         self.hand_in({"ann.py": RIGHT, "bob.py": RIGHT})

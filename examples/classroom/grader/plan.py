@@ -15,7 +15,7 @@ from common.program import InputError, warn
 from .assignment import Board
 from .command import Command, Task, task_for
 from .convention import Convention, as_options, updated
-from .courses import gradescope
+from .courses import gradescope, moodle
 from .entries import Work, authors_in, one_students_work, work_of_class
 from .ledger import Ledger
 from .options import given_convention
@@ -68,12 +68,7 @@ def make_plan(
                 "is new to the marks" if is_new else "is in the marks already"
             )
             notices.append(f"Grading {student.key}, who {status}.")
-            authors = authors_in(options.submissions, ours)
-            if others := roster.others_among(authors, student, dropped):
-                raise InputError(
-                    f"{options.submissions} holds the work of {others[0]}: with"
-                    f" --student, give only {student.key}'s own file, folder or zip"
-                )
+            check_own_work(options.submissions, ours, student, roster, dropped)
         class_work = [one_students_work(options.submissions, student, ours)]
     else:
         class_work = work_of_class(
@@ -111,6 +106,30 @@ def only_student(options: Namespace, roster: Roster) -> Student | None:
         source = options.submissions.resolve()
         return Student(source.name if source.is_dir() else source.stem)
     return None
+
+
+def check_own_work(
+    source: Path,
+    ours: set[Path],
+    student: Student,
+    roster: Roster,
+    dropped: list[Student],
+) -> None:
+    """--student must not mark a student on a classmate's code."""
+    authors = authors_in(source, ours)
+    advice = (
+        f"with --student, give only {student.key}'s own file, folder or zip"
+    )
+    if others := roster.others_among(authors, student, dropped):
+        raise InputError(
+            f"{source} holds the work of {others[0]}, who is another student in"
+            f" the marks: {advice}"
+        )
+    # Moodle's names cannot arise by chance, so they need not be in the marks.
+    if sum(author.system == moodle.SYSTEM for author in authors) > 1:
+        raise InputError(
+            f"{source} holds the work of several students: {advice}"
+        )
 
 
 def choose_convention(

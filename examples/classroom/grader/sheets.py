@@ -30,13 +30,9 @@ MONTH_NAMES = """
     enero febrero marzo abril mayo junio julio agosto septiembre octubre noviembre
     diciembre janeiro fevereiro mar\xe7o maio junho julho setembro outubro novembro
     dezembro gennaio febbraio aprile maggio giugno luglio settembre ottobre
-    dicembre januari februari maart mrt mei augustus
+    dicembre januari februari maart mrt mei augustus sept janv f\xe9vr juil
 """
-MONTHS = {
-    name[:length]
-    for name in MONTH_NAMES.split()
-    for length in range(3, len(name) + 1)
-}
+MONTHS = {it for name in MONTH_NAMES.split() for it in (name, name[:3])}
 
 TRUTH_VALUES = {
     "true",
