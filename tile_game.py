@@ -3659,9 +3659,7 @@ class TileGame(Game):
         goal = list(self.puzzle.goal)
         where = {str(tile or THE_EMPTY): at for at, tile in enumerate(board)}
         for count, (line, (piece, letters, number)) in enumerate(reading, 1):
-            # Compare only the last three digits of a step number, because
-            # `find_lists` has changed the others.
-            if piece == THE_EMPTY and number and (number - count) % 1000:
+            if piece == THE_EMPTY and number not in (0, count):
                 yield line, NO_STEP, "its step number is out of order"
                 return
             if piece not in where:
@@ -4312,8 +4310,8 @@ WAY = r"(?:(?i:right|down|left|up)|[RDLU])(?![A-Za-z])"
 
 # A tile's move: `3 R`, `right 3`, `R2` or `R`. The groups are the number before
 # the direction, the number after it, and the direction.
-TILE_MOVE = rf"""(?x) (?: (?<!\d) 0* (?P<piece>\d{{1,5}}) \W* )?
-    (?<![A-Za-z]) (?= {WAY} (?: [\s,']* (?P<far>\d{{1,5}}) )? ) (?P<way>{WAY})"""
+TILE_MOVE = rf"""(?x) (?: (?<!\d) 0* (?P<piece>\d{{1,9}}) \W* )?
+    (?<![A-Za-z]) (?= {WAY} (?: [\s,']* (?P<far>\d{{1,9}}) )? ) (?P<way>{WAY})"""
 
 STATISTIC = rf"(?<=[a-z)]) ?[:=] *[\d.]+(?![\d.]|\W{{0,4}}{WAY})"  # `cost: 5`
 
@@ -4483,11 +4481,6 @@ MAY_HAVE_MOVE = r"""(?x) [RDLU] (?![a-z]) | (?i: right | down | left | up )
   | (?: [A-Z] | \b[a-z]{1,2} | [-+,] ) [\s,:'"]{0,9} \d
   | (?<![\d=]) \d{1,4} (\ [a-z]+)? \W{0,9} $"""
 
-# All but the last three digits of a number too long to be a tile. We replace
-# them with `10`, so 52345 becomes 10345, which is still too long. The lines of a
-# long numbered list then repeat, and `read_moves` finds them in its cache.
-LONG_NUMBER = r"(?<![^\s(\[=#])(?<!Slide )[1-9]\d+(?=\d{3}\b(?! \d [RDLU]$))"
-
 # Matches once for each move such as `R`, `left` or `A+2`. It is used to count
 # the moves quickly, before any is parsed.
 A_MOVE = r"""(?xi) (?=[-+rdlu])
@@ -4606,7 +4599,7 @@ def find_lists(game: Game, lines: Printout) -> dict[Any, Moves]:
     lists: dict[Any, Any] = {}
     count = 0
     for line, text in matching_lines(MAY_HAVE_MOVE, lines):
-        wording, written = read_moves(game, sub(LONG_NUMBER, "10", text))
+        wording, written = read_moves(game, text)
         kind: object = wording.has_piece, wording.has_way
         if written[1:]:
             wording = wording._replace(line=line)

@@ -116,7 +116,13 @@ class EvidenceTest(unittest.TestCase):
         text = "".join(f"{n}. {way}\n" for n, way in enumerate(ways, 1))
         puzzle = tile_game.parse("123/456/.78")
         self.assertEqual(tile_game.check(puzzle, text).moves, len(ways))
-        self.assert_result(puzzle, text.replace("10011.", "10013."), "WRONG")
+        for number in "10013.", "11011.", "110011.":
+            self.assert_result(
+                puzzle, text.replace("10011.", number), "WRONG", "UNREADABLE"
+            )
+        self.assert_result(
+            puzzle, "1. right\n1002. right", "WRONG", "UNREADABLE"
+        )
 
     def test_the_goal_alone_is_no_path(self):
         for start in "123/456/.78", "123/456/7.8", "123/.45", ".1/32":

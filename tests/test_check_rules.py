@@ -206,12 +206,10 @@ class CostTest(unittest.TestCase):
                 tile_game.judge(cars, "A+1 A-1 " * 51, list)
 
     def test_a_repeated_line_is_parsed_once(self):
-        lines = (f"{n}. 4 {'UD'[n % 2]}\n" for n in range(10_001, 15_001))
         tile_game.read_moves.cache_clear()
-        verdict = tile_game.check(PUZZLE, "\n" * 50_000 + "".join(lines))
+        verdict = tile_game.check(PUZZLE, "\n" * 50_000 + "4 D\n4 U\n" * 2_500)
         self.assertIn("stops early", verdict.detail)
-        # Step numbers are shortened to their last three digits.
-        self.assertEqual(tile_game.read_moves.cache_info().misses, 1_000)
+        self.assertEqual(tile_game.read_moves.cache_info().misses, 2)
 
     def test_too_many_moves_are_refused_before_any_is_parsed(self):
         tile_game.read_moves.cache_clear()
