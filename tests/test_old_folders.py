@@ -5,7 +5,7 @@ import os
 import random
 
 from tests.support import ROOT, THOROUGH
-from tests.support.classroom import CRASH, GradingCase, grader_module
+from tests.support.classroom import ANY_ROW, CRASH, GradingCase, grader_module
 
 # Each folder was written by its release. Never record one again.
 FOLDERS = json.loads((ROOT / "tests/support/released_marks.json").read_text())
@@ -126,6 +126,19 @@ class OldFolderTest(GradingCase):
         self.assertEqual((grades["bob"], grades["cy"]), ((0, 2), (0, 2)))
         self.hand_in({"bob.py": CRASH})
         self.assertEqual(self.grade()["bob"], (50, 0))
+
+    def test_an_old_copy_of_the_sheet_gives_no_credit_to_new_code(self):
+        for release in "1.3.0", "1.4.0":
+            with self.subTest(release):
+                self.setUp()
+                self.unpack(release)
+                self.hand_in({"bob.py": ANY_ROW})
+                grades = self.grade()
+                self.assertEqual(grades["bob"], (100, 0))
+                name = "marks/review.csv"
+                self.write(name, FOLDERS[release][name])
+                self.assertEqual(self.grade("--rejudge"), grades)
+                self.assertIn("bob", [row[0] for row in self.out_of_date()])
 
     def test_release_1_4_remembers_its_upload(self):
         self.unpack("1.4.0")

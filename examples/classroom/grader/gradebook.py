@@ -116,9 +116,8 @@ class Gradebook:
         """Call this before the first change to the folder."""
         self.check_closed(then="repeat the command")
         review = Review(self.path / REVIEW, self.as_opened, self.as_opened)
-        if (
-            review.has_new_rows
-        ):  # Stamp them before what they are about changes.
+        if review.has_new_rows:
+            # Stamp them before what they are about changes.
             review.write({})
         # In an old folder, the reports hold facts that are not yet in a ledger.
         write_whole(self.path / LEDGER, self.as_opened.as_bytes())

@@ -14,7 +14,13 @@ from common.program import InputError, write_whole
 
 from .ledger import Key, Ledger
 from .sheets import Row, as_csv, as_text, no_formula, read_sheet, spellings
-from .stamps import ALL_BOARDS, STAMP, is_for_same_code, matching_stamps
+from .stamps import (
+    ALL_BOARDS,
+    STAMP,
+    for_old_code,
+    is_for_same_code,
+    matching_stamps,
+)
 
 OURS = ["student", "board", "cause", "output"]  # The columns that we fill in.
 THEIRS = ["credit", "note"]  # The columns that the reviewer fills in.
@@ -103,7 +109,7 @@ class Review:
                 )
             return
         read_credit(own)
-        subject = Subject(*key, stamp or self.stamp_for_new_row(key, own))
+        subject = Subject(*key, stamp or self.stamp_for_new_row(key, cells))
         if self.written.setdefault(subject, own) != own:
             raise InputError(
                 "an earlier row has the same student and board: delete one of"
@@ -127,12 +133,16 @@ class Review:
                 )
         return self.students[student], self.boards[board]
 
-    def stamp_for_new_row(self, key: Key, own: Cells) -> str:
-        note = own.get("note", "")
-        if re.search(rf"{CLEARED}\s*$", note) and "credit" not in own:
+    def stamp_for_new_row(self, key: Key, cells: Cells) -> str:
+        note, credit = cells.get("note", ""), cells["credit"].strip()
+        if re.search(rf"{CLEARED}\s*$", note) and not credit:
             return FOR_NO_CODE
         ledger = self.seen if key[0] in self.seen.records else self.ledger
-        return matching_stamps(ledger, key)[0]
+        stamp = matching_stamps(ledger, key)[0]
+        if LAST not in cells and cells.get("cause"):
+            # An earlier release wrote this row. It may be an old copy of the sheet.
+            return for_old_code(stamp, ledger.records[key[0]])
+        return stamp
 
     # ---- What the reviewer decided ----
 

@@ -34,11 +34,17 @@ def matching_stamps(ledger: Ledger, key: Key) -> list[str]:
 def stamp_of(record: Record, boards: list[str]) -> str:
     code = record.code
     if record.old and code == record.old.checksum:
-        code = (
-            record.old.label
-        )  # Its rows were stamped before we had its files.
+        # Its rows were stamped before we had its files.
+        code = record.old.label
     verdicts = {board: verdict_on(record, board) for board in boards}
     return f"c{short_checksum(code)}-v{short_checksum(verdicts)}"
+
+
+def for_old_code(stamp: str, record: Record) -> str:
+    """The same stamp, but for the code that a release before 1.5 graded, if any."""
+    if not record.old:
+        return stamp
+    return f"c{short_checksum(record.old.label)}-{stamp.partition('-')[2]}"
 
 
 def verdict_on(record: Record, board: str) -> str:
