@@ -148,7 +148,7 @@ class OldFolderTest(GradingCase):
         options = "--rejudge", "--longer", 1, "--sheet", "sheet.csv", "--column"
         self.assert_refused(self.attempt(*options, "Essay"), "Tiles (8)")
         self.grade(*options, "Tiles")
-        self.assertIn("1 grade for Tiles (8), and would change 1", self.out)
+        self.assertRegex(self.out, "It changes a grade: .*from 2.50 to 5")
 
     def test_the_runs_that_a_killed_release_1_4_left_are_kept(self):
         self.unpack("1.4.0 after a kill")

@@ -1,5 +1,7 @@
 """A later upload keeps what the teacher has entered in the course system."""
 
+import re
+
 from tests.support.classroom import LONGER, RIGHT, GradingCase
 from tests.support.importers import canvas_import, moodle_import
 
@@ -42,6 +44,8 @@ class CanvasTest(GradingCase):
         grades = self.upload(["4.00", "5,00", "0"], "--student", 3, source=late)
         self.assertEqual(grades, {2: 5, 3: 10})
         self.assertRegex(self.out, "Left out: .*1.*the sheet has 4.00")
+        (change,) = re.findall("It changes a grade: .*", self.out)
+        self.assertRegex(change, "3 .*from 0 to 10")
         self.assertEqual(self.upload(["B+", "5", "9"], "--rejudge"), {2: 5})
 
     def test_a_grade_that_this_folder_gave_is_replaced(self):

@@ -48,6 +48,8 @@ def write_upload(
     gradebook.save()
     gradebook.folder.write(UPLOAD, upload.data)
     say(f"Upload {gradebook.path / UPLOAD}. It has {upload.contents}.")
+    for who in upload.changed:
+        say(f"It changes a grade: {who}")
     for who in upload.left_out:
         say(f"Left out: {who}")
     if upload.advice:

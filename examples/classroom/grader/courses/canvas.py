@@ -10,7 +10,15 @@ from common.program import InputError
 from ..scores import Result
 from ..sheets import Row, as_csv, no_formula, read_number
 from ..students import Student
-from .upload import Grade, Replaceable, Upload, choose, count_grades, unmatched
+from .upload import (
+    Grade,
+    Replaceable,
+    Upload,
+    change_to,
+    choose,
+    count_grades,
+    unmatched,
+)
 
 SYSTEM = "canvas"
 
@@ -106,28 +114,27 @@ class Export:
             claims.get(self.own_id(result.student), []).append(result)
 
         graded = [self.filled(self.limits, f"{self.most:.10g}")]
-        grades, left_out, replaced = {}, [], 0
+        grades, left_out, changed = {}, [], []
         for id, row in self.rows.items():
-            cell = row[self.grade_at].strip()
-            chosen = NOT_TO_GRADE.get(cell.upper()) or choose(
-                claims[id], Grade(id, cell, self.most), replaceable
+            who = f"{self.name_in(row)} {id}"
+            grade = Grade(id, row[self.grade_at].strip(), self.most)
+            chosen = NOT_TO_GRADE.get(grade.cell.upper()) or choose(
+                claims[id], grade, replaceable
             )
             if isinstance(chosen, str):
-                left_out.append(f"{self.name_in(row)} {id} ({chosen})")
+                left_out.append(f"{who} ({chosen})")
             else:
                 points = chosen.points(self.most)
                 graded.append(self.filled(row, points))
                 grades[id] = float(points)
-                replaced += bool(cell) and read_number(cell) != float(points)
+                if change := change_to(grade, points):
+                    changed.append(f"{who} ({change})")
         titles = self.header[self.id_at : self.section_at + 1]
         data = as_csv(["Student", *titles, self.column], graded)
         matched = (result for own in claims.values() for result in own)
         contents = f"{count_grades(len(grades))} for {self.column}"
-        if replaced:
-            contents += f", and would change {replaced} that Canvas has already"
-        return Upload(
-            data, grades, contents, left_out + unmatched(results, matched)
-        )
+        left_out += unmatched(results, matched)
+        return Upload(data, grades, contents, left_out, changed)
 
 
 def assignment_id(title: str) -> str:

@@ -12,7 +12,15 @@ from common.program import InputError
 from ..scores import Result
 from ..sheets import Row, as_csv, no_formula, read_number
 from ..students import Student
-from .upload import Grade, Replaceable, Upload, choose, count_grades, unmatched
+from .upload import (
+    Grade,
+    Replaceable,
+    Upload,
+    change_to,
+    choose,
+    count_grades,
+    unmatched,
+)
 
 SYSTEM = "moodle"
 
@@ -99,18 +107,19 @@ class Worksheet:
                 claims.get(id, []).append(result)
 
         grade, date = self.grade_at, self.date_at
-        graded, grades, left_out = [], {}, []
+        graded, grades, left_out, changed = [], {}, [], []
         for id, row in self.rows.items():
             who = no_formula(tile_game.printable(row[1])).replace("\\", "")
             most = read_number(row[grade + 1]) or 0
-            chosen = choose(
-                claims[id], Grade(id, row[grade], most), replaceable
-            )
+            before = Grade(id, row[grade], most)
+            chosen = choose(claims[id], before, replaceable)
             if isinstance(chosen, str):
                 left_out.append(f"{row[0]} {who} ({chosen})")
                 continue
             points = chosen.points(most)
             grades[id] = float(points)
+            if change := change_to(before, points):
+                changed.append(f"{row[0]} {who} ({change})")
             cells = [row[0], who, points, row[grade + 1], row[date]]
             if self.header[date + 1 :]:  # There is a column for feedback.
                 cells.append(as_html(chosen.feedback))
@@ -124,6 +133,7 @@ class Worksheet:
             grades,
             count_grades(len(grades)),
             left_out,
+            changed,
             self.advice(),
         )
 

@@ -17,6 +17,7 @@ class Upload(NamedTuple):
     grades: dict[str, float]  # The grades in it, by the ids of their rows.
     contents: str  # In words, such as "3 grades".
     left_out: list[str]  # Who gets no grade from it, and why.
+    changed: list[str]  # Whose grade in the course system it changes, and how.
     advice: str = ""
 
 
@@ -78,6 +79,13 @@ def is_ours(cell: str, ours: list[float]) -> bool:
     if number is None:
         return cell.strip() in NO_GRADE
     return any(abs(number - points) < 0.006 for points in ours)
+
+
+def change_to(grade: Grade, points: str) -> str:
+    """Such as "from 4 to 5", or "" if the row has no grade or the same one."""
+    if is_ours(grade.cell, [float(points)]):
+        return ""
+    return f"from {grade.cell.strip()} to {points}"
 
 
 def count_grades(number: int) -> str:
