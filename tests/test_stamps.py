@@ -22,6 +22,12 @@ class VersionTest(GradingCase):
         self.assertEqual(self.output("ann"), "")
         self.assertEqual(self.grade(), {"ann": (50, 0)})
 
+    def test_a_late_student_is_run_on_a_new_board_with_the_same_option(self):
+        self.grade("--student", "ann", source=self.write("late.py", RIGHT))
+        self.write("boards/b.txt", ".1")
+        self.grade("--rejudge")
+        self.assertIn("so grade again with --student: ann", self.out)
+
     def test_another_script_among_the_same_files_is_another_version(self):
         self.hand_in({"ann/a.py": VAGUE, "ann/b.py": "print('finished')"})
         self.grade("--script", "a.py")

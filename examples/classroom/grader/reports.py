@@ -161,8 +161,12 @@ def show_class(results: list[Result], boards: list[Board]) -> None:
     )
     names = [result.student.key for result in results if to_review(result)]
     say(f"To review: {', '.join(names) or 'nobody'}")
-    if names := [result.student.key for result in results if result.awaits_run]:
-        say(f"Not yet run on every board, so grade again: {', '.join(names)}")
+    for is_named, how in (False, "again"), (True, "again with --student"):
+        group = (it for it in results if it.is_named == is_named)
+        if names := [it.student.key for it in group if it.awaits_run]:
+            say(
+                f"Not yet run on every board, so grade {how}: {', '.join(names)}"
+            )
     failing = sum(result.awaits_whole_review for result in results)
     if 2 * failing > len(results):
         say(
@@ -176,6 +180,9 @@ def show_out_of_date(review: Review) -> None:
         say(
             f"These students have rows in {review.path} that are out of date, and"
             f" do not count: {', '.join(names)}"
+        )
+        say(
+            "You may keep or delete such a row. To make it count, clear its stamp."
         )
 
 
