@@ -195,6 +195,6 @@ class CompareHeuristicsTest(ClassroomCase):
         err = self.with_program(
             "puzzle = tile_game.parse('724/5.6/831', 'empty-first')\n"
             "estimate = linear_conflict(puzzle)\n"
-            "measure('bold', lambda state: 3 * estimate(state), [puzzle], 26)"
+            "print_table({'bold': lambda it: 3 * estimate(it)}, {26: [puzzle]})"
         )[2]
         self.assertIn("bold gave a longer answer", err)

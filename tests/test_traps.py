@@ -98,9 +98,9 @@ class TrapsTest(ClassroomCase):
 
     def test_a_shape_with_too_few_traps(self):
         self.assertEqual(self.traps("a", "--like 2x2"), {})
-        self.assertIn("Found 0 of 8 traps: no other board", self.out)
+        self.assertIn("Found 0 of 8 traps: that is all", self.out)
         found = self.traps("b", "--like 2x3 --traps 999")
-        self.assertIn(f"Found {len(found)} of 999 traps: no other", self.out)
+        self.assertIn(f"Found {len(found)} of 999 traps: that is all", self.out)
         self.assertGreater(len(found), 8)
 
     def test_a_large_shape_stops_at_the_work_limit(self):

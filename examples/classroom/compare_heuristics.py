@@ -40,6 +40,7 @@ class Effort(NamedTuple):
 
     generated: float
     branching_factor: float
+    longer: int  # On how many boards it missed the shortest solution.
 
 
 def heuristics(puzzle: tile_game.Puzzle) -> dict[str, str | Heuristic]:
@@ -128,7 +129,6 @@ def branching_factor(generated: int, depth: int) -> float:
 
 
 def measure(
-    name: str,
     heuristic: str | Heuristic,
     puzzles: list[tile_game.Puzzle],
     moves: int,
@@ -148,15 +148,8 @@ def measure(
         assert solution, "the boards are solvable"
         longer += len(solution.moves) > moves
         counts.append(work.generated)
-    if longer:
-        warn(
-            f"warning: {name} gave a longer answer than the shortest on"
-            f" {longer} of {len(puzzles)} boards of {moves} moves:"
-            " make the heuristic consistent (0 at the goal, and changing by at"
-            " most 1 with each move)"
-        )
     factor = mean(branching_factor(count, moves) for count in counts)
-    return Effort(mean(counts), factor)
+    return Effort(mean(counts), factor, longer)
 
 
 def format_cell(effort: Effort | None) -> str:
@@ -214,15 +207,23 @@ def print_table(
     """Print each row as soon as it is measured. Return what the chart needs."""
     widths = {name: max(COLUMN, len(name) + 2) for name in columns}
     results: dict[str, Series] = {name: {} for name in columns}
+    longer = dict.fromkeys(columns, 0)
     print("Mean states generated (effective branching factor)")
     print("moves  boards" + "".join(it.rjust(widths[it]) for it in columns))
     for moves, puzzles in samples.items():
         row = f"{moves:5}  {len(puzzles):6}"
         for name, heuristic in columns.items():
-            effort = measure(name, heuristic, puzzles, moves)
+            effort = measure(heuristic, puzzles, moves)
             row += format_cell(effort).rjust(widths[name])
             results[name][moves] = effort.generated if effort else None
+            longer[name] += effort.longer if effort else 0
         print(row, flush=True)
+    for name in filter(longer.get, columns):
+        warn(
+            f"warning: {name} gave a longer answer than the shortest on"
+            f" {longer[name]} of these boards: it overestimates, or a move can"
+            " change it by more than 1"
+        )
     return results
 
 

@@ -103,8 +103,8 @@ def shortage(hunt: Hunt, count: int) -> str:
     found = f"Found {len(hunt.traps)} of {count} traps"
     if hunt.tried_every_board:
         return (
-            f"{found}: no other board of this shape with up to {MOST_MOVES}"
-            " moves catches a typical bug"
+            f"{found}: that is all that this shape has, among its boards of up"
+            f" to {MOST_MOVES} moves"
         )
     return (
         f"{found} within the work limit: another --seed may add more, and a"
