@@ -337,7 +337,7 @@ from itertools import (
     tee,
 )
 from math import ceil, floor, gcd, inf, isqrt, lcm
-from operator import add, attrgetter, getitem, itemgetter, lt
+from operator import add, attrgetter, getitem, itemgetter, lt, ne
 from os.path import basename, dirname, exists, isdir, isfile
 from re import findall, fullmatch, match, search, split, sub
 from time import perf_counter, sleep
@@ -3540,6 +3540,7 @@ class Game(ABC):
     aim = "Put the tiles in order."  # What to tell a player.
     goal_note = ""  # A picture of the goal, if it is not the usual one.
     exit_row = -1  # The row with an exit in its right edge, or -1.
+    has_distinct_names = True  # If not, a written move may mean several steps.
     colours: Sequence[int] = ()  # The terminal colour of each piece, if any.
 
     move: str  # A regular expression for a move, as any program may write it.
@@ -3571,8 +3572,16 @@ class Game(ABC):
         """Make written moves from this state, up to the first illegal one."""
 
     def readings(self, moves: Moves, text: str) -> Iterator[Reading]:
-        """Yield each way to understand a list. `text` is one of its lines."""
+        """Yield each way to understand a list. `text` is all of its lines."""
         yield moves
+
+    @abstractmethod
+    def plain_readings(self, moves: Moves, text: str) -> Iterator[Moves]:
+        """Yield the ways to understand a list that explain all its numbers."""
+
+    def is_grid_row(self, text: str) -> bool:
+        """Is this line part of a picture that could be taken for a move?"""
+        return False
 
     def spell_out(self, text: str) -> str:
         """Rewrite a line so that the pattern `move` can find its moves."""
@@ -3610,9 +3619,10 @@ class TileGame(Game):
                 if direction(puzzle.width, (at, near)) in letters
             ]
         )
+        self.tile_names = frozenset(map(str, puzzle.homes))
         # With one empty, a tile's name is enough for a move.
         if puzzle.holes == 1:
-            self.lone_tiles = frozenset(map(str, puzzle.homes))
+            self.lone_tiles = self.tile_names
         if goal != default_goal(goal, puzzle.free):
             self.aim = "Make the board match the goal."
             self.goal_note = f"Goal:\n{format_board(self.width, goal)}\n"
@@ -3647,11 +3657,55 @@ class TileGame(Game):
         return sub(STATISTIC, " ", text)
 
     def readings(self, moves: Moves, text: str) -> Iterator[Reading]:
-        # Try `3 R`, then `R 3`, and then, with one empty, directions alone.
+        # The tile may be before the direction, after it, or elsewhere.
         yield moves
         yield ((at, (str(far), way, 0)) for at, (_, way, far) in moves)
-        if self.lone_tiles and not search(CALLED_A_TILE, text):
+        if len(named := findall(NAMED_TILE, text)) == len(moves):
+            yield with_pieces(moves, named)
+        if tiles := tile_column(moves, text):
+            yield with_pieces(moves, tiles)
+        if self.lone_tiles and not named:
             yield from directions_alone(moves)
+            if has_only_steps(tiles):
+                yield from for_the_empty(moves)
+
+    def plain_readings(self, moves: Moves, text: str) -> Iterator[Moves]:
+        tiles = tile_column(moves, text)
+        if tiles and self.are_tiles(tiles, moves, text):
+            yield with_pieces(moves, tiles)
+        if (
+            has_only_steps(tiles)
+            and self.lone_tiles
+            and not search(NAMED_TILE, text)
+        ):
+            yield from for_the_empty(moves)
+
+    def are_tiles(self, numbers: Strings, moves: Moves, text: str) -> bool:
+        """Are these numbers, one for each move, meant as the tiles that move?
+
+        They might instead be step numbers, costs, squares or a countdown.
+        """
+        if named := findall(NAMED_TILE, text):
+            return named == numbers
+        unknown = sum(it not in self.tile_names for it in numbers)
+        if 2 * unknown > len(numbers) or (
+            numbers[1:] and counts_up(numbers[::-1])
+        ):
+            return False
+        # If the directions are right by themselves, one wrong number is a slip.
+        # More than one shows that the numbers are something else.
+        for reading in for_the_empty(moves) if self.lone_tiles else ():
+            _, steps, faults = zip(*self.replay(self.start, reading))
+            if not faults[-1]:
+                path = Solution(self.width, self.start, steps, False, 0)
+                moved = (str(tile) for tile, _ in name_moves(path))
+                slips = sum(map(ne, numbers, moved))
+                return slips <= min(1, len(numbers) - 1)
+        _, first = moves[0]
+        if numbers[0] in (first[0], str(first[2])) and not counts_up(numbers):
+            return True  # The number stands next to the direction.
+        _, step, _ = next(self.replay(self.start, with_pieces(moves, numbers)))
+        return step != NO_STEP
 
     def replay(self, state: State, reading: Reading) -> Outcomes:
         # Change one board in place, so that a move costs the same on any size.
@@ -3681,7 +3735,8 @@ class TileGame(Game):
             where[piece] = there
             # Comparing one square first saves most comparisons of the board.
             is_solved = board[here] == goal[here] and board == goal
-            yield line, (here, there), "" if is_solved else STOPS_EARLY
+            step = (there, here) if piece == THE_EMPTY else (here, there)
+            yield line, step, "" if is_solved else STOPS_EARLY
 
     def swipes(self, solution: Solution) -> Swipes:
         # Tiles that follow each other along one line make one swipe.
@@ -3709,6 +3764,8 @@ SIDE = 6
 # The most states to keep, unless a limit is given. A board of ordinary vehicles
 # has at most half as many.
 RUSH_HOUR_LIMIT = 1_100_000
+
+EXIT = " => exit"  # This follows the red car's row in a picture.
 
 # Terminal colour codes.
 RED = 31
@@ -3779,6 +3836,12 @@ class RushHour(Game):
         names = "|".join(re.escape(car.name) for car in cars)
         self.move = CAR_MOVE.replace("NAMES", names)
         self.own_move = OWN_CAR_MOVE.replace("NAMES", names)
+        self.has_distinct_names = len({it.name.upper() for it in cars}) == len(
+            cars
+        )
+        self.cell_names = {*(car.name for car in cars), *".-_#ox"}
+        longest_first = sorted(self.cell_names, key=len, reverse=True)
+        self.cell = "|".join([*map(re.escape, longest_first), r"\w"])
         self.colours = OTHER_COLOURS * len(cars)
         self.colours[red] = RED
 
@@ -3813,6 +3876,29 @@ class RushHour(Game):
         if answer():
             return None
         return f"the red car {self.red.name} can never reach the right edge"
+
+    def is_grid_row(self, text: str) -> bool:
+        # In `..DD..`, the second D is not a direction. But `A D B D A D`, with
+        # no empty square and no vehicle's length to be seen, is three moves.
+        cells = findall(self.cell, text.removesuffix(EXIT))
+        return (
+            len(cells) % SIDE == 0
+            and self.cell_names.issuperset(cells)
+            and any(a == b or a in ".-_o" for a, b in zip(cells, cells[1:]))
+        )
+
+    def plain_readings(self, moves: Moves, text: str) -> Iterator[Moves]:
+        # A vehicle's name may have a number in it, and so may its distance.
+        own = [numbers_in(f"{name} {far or ''}") for _, (name, _, far) in moves]
+        numbers = numbers_in(text)
+        for first, is_before in product((0, 1), (True, False)):
+            numbered = (
+                [str(step), *it] if is_before else [*it, str(step)]
+                for step, it in enumerate(own, first)
+            )
+            if numbers in (list(chain(*own)), list(chain(*numbered))):
+                yield moves
+                return
 
     def replay(self, state: State, reading: Reading) -> Outcomes:
         # Vehicles may share a name, so follow every state a move may lead to.
@@ -4104,21 +4190,24 @@ def read_letters(squares: Lines) -> RushHour:
 # Anything doubtful is UNREADABLE, and goes to a person.
 #
 # 1. OK needs a complete, legal path, or a true claim that there is no solution.
-# 2. WRONG needs a path with a fault in it, a false claim, or no output at all.
+# 2. WRONG needs a fault in a path that we have surely understood, a false claim,
+#    or no output at all.
 # 3. No part of a path is skipped. A line that looks like the other moves counts
 #    as a move: in `3 L`, `4 Q`, `5 U`, the `4 Q` is a broken move.
 # 4. Every other line is *chatter*, such as a prompt, and is ignored.
 #
 # The checker looks for three things, and each has its own part below:
 #
-# a claim  That there is no solution. See `is_claim`, CLAIM and GAVE_UP.
+# a claim  That there is no solution. `is_claim` finds it, and `judge_claim`
+#          decides whether it counts.
 # moves    `read_moves` parses a line, `find_lists` groups the lines into lists,
-#          and `replay_lists` plays each list on the board.
+#          and `replay_lists` plays each list on the board. A faulty list must
+#          then pass the tests under "Is a faulty list plain?".
 # boards   `find_boards` looks for rows that hold this puzzle's tiles, in any
 #          layout, and `replay_boards` checks each board against the one before.
 #
-# `find_path` chooses between the moves and the boards, and `judge` weighs the
-# result against any claim. The rules are explained with examples in
+# `find_path` chooses between the moves and the boards, and `judge_claim` weighs
+# the result against any claim. The rules are explained with examples in
 # examples/classroom/judging.md.
 #
 # An answer may be megabytes of anything, so no regular expression may take
@@ -4147,6 +4236,11 @@ class Verdict(NamedTuple):
     detail: str  # Begins `line N: ` if one line is at fault.
     moves: int | None = None  # The length of the answer, if it is a solution.
     shortest: int | None = None  # The shortest length, if it is known.
+    path: Solution | None = None  # The answer's own moves, if it is a solution.
+    cause: str = ""  # The fault or the doubt alone, without its line.
+    line: int | None = None  # The line at fault, counted from 1.
+    move: str = ""  # The illegal move in a list, such as `8 U` or `R`.
+    move_number: int | None = None  # Its place in that list, counted from 1.
 
     def __str__(self) -> str:
         return f"{self.result}: {self.detail}"
@@ -4161,6 +4255,8 @@ class Replay(NamedTuple):
     fault: str = STOPS_EARLY  # Why the board is not solved.
     sure: bool = True  # Is the fault certain? If not, it is UNREADABLE.
     trail: Sequence[int] = ()  # The line of each move, or of each board.
+    steps: Sequence[Step] = ()  # The moves, if they solve the board.
+    move: str = ""  # The illegal move, if the path is a list of moves.
 
 
 # Compares replays without their lines, so that the first wins a tie.
@@ -4173,7 +4269,8 @@ def doubt(line: int, cause: str) -> Replay:
 
 def failure(line: int, cause: str, sure: object = True) -> Verdict:
     where = f"line {line}: " if line else ""
-    return Verdict("WRONG" if sure else "UNREADABLE", where + cause)
+    result = "WRONG" if sure else "UNREADABLE"
+    return Verdict(result, where + cause, cause=cause, line=line or None)
 
 
 def check(puzzle: Puzzle, text: Text) -> Verdict:
@@ -4181,8 +4278,9 @@ def check(puzzle: Puzzle, text: Text) -> Verdict:
 
     >>> print(check(parse("..1"), "Move 1 left\\nMove 1 left"))
     OK: 2 moves, shortest
-    >>> check(parse("..1"), "1 L, 1 R, 1 L, 1 L")
-    Verdict(result='OK', detail='4 moves, shortest is 2', moves=4, shortest=2)
+    >>> verdict = check(parse("..1"), "1 L, 1 U")
+    >>> verdict.result, verdict.line, verdict.move_number, verdict.move
+    ('WRONG', 1, 2, '1 U')
     """
     return judge(TileGame(puzzle), text, partial(solve_once, puzzle))
 
@@ -4201,47 +4299,54 @@ def judge(
     """
     text = sub(COLOUR_CODE, "", decode(text, MAX_ANSWER_BYTES)).expandtabs(4)
     lines = ["", *text.splitlines()]
-    solved, moves, line, fault, sure, trail = find_path(game, lines)
+    found, rest = find_path(game, lines)
+    if verdict := judge_claim(game, answer, found, lines, rest):
+        return verdict
+    if found.solved:
+        return judge_length(game, answer, found, strict)
+    verdict = failure(found.line, found.fault, found.sure)
+    if found.move:
+        verdict = verdict._replace(move=found.move, move_number=found.moves + 1)
+    if game.reason(answer):
+        return verdict._replace(
+            detail=f"{verdict.detail}; the answer is No solution"
+        )
+    return verdict
 
-    claims = (at for at, it in matching_lines(CLAIM, lines) if is_claim(it))
-    claim = max(claims, default=0)
-    # A claim before a complete path comes from an earlier search that failed.
-    # After one, it contradicts the path, and a person must decide which counts.
-    if claim > (line if solved else 0) and not search(GAVE_UP, text):
-        if not game.reason(answer):
-            return failure(
-                claim, "it says No solution, but the board has one", not solved
-            )
-        if search(SUCCESS, text):
-            return failure(claim, "it says both solved and No solution")
-        # The claim is true. It stands unless the answer makes an illegal move.
-        if fault == STOPS_EARLY or not sure:
-            return Verdict("OK", "no solution")
-    if not solved:
-        if game.reason(answer):
-            fault += "; the answer is No solution"
-        return failure(line, fault, sure)
 
+def judge_length(
+    game: Game, answer: Answer, found: Replay, strict: bool
+) -> Verdict:
+    """The verdict on a path that reaches the goal."""
     solution = answer()
     assert solution, "the answer has just been replayed to the goal"
-    least = solution.lower_bound
+    moves, least = found.moves, solution.lower_bound
+    path = None
+    if game.has_distinct_names:
+        path = Solution(
+            game.width, game.start, tuple(found.steps), False, least
+        )
     length = plural(moves)
     if moves == least:
-        return Verdict("OK", f"{length}, shortest", least, least)
+        return Verdict("OK", f"{length}, shortest", least, least, path)
     if len(solution.steps) > least:
-        return Verdict("OK", f"{length}, shortest not known", moves)
+        return Verdict("OK", f"{length}, shortest not known", moves, None, path)
     detail = f"{length}, shortest is {least}"
     if strict:
-        return failure(trail[least - moves], detail)
-    return Verdict("OK", detail, moves, least)
+        return failure(found.trail[least - moves], detail)
+    return Verdict("OK", detail, moves, least, path)
 
 
-def find_path(game: Game, lines: Printout) -> Replay:
-    """Replay the boards and the lists of moves, and choose between the two."""
+def find_path(game: Game, lines: Printout) -> tuple[Replay, Printout]:
+    """Replay the boards and the lists of moves, and choose between the two.
+
+    Also return the lines with the boards blanked out.
+    """
     text = "\n".join(lines)
     at_most(re.finditer(A_MOVE, text))  # Refuse too many before the slow work.
     rest = lines[:]
-    boards = shown = None
+    boards: list[Board] = []
+    shown = None
     if isinstance(game, TileGame) and (
         boards := find_boards(game.puzzle, text)
     ):
@@ -4256,14 +4361,46 @@ def find_path(game: Game, lines: Printout) -> Replay:
     listed = replay_lists(game, rest)
     if shown and listed and listed.solved:
         if shown.solved:
-            return min(shown, listed, key=PROGRESS)
-        if shown.sure:
-            return doubt(shown.line, "the moves are right, but not the boards")
-        return listed
-    nothing = Replay(game.is_goal(game.start), 0, 1, "it prints nothing")
-    if text.strip() and not (nothing.solved and boards):
-        nothing = doubt(0, "no path or claim could be made out")
-    return shown or listed or nothing
+            listed = min(shown, listed, key=PROGRESS)
+        elif shown.sure and not are_snapshots(game, boards, listed):
+            listed = doubt(
+                shown.line, "the moves are right, but not the boards"
+            )
+        return listed, rest
+    return shown or listed or without_a_path(game, lines, bool(boards)), rest
+
+
+def are_snapshots(game: Game, boards: list[Board], path: Replay) -> bool:
+    """Does each board show where the moves above it have got to?
+
+    Then no board is missing. --explain shows one only after every tenth step.
+    It may also show the goal, before the first move.
+    """
+    squares = list(game.start)
+    made = 0
+    for board in boards:
+        while made < len(path.steps) and path.trail[made] < board.line:
+            source, target = path.steps[made]
+            squares[source], squares[target] = EMPTY, squares[source]
+            made += 1
+        is_the_aim = not made and game.is_goal(board.state)
+        if board.state != tuple(squares) and not is_the_aim:
+            return False
+    return True
+
+
+def without_a_path(game: Game, lines: Printout, has_boards: bool) -> Replay:
+    """What to make of an answer in which no moves were found."""
+    text = "\n".join(lines)
+    is_solved = game.is_goal(game.start)
+    if not text.strip():
+        return Replay(is_solved, 0, 1, "it prints nothing")
+    if is_solved and (has_boards or search(EMPTY_LIST, text)):
+        return Replay(True, 0, 1)
+    for line, text in list(matching_lines(A_MOVE, lines))[-MOST_LISTS:]:
+        if word := stray_word(game, text):
+            return not_a_direction(line, word)
+    return doubt(0, "no path or claim could be made out")
 
 
 def matching_lines(pattern: str, lines: Printout) -> Iterator[tuple[int, str]]:
@@ -4311,9 +4448,12 @@ WAY = r"(?:(?i:right|down|left|up)|[RDLU])(?![A-Za-z])"
 # A tile's move: `3 R`, `right 3`, `R2` or `R`. The groups are the number before
 # the direction, the number after it, and the direction.
 TILE_MOVE = rf"""(?x) (?: (?<!\d) 0* (?P<piece>\d{{1,9}}) \W* )?
-    (?<![A-Za-z]) (?= {WAY} (?: [\s,']* (?P<far>\d{{1,9}}) )? ) (?P<way>{WAY})"""
+    (?<![A-Za-z]) (?= {WAY} (?: [\s,:=']* (?P<far>\d{{1,9}}) )? ) (?P<way>{WAY})"""
 
-STATISTIC = rf"(?<=[a-z)]) ?[:=] *[\d.]+(?![\d.]|\W{{0,4}}{WAY})"  # `cost: 5`
+# `cost: 5`, but not `Up: 5`.
+STATISTIC = rf"""(?x) (?<=[a-z)]) (?=\ ?[:=])
+    (?i: (?<!\bup) (?<!\bdown) (?<!\bleft) (?<!\bright) )
+    \ ?[:=]\ * [\d.]+ (?! [\d.] | \W{{0,4}} {WAY} )"""
 
 # `RDLU`, but not the end of `I'd`, the option `-r` or the label `d =`.
 LETTER_RUN = r"""(?xi) (?<![a-z]) (?<![a-z]') (?<! [\s\[] - (?=(?-i:[rdlu])) )
@@ -4326,7 +4466,7 @@ OWN_TILE_MOVE = (
 )
 
 # The 1 of `Move tile 1 left` is a tile, and cannot be a step number.
-CALLED_A_TILE = r"(?i)(tile|piece)\W{0,3}0?[1-9]"
+NAMED_TILE = r"(?i)(?:tile|piece)[^\w\n]{0,4}0?([1-9]\d*)"
 THE_EMPTY = "*"  # As a move's piece: the empty square moves in its direction.
 
 
@@ -4347,6 +4487,74 @@ CAR_MOVE = rf"""(?xi) \b (?P<piece> NAMES
 # whatever the vehicle is called. Its groups are those of CAR_MOVE.
 OWN_CAR_MOVE = r"""(?x) ^ (?:\d+\.\ Slide\ )? (NAMES) \  (?= [a-z\ ]* (\d) ) (?:\d\ )?
     ([RDLU]|right|down|left|up) (?:\ \d\ squares?\.)? $"""
+
+
+OPPOSITE = str.maketrans("RDLU", "LURD")
+
+
+def numbers_in(text: str) -> Strings:
+    """List the numbers in a text, as text without leading zeros."""
+    return [it.lstrip("0") or "0" for it in findall(r"\d+", text)]
+
+
+def counts_up(numbers: Strings) -> bool:
+    """Could these be step numbers, which begin at 0 or at 1?"""
+    first = 0 if numbers[0] == "0" else 1
+    return all(it == str(step) for step, it in enumerate(numbers, first))
+
+
+def tile_column(moves: Moves, text: str) -> Strings | None:
+    """Find the one number in each move that could be its tile.
+
+    Every move must have equally many numbers, so that they stand in columns.
+    One column may be the tiles, and each of the others must count the steps.
+    Return [] if no column is left for the tiles, and None if the numbers cannot
+    be explained in this way. A column of zeros names the empty square.
+
+    >>> two_moves = [(1, ("", "U", 0)), (2, ("", "L", 0))]
+    >>> tile_column(two_moves, "Step 1: up (5)  Step 2: left (8)")
+    ['5', '8']
+    >>> print(tile_column(two_moves, "up (5) cost 9  left (8) cost 7"))
+    None
+    """
+    numbers = numbers_in(text)
+    per_move, left_over = divmod(len(numbers), len(moves))
+    if left_over:
+        return None
+    columns = [numbers[at::per_move] for at in range(per_move)]
+    others = [it for it in columns if not counts_up(it) and {*it} != {"0"}]
+    if len(others) > 1:
+        return None
+    # The tiles may happen to count up too, as 1, 2, 3.
+    from_one = [it for it in columns if it[0] == "1"]
+    return next(iter(others + from_one), [])
+
+
+def has_only_steps(tiles: Strings | None) -> bool:
+    """Given a list's `tile_column`, could all its numbers be step numbers?"""
+    return tiles is not None and (not tiles or counts_up(tiles))
+
+
+def with_pieces(moves: Moves, pieces: Iterable[str]) -> Moves:
+    """The same directions, for these pieces."""
+    return [
+        (line, (piece, way, 0))
+        for (line, (_, way, _)), piece in zip(moves, pieces)
+    ]
+
+
+def turned_round(moves: Moves) -> Moves:
+    """The same moves, each in the opposite direction."""
+    return [
+        (line, (piece, way.translate(OPPOSITE), far))
+        for line, (piece, way, far) in moves
+    ]
+
+
+def for_the_empty(moves: Moves) -> Iterator[Moves]:
+    """Ignore all numbers. The directions are the tile's, or the empty's."""
+    yield with_pieces(turned_round(moves), repeat(THE_EMPTY))
+    yield with_pieces(moves, repeat(THE_EMPTY))
 
 
 def directions_alone(moves: Moves) -> Iterator[Reading]:
@@ -4387,7 +4595,7 @@ def directions_alone(moves: Moves) -> Iterator[Reading]:
 # The usual ways to say that there is no solution. For speed, the lookahead lists
 # the letters that these begin with: add to it if a new phrase needs another.
 CLAIM = r"""(?xi) (?=[cdinsu]) (
-      no [-_\s]* ( (possible|valid) \s+ )? ( solutions? | paths? (?!\s+given) )
+      no [-_\s]* ( (possible|valid) \s+ )? ( solutions? | paths? )
     | [ui]nsolve?able | insoluble | unreachable | impossible
     | ( not | n.t ) \s+ ( a \s+ )? ( solve?able | reachable | possible \s to \s solve )
     | ( can \s? not | can.t | could \s? not ) \s+ be \s+ (solved|reached)
@@ -4406,11 +4614,43 @@ CLAIM_WORDS = """a an the this that it s there is was are has be to for from of
 CLAUSE_END = r"[.,:;!?([|]\s|\(| - |\b(?:because|since|as|due|and)\b"
 
 # A line with one of these is not a claim. It gives up, asks a question, denies
-# the claim or counts something, as in `No solution yet` or `unsolvable: 0`.
-HEDGE = r"""(?xi) \? \s*$ | \b (
+# the claim, counts something, wants a file's path or is source code: `No solution
+# yet`, `unsolvable: 0`, `no path given` or `print("No solution")`.
+HEDGE = r"""(?xi) ( \? | \)\ ?[:>] ) \s*$ | \w \( f?["'] | \b (
     yet | so \s far | time[ds]? \W? out | limit | max | memory | g[ai]v\w+ \s up
   | depth | bound | abort | interrupt | may | might | probably | if \b
-  | (unsolvable|unreachable|impossible) \W{1,9} (false|no|\d+) \W*$ )"""
+  | (in|within|under|to|most) \s \d+ \s (moves|steps|iterations) | or \s (less|fewer)
+  | (unsolvable|unreachable|impossible) \W{1,9} (false|no|\d+) \W*$
+  | path \s (was \s)? (given|provided|entered) | error \W{1,9} no \s path \W*$
+  | (return|raise|echo|puts) \s ["'] )"""
+
+# A choice in a menu begins like `3. `, `3) `, `[3] ` or `c) `.
+CHOICE = r"(?<![^\s(\[])(?:\d|[a-hA-H])(?:[.)\]:]| -)[ \t]"
+
+# A line with one of these, unless it is the claim itself, shows that the program
+# failed. It may then print `No solution` without having searched.
+FAILED = r"""(?xi) \b (
+    traceback\ \( | [a-z]{0,30} (error|exception) \b (?! \W{1,3} (0|none|false) \b )
+  | usage: | segmentation\ fault | no\ such\ file | file\ not\ found
+  | invalid\ (input|file|argument|format)
+  | (cannot|can.t|could\ not|failed\ to|unable\ to)\ (open|read|parse|load) )"""
+
+# After a claim, these show that the program tried again, or found a path after
+# all: `Trying IDA*`, a heading such as `BFS:`, or `A* solved it in 12 moves`.
+ANOTHER_ATTEMPT = r"""(?xi)
+    \b ( (re)?trying | switching | falling\ back | restarting | increasing ) \b
+  | \b ( running | searching | solving | attempting ) \b (?! .{0,99} \d )
+  | ^ \W{0,9} ( [bd]fs | iddfs | ids | ucs | (id)?a\* | greedy ) \W*$
+  | \b ( solved | solution | found | path ) \b .{0,30} \b [1-9]\d{0,2} \ (move|step)
+  | ^ \W{0,9} ( move | tile | action ) \W{1,3} [1-9]"""
+
+# A statistic within a line, such as `0.25`, `1400`, `depth: 3`, `expanded 12` or
+# `5 nodes`. The name of a file goes with them.
+A_FIGURE = r"""(?xi) (?<![\d.]) \d* (\.\d+|\d{3}) [\d.,]* (e-\d+)? (\ ?[a-z]+)?
+  | \b (?! move | step \b | swap | tile | to \b | from ) [a-z_]+
+    ( (\([a-z]\))? \ ?[:=]\ * | (?: (?<=ed) | (?<=s) | (?<=depth) | (?<=cost) ) \ + )
+    -? \d [\d.]* (?! \d | \W{1,4} \d ) (\ ?[a-z]{1,9} $)?
+  | \b \d+ \ ?[a-z]*s \b | \b \w+ \. [a-z]{2,4} \b"""
 
 # A program that says one of these anywhere has given up, so its `No solution`
 # proves nothing. A setting or a statistic, such as `Timeout: 30`, `depth limit`
@@ -4432,8 +4672,94 @@ GAVE_UP = r"""(?xim) \b (?=[abcdeghikmnoqrstu]) (
   | \w+ (limit_?(reached|exceeded)|timeouterror) )"""
 
 # A line that says the board was solved, which contradicts a claim. With a
-# number, as in `Solved in 0.2 s`, it is only a statistic.
-SUCCESS = r"(?im)^[^\w\n]*(solved|solvable|solution found)\b(?![^\w\n]+(false|no)|.*\d)"
+# number, as in `Solved in 0.2 s`, it is only a statistic. With a colon at its
+# end, or a noun as in `Solved state`, it is only a heading.
+SUCCESS = r"""(?xi) ^\W* (solved|solvable|solution\ found) \b
+    (?! \W+ (false|no|state|board|grid|puzzle|position|config) | .*\d | .*:\W*$ )"""
+
+
+def judge_claim(
+    game: Game, answer: Answer, found: Replay, lines: Printout, rest: Printout
+) -> Verdict | None:
+    """Judge a claim that there is no solution. Return None if the path counts.
+
+    `found` is the path, and `rest` is the lines without their boards.
+    """
+    claim = last_claim(lines)
+    # A claim before a complete path comes from an earlier search that failed.
+    if claim <= (found.line if found.solved else 0):
+        return None
+    if search(GAVE_UP, "\n".join(lines)):
+        return None
+    is_true = game.reason(answer)
+    if is_true and found.sure and found.fault != STOPS_EARLY:
+        return None  # The answer also makes an illegal move.
+
+    for line, text in matching_lines(FAILED, lines):
+        if not is_claim(text):
+            return failure(
+                line,
+                "the program failed, so its No solution proves nothing",
+                False,
+            )
+    if found.line > claim or goes_on(rest[claim + 1 :]):
+        if found.sure and not (is_true or found.solved):
+            return None  # Both the claim and the path are wrong.
+        return failure(
+            claim,
+            "a path or another attempt may follow this No solution",
+            False,
+        )
+    if not is_true:
+        # After a right path, a person must decide which of the two counts.
+        cause = "it says No solution, but the board has one"
+        return failure(claim, cause, not found.solved)
+    for _, text in matching_lines(SUCCESS, lines):
+        is_definite = text.rstrip().endswith(("!", "."))
+        return failure(
+            claim, "it says both solved and No solution", is_definite
+        )
+    return Verdict("OK", "no solution")
+
+
+def last_claim(lines: Printout) -> int:
+    """The number of the last line that claims there is no solution, or 0."""
+    for line, text in reversed(list(matching_lines(CLAIM, lines))):
+        # In a menu, `3. Impossible` has other choices beside it.
+        is_choice = search(f"{CHOICE}[^:?>]{{0,99}}$", text)
+        choices = findall(CHOICE, "\n".join(lines[line - 1 : line + 2]))
+        if is_claim(text) and not (is_choice and len(choices) > 1):
+            return line
+    return 0
+
+
+def goes_on(lines: Strings) -> bool:
+    """Could these lines, which follow a claim, hold a path or another attempt?
+
+    Statistics and remarks cannot. Without them, a path in any notation shows as
+    a series: of items, as in `v > v` and `(2,1)->(1,1)`, or of lines that begin
+    alike, as in `Swap blank with 5` and `Swap blank with 8`.
+    """
+    items = 0
+    openings = set()
+    for line in filter(str.strip, lines):
+        if search(ANOTHER_ATTEMPT, line):
+            return True
+        line, figures = re.subn(A_FIGURE, "", line)
+        *label, value = split("[:=]", line)
+        if not search(r"[^\W\d]{2} +[^\W\d]{2}", value):  # It is no sentence.
+            words = findall(rf"{LETTERS}|(?<![-=])[<>^\u2190-\u2193]", value)
+            count = max(len(words), len(numbers_in(value)))
+            if count > 1 or not (label or figures):
+                items += count
+        if search(rf"\d|{WAY}", line):
+            opening = sub(r"\d+", "0", line.split()[0])
+            if opening in openings:
+                return True
+            openings.add(opening)
+        if items > 1:
+            return True
+    return False
 
 
 @lru_cache(MAX_CACHED)
@@ -4488,6 +4814,15 @@ A_MOVE = r"""(?xi) (?=[-+rdlu])
     | [rdlu] (?=[rdlu]{4}) | (?<=[rdlu]{4}) [rdlu] | \b [rdlu] (?=[rdlu]{1,3}\b)
     | (?<=\b[a-z]) ([-+]|[rdlu]) \d )"""
 
+# A path of no moves, for a board that starts solved.
+EMPTY_LIST = r"(?im)^ *((path|moves|solution|actions|steps)\w* *[:=] *)?\[\] *$"
+
+# A word next to a list could be a move whose direction is misspelt, unless it is
+# one of these, which usually open or close a list.
+NOT_A_MOVE = r"""(?xi) \w*s | path | route | plan | sequence | solution | answer
+  | result | start | begin | initial | goal | done | end | finished | solved
+  | found | complete | bye | goodbye | ok | cost | time | depth | length | total"""
+
 # One move among other words is a path only in these forms.
 ONE_MOVE = r"""(?xi)
     # `Solution: up` or `Mode? R`, but not `Error: giving up` or `KeyError: 'R'`
@@ -4513,6 +4848,7 @@ def read_moves(game: Game, text: str) -> tuple[Wording, list[Written]]:
     >>> read_moves(TileGame(parse("1.")), "path: move 3 right")[1]
     [('3', 'R', 0)]
     """
+    text = "" if game.is_grid_row(text) else text
     own = findall(game.own_move, text)
     parts = split(FILLER, "" if own else text.replace("_", " "))
     filler = "".join(filter(str.isalpha, parts[1::2]))
@@ -4542,14 +4878,19 @@ def replay_lists(game: Game, lines: Printout) -> Replay | None:
 
     That is the shortest path that reaches the goal, or else the faulty path
     that gets furthest. A list that is only a guess can be right, but never
-    faulty.
+    faulty. A faulty list is WRONG only if it is plain.
     """
 
     @lru_cache(2)  # A guess is often the same list again.
     def follow(*moves: Entry) -> Replay:
-        readings = game.readings(moves, lines[moves[-1][0]])
-        each = (replay_moves(game, lines, it) for it in readings)
-        return max(each, key=PROGRESS)
+        furthest = None
+        for reading in game.readings(moves, text_of(moves, lines)):
+            path = replay_moves(game, reading)
+            furthest = max(furthest or path, path, key=PROGRESS)
+            if path.solved:
+                break
+        assert furthest, "every game has a reading"
+        return furthest
 
     right = []
     faulty = []
@@ -4565,26 +4906,42 @@ def replay_lists(game: Game, lines: Printout) -> Replay | None:
         # A prompt gives the first move another wording: `Mode? 4 D`. So count
         # the last move of the line above, if the list then gets further.
         if search("[?:>]", lines[above]):
-            hidden = zip([above], read_moves(game, lines[above])[1][-1:])
-            moves = max(
-                moves, [*hidden, *moves], key=lambda it: PROGRESS(follow(*it))
-            )
+            hidden = [(above, it) for it in read_moves(game, lines[above])[1]]
+            if hidden and not is_legend(hidden, lines):
+                longer = [hidden[-1], *moves]
+                moves = max(moves, longer, key=lambda it: PROGRESS(follow(*it)))
         path = follow(*moves)
         if path.solved:
             right.append((is_guess, path, moves))
             # If this list is a block, `key[0]` is the key of the whole list
             # that it is part of. `end` is the last line of that whole list.
             last, end = path.line, lists.get(key[0], moves)[-1][0]
-        elif not is_guess and is_path(key, moves, path.moves):
-            is_backwards = follow(*moves[:-MOST_BACKWARDS:-1]).solved
-            faulty.append(doubt(above + 1, BACKWARDS) if is_backwards else path)
-    if not right:
-        return max(faulty, default=None) if len(lists) <= MOST_LISTS else None
-    for line in end, *(it.line for it in faulty):
-        if line > last:
-            return doubt(line, "other moves follow a right path")
-    _, path, moves = min(right)
-    return skipped_move(lines, moves) or path
+        elif not is_guess and is_path(key, moves, path.moves, lines):
+            if follow(*moves[:-MOST_BACKWARDS:-1]).solved:
+                path = doubt(above + 1, BACKWARDS)
+            faulty.append((path, moves))
+    if right:
+        for line in end, *(path.line for path, _ in faulty):
+            if line > last:
+                return doubt(line, "other moves follow a right path")
+        _, path, moves = min(right)
+        return skipped_move(lines, moves, is_right=True) or path
+    if not faulty or len(lists) > MOST_LISTS:
+        return None
+    path, moves = max(faulty)
+    if not path.sure:
+        return path
+    return (
+        misspelt_move(game, lines, moves)
+        or rival_list(lines, moves, lists)
+        or uneven_list(lines, moves)
+        or plain_fault(game, lines, moves)
+    )
+
+
+def text_of(moves: Moves, lines: Printout) -> str:
+    """Join the lines that hold these moves."""
+    return "\n".join(lines[number] for number in dict(moves))
 
 
 def find_lists(game: Game, lines: Printout) -> dict[Any, Moves]:
@@ -4622,19 +4979,41 @@ def is_one_move_path(wording: Wording, text: str) -> object:
     return is_alone or search(ONE_MOVE, text)
 
 
-def is_path(wording: Wording, moves: Moves, legal: int) -> bool:
-    """Are these faulty moves meant as a path, so that they can be WRONG?
+def is_legend(moves: Moves, lines: Printout) -> bool:
+    """Is this a legend, such as `Order: UDLR` or `U = up, D = down, ...`?
+
+    A legend names each direction in turn, once or twice, and is never all that
+    a program prints.
+    """
+    if len(moves) not in (4, 8):
+        return False
+    ways = [way for _, (_, way, _) in moves]
+    once = ways[:: len(ways) // 4]
+    pieces = [piece for _, (piece, _, _) in moves if piece]
+    return (
+        sorted(once) == sorted(DIRECTIONS)
+        and ways in (once, [way for way in once for _ in range(2)])
+        and (not pieces or counts_up(pieces))
+        and any(
+            it.strip() for at, it in enumerate(lines) if at not in dict(moves)
+        )
+    )
+
+
+def is_path(
+    wording: Wording, moves: Moves, legal: int, lines: Printout
+) -> bool:
+    """Are these faulty moves meant as a path?
 
     `legal` is how many of them were legal. Chatter such as `3 left in the
-    queue` is not a path, and nor is a legend such as `Order: UDLR`.
+    queue` is not a path, and nor is a legend.
     """
     other_words, filler, has_piece, has_way, _ = wording
     ways = len({letters for _, (_, letters, _) in moves})
-    is_legend = len(moves) == ways == 4 and not has_piece
     is_bare = has_piece and not (other_words or filler)
     # Any two of these signs show that it is a path.
     signs = legal > 1, ways > 1, not other_words, is_bare
-    return sum(signs) > 1 and has_way and not is_legend
+    return sum(signs) > 1 and has_way and not is_legend(moves, lines)
 
 
 def line_shape(text: str) -> str:
@@ -4649,31 +5028,51 @@ def line_shape(text: str) -> str:
     return sub(r"[-+\s]", "", sub(word, "a", sub(r"\d+", "0", text)))
 
 
+LETTERS = r"[^\W\d_]+"
+
 # The line just before or after a path may have the shape of a move by chance.
 # These match the harmless ones, such as a heading, a count or `Done`.
 BEFORE_A_PATH = r"^(?!.*\? ).*[A-Za-z]{3}|^\W*([A-Za-z]+|\d+)\W*$"
 AFTER_A_PATH = r"^\W*([A-Za-z]{3,}|\d+)\W*$"
 
 
-def skipped_move(lines: Printout, moves: Moves) -> Replay | None:
-    """Look for a broken move inside a right path, or on a line next to it."""
+def skipped_move(
+    lines: Printout, moves: Moves, is_right: bool
+) -> Replay | None:
+    """Look for a broken move inside a list, or on a line next to it.
+
+    A right path is whole, so a line next to it is probably a heading or a
+    closing word. Next to a faulty path, that line may be the missing move.
+    """
     own = dict(moves)
     shapes = set(map(line_shape, {lines[number] for number in own}))
+    known = {*findall(LETTERS, text_of(moves, lines))}
     before = min(own) - 1
     after = max(own) + 1
-    headings = {before: BEFORE_A_PATH, after: AFTER_A_PATH}
+    headings = {before: BEFORE_A_PATH, after: AFTER_A_PATH} if is_right else {}
     for number, text in enumerate(lines[before : after + 1], before):
         if number in own or search(headings.get(number, "^$"), text):
             continue
-        if line_shape(text) in shapes or fullmatch(
+        after_prompt = text.rpartition("? ")[2]
+        if line_shape(after_prompt) in shapes or fullmatch(
             rf"(.{{0,99}}\? )?[\W\d]*{WAY}\W*", text
         ):
-            return doubt(number, f"{quote(text)} has the shape of a move")
+            new = [word for word in findall(LETTERS, text) if word not in known]
+            if len(new) != 1 or search(A_MOVE, text):
+                return doubt(number, f"{quote(text)} has the shape of a move")
+            if is_right or not fullmatch(NOT_A_MOVE, new[0]):
+                return not_a_direction(number, new[0])
     return None
 
 
+def not_a_direction(line: int, word: str) -> Replay:
+    return doubt(
+        line, f"{quote(word)} stands among the moves, but is no direction"
+    )
+
+
 def replay_moves(
-    game: Game, lines: Printout, reading: Reading, may_restart: bool = True
+    game: Game, reading: Reading, may_restart: bool = True
 ) -> Replay:
     """Replay a list as one or more complete paths, and return the shortest.
 
@@ -4685,21 +5084,134 @@ def replay_moves(
     paths: list[Replay] = []
     earliest = 0  # The first line on which another path may begin.
     for first in moves:
-        trail = []
-        for line, _, fault in game.replay(game.start, chain([first], moves)):
+        trail, steps = [], []
+        for line, step, fault in game.replay(game.start, chain([first], moves)):
             trail.append(line)
+            steps.append(step)
             if may_restart and not fault:
                 break
         if paths and (fault or trail[0] < earliest):
-            return replay_moves(game, lines, again, may_restart=False)
-        if fault not in ("", STOPS_EARLY):
-            cause = f"{quote(lines[line])} is not legal: {fault}"
-            return Replay(False, len(trail) - 1, line, cause)
-        paths.append(Replay(not fault, len(trail), line, trail=trail))
+            return replay_moves(game, again, may_restart=False)
+        if fault:
+            return Replay(False, len(steps) - (step == NO_STEP), line, fault)
+        paths.append(Replay(True, len(steps), line, trail=trail, steps=steps))
         # After a path of one move, the same move on the very next line is a
         # move too many, and not a second path.
         earliest = line + (1 if trail[1:] else 2)
     return min(paths)._replace(line=line)
+
+
+# ---- Is a faulty list plain? ----
+# A path that reaches the goal proves that we read it rightly. A path that fails
+# proves nothing, since the fault may be in our reading. So a faulty list is WRONG
+# only if it is *plain*:
+#
+# 1. None of its moves is misspelt.                          `misspelt_move`
+# 2. It is the only candidate for the path.                  `rival_list`
+# 3. All its moves are written alike.                        `uneven_list`
+# 4. Each number on its lines is a tile, a vehicle's distance or a step number,
+#    and it gets no further with its directions reversed.    `plain_fault`
+
+
+def misspelt_move(game: Game, lines: Printout, moves: Moves) -> Replay | None:
+    """Look for a word that stands in the place of a move."""
+    first = moves[0][0]
+    is_one_line = first == moves[-1][0]
+    if is_one_line and (word := stray_word(game, lines[first])):
+        return not_a_direction(first, word)
+    return skipped_move(lines, moves, is_right=False)
+
+
+def stray_word(game: Game, text: str) -> str:
+    """Find the one word that spoils a list on one line, or return "".
+
+    >>> stray_word(TileGame(parse("1.")), "route: ['Left', 'Rihgt']")
+    'Rihgt'
+    """
+    spelled = game.spell_out(sub(FILLER, " ", text.replace("_", " ")))
+    head, *gaps = sub(game.move, "\0", spelled).split("\0")
+    if not gaps:
+        return ""
+    *inner, tail = gaps
+    # Beside a single move, only a comma shows that a word is in the list.
+    apart = (
+        r"""[\s\d'",>-]{1,9}""" if inner else r"""[\d'" ]{0,9},[\d'" ]{0,9}"""
+    )
+    words = findall(LETTERS, " ".join(inner))
+    # The `are` of `The moves are up, left` only ends a sentence. A misspelt
+    # direction usually keeps its first letter.
+    for word in findall(rf"({LETTERS}){apart}$", head[-99:]):
+        if word[0] in "rdluRDLU" or not search(rf"[^\W\d] {word}\b", text):
+            words.append(word)
+    words += findall(rf"^{apart}({LETTERS})(?!\w|\s*[:=]| \w)", tail)
+    words = [word for word in words if not fullmatch(NOT_A_MOVE, word)]
+    return words[0] if len(words) == 1 else ""
+
+
+def rival_list(
+    lines: Printout, moves: Moves, lists: dict[Any, Moves]
+) -> Replay | None:
+    """Look for moves in another wording, which may be the path or a part of it.
+
+    A legend is no rival. Nor is one direction in a sentence, unless it stands
+    inside the list or next to it.
+    """
+    own = dict(moves)
+    near = range(min(own) - 1, min(max(own) + 2, len(lines)))
+    rivals = {at for at in near if search(A_MOVE, lines[at])}
+    for key, other in lists.items():
+        if isinstance(key, Wording) and key.has_way:
+            first = other[0][0]
+            if is_legend(other, lines):
+                rivals -= dict(other).keys()
+            elif other[1:] or is_one_move_path(key, lines[first]):
+                rivals.add(first)
+    if rivals := rivals - own.keys():
+        cause = (
+            "this line has other moves, so it is not clear which are the path"
+        )
+        return doubt(min(rivals), cause)
+    return None
+
+
+def uneven_list(lines: Printout, moves: Moves) -> Replay | None:
+    """Look for a sign that some of the moves are really something else.
+
+    The legend `1 = up` has the wording of `4 right`, and in `up (9 left); down
+    (8 left)` we find four moves. But those are not all written alike.
+    """
+    texts = [lines[number].rpartition("? ")[2] for number in dict(moves)]
+    if len(texts) == 1:  # Compare what stands between the directions.
+        texts = split(f"(?<![A-Za-z]){WAY}", texts[0])[1:-1]
+    if len(set(map(line_shape, set(texts)))) > 1:
+        return doubt(moves[0][0], "the moves are not all written alike")
+    return None
+
+
+def plain_fault(game: Game, lines: Printout, moves: Moves) -> Replay:
+    """Say what is wrong with a faulty list, if its meaning is beyond doubt."""
+    first = moves[0][0]
+    readings = game.plain_readings(moves, text_of(moves, lines))
+    replays = [(replay_moves(game, it), it) for it in readings]
+    if not replays:
+        cause = "it is not clear which piece each move slides, or what its numbers mean"
+        return doubt(first, cause)
+    path, reading = max(replays, key=lambda it: PROGRESS(it[0]))
+    if PROGRESS(replay_moves(game, turned_round(reading))) > PROGRESS(path):
+        cause = "the moves get further if every direction is reversed"
+        return doubt(first, cause)
+    if path.solved or path.fault == STOPS_EARLY:
+        return path
+
+    # Show the move as --moves would, but with the direction that was written.
+    piece, _, far = reading[path.moves][1]
+    way = moves[path.moves][1][1]
+    way = {"RD": "+", "LU": "-"}.get(way, way)
+    move = " ".join(filter(None, [piece.strip(THE_EMPTY), str(far or ""), way]))
+    where = quote(lines[path.line])
+    if len(dict(moves)) < len(moves):  # A line has several moves.
+        where = f"move {path.moves + 1}, {quote(move)},"
+    return path._replace(fault=f"{where} is not legal: {path.fault}", move=move)
 
 
 # ---- Boards ----
@@ -4749,7 +5261,13 @@ def find_boards(puzzle: Puzzle, text: str) -> list[Board]:
     Try each possibility on a sample of the answer, and keep the first that
     shows the most legal steps.
     """
-    size = SAMPLE + 30 * len(puzzle.start)
+    # The numbers of our own steps, and a long decimal, could pass for squares.
+    text = sub(f"(?m){OWN_TILE_MOVE}", "", text)
+    squares = len(puzzle.start)
+    text = sub(
+        rf"(?<![\d.])(?=[\d.]{{{squares + 1}}})\d+\.\d+(?![\d.])", " ", text
+    )
+    size = SAMPLE + 30 * squares
     sample = text[:size] + text[size:][-size:]
     common = Counter(findall(MARK, sample)).most_common(LIKELY_MARKS)
     marks = ".", str(len(puzzle.start)), *dict(common)
@@ -4913,7 +5431,10 @@ def replay_boards(
                 # One move to a board labelled as the goal is only an echo.
                 label = "".join(printout[lines[at] - 2 : lines[at] + 1])
                 if moves > bool(search("(?i)goal|target", label)):
-                    return Replay(True, moves, line, trail=lines[: at + 1])
+                    path = states[at - moves + 1 : at + 1]
+                    steps = list(map(step_between, [start, *path], path))
+                    trail = lines[: at + 1]
+                    return Replay(True, moves, line, trail=trail, steps=steps)
         return None
     for at, moves in paths_in(puzzle, states[::-1]):
         if moves and states[~at] == goal:
@@ -4937,6 +5458,12 @@ def replay_boards(
     if faults.count(TWO_TILES_MOVED) > MOST_JUMPS or "" in ways_there:
         return doubt(line, "the boards jump about, as in the log of a search")
     return stop._replace(line=line, fault=faults[end])
+
+
+def step_between(before: State, after: State) -> Step:
+    """Find the step from one board of a legal path to the next."""
+    low, high = compress(range(len(before)), map(ne, before, after))
+    return (low, high) if after[low] == EMPTY else (high, low)
 
 
 def bad_step(puzzle: Puzzle, before: State, after: State) -> str:
@@ -5015,7 +5542,7 @@ def labels_of(game: Game, state: State) -> Cells:
 def draw(game: Game, cells: Cells, gap: str = " ") -> str:
     rows = format_grid(game.width, cells, gap).splitlines()
     if game.exit_row >= 0:
-        rows[game.exit_row] += " => exit"
+        rows[game.exit_row] += EXIT
     return "\n".join(rows) + "\n"
 
 

@@ -13,6 +13,7 @@ from tests.support import (
     THOROUGH,
     FolderCase,
     layouts,
+    moves_of,
     reference,
     run,
     tuning,
@@ -266,11 +267,13 @@ class LayoutTest(unittest.TestCase):
         ):
             with self.subTest(name):
                 text, length = layout(boards, moves), len(moves)
+                verdict = tile_game.check(puzzle, text)
                 self.assertEqual(
-                    tile_game.check(puzzle, text),
+                    verdict[:4],
                     ("OK", f"{length} moves, shortest", length, length),
                     text,
                 )
+                self.assertEqual(moves_of(verdict.path), moves)
 
     def test_a_damaged_answer_fails_in_every_layout(self):
         rng = random.Random(18)
@@ -283,7 +286,9 @@ class LayoutTest(unittest.TestCase):
                 self.assertNotEqual(result, "OK", text)
                 # Each direction once could be a legend.
                 ways = sorted(move[-1] for move in faulty[1])
-                is_clear = "nudge" not in name and ways != sorted("RDLU")
+                is_clear = (
+                    ways != sorted("RDLU") and name not in layouts.NOT_PLAIN
+                )
                 if name in layouts.WITH_GAPS:
                     self.assertEqual(result, "UNREADABLE", text)
                 elif fault in ("skip", "cut") and is_clear:

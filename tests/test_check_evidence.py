@@ -192,10 +192,13 @@ class OwnOutputTest(unittest.TestCase):
             for shape in (3, 3, 0, 1), (2, 4, 1, 3), (1, 5, 0, 2), (3, 2, 0, 1):
                 board = reference.random_board(rng, *shape)
                 board = rng.choice([board, some_path(rng, shape)[1][0]])
-                *listed, explained = self.verdicts(reference.text_of(board))
-                self.assertEqual(listed, ["OK", "OK"], board)
-                self.assertNotEqual(explained, "WRONG", board)
-        self.assertEqual(self.verdicts("413/.26/758"), ["OK"] * 3)
+                self.assertEqual(
+                    self.verdicts(reference.text_of(board)), ["OK"] * 3, board
+                )
+
+    def test_a_long_path_to_another_goal(self):
+        board = "724/5.6/831\nGoal: empty-first"
+        self.assertEqual(self.verdicts(board), ["OK"] * 3)
 
     def test_vehicles_with_any_names(self):
         rng = random.Random(55)
@@ -203,6 +206,4 @@ class OwnOutputTest(unittest.TestCase):
         for _ in range(30 * THOROUGH):
             names = rng.sample(VEHICLE_NAMES, rng.randint(1, 4))
             board = "".join(f"{a}\n{b}\n" for a, b in zip(names, places))
-            *listed, explained = self.verdicts(board)
-            self.assertEqual(listed, ["OK", "OK"], names)
-            self.assertNotEqual(explained, "WRONG", names)
+            self.assertEqual(self.verdicts(board), ["OK"] * 3, names)

@@ -162,7 +162,7 @@ class RulesTest(unittest.TestCase):
 
     def test_a_long_list_may_be_numbered_without_full_stops(self):
         self.assert_all("OK", ["1 down\n2 left\n3 up\n4 up\n5 left"])
-        self.assert_all("WRONG", ["1 down\n2 left\n3 up\n5 up\n4 left"])
+        self.assert_all("UNREADABLE", ["1 down\n2 left\n3 up\n5 up\n4 left"])
 
     def test_the_empty_may_be_called_tile_0(self):
         self.assert_all("OK", ["0 U\n0 R\n0 D\n0 D\n0 R"])

@@ -9,6 +9,9 @@ from tests.support.classroom import (
     GradingCase,
 )
 
+# Right on the board `..1`, and plainly wrong on any other.
+PARTLY = "print('1 L 1 L' if open('input.txt').read() == '..1' else '1 U 1 U')"
+
 
 class NoRightPathTest(GradingCase):
     def setUp(self):
@@ -23,7 +26,7 @@ class NoRightPathTest(GradingCase):
                 "asks.py": "input('File name? ')",
                 "denies.py": "print('No solution')",
                 "empty.py": "",
-                "partly.py": RIGHT,
+                "partly.py": PARTLY,
             }
         )
         grades = self.grade()

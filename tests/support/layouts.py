@@ -183,3 +183,13 @@ DIRECTIONS_ALONE = {
         ["{empty}", " -> "],
     ]
 }
+
+# A faulty list in these layouts need not be WRONG. They have words that may be
+# chatter, or a number that is neither a tile nor a step.
+NOT_PLAIN = {
+    "Now nudge {tile} {word} please",
+    "0{tile} {word}",
+    "{tile}{letter}",
+    "Step {n} of 9: tile {tile} is moved one step {word}",
+    "{back}",
+}

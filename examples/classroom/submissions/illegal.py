@@ -1,3 +1,4 @@
-"""A stand-in submission: it slides a tile off the board."""
+"""A stand-in submission: it slides a tile that is not on the board."""
 
-print("1 U\n" * 100, end="")
+print("Move tile 99 up")
+print("Move tile 99 left")
