@@ -77,18 +77,21 @@ class FeedbackTest(GradingCase):
         answers = {
             "ann": (
                 "path: ['Up', 'Right', 'Down', 'Right', 'Right', 'Down']",
-                "'Right', 'Right",
+                5,
+                "R",
             ),
-            "bob": ("URDRRDLU", " URDRR"),
-            "cy": ("4 D, 1 L, 2 U, 8 U, 5 U", "2 U, 8 U"),
+            "bob": ("URDRRDLU", 5, "R"),
+            "cy": ("4 D, 1 L, 2 U, 8 U, 5 U", 4, "8 U"),
+            "di": ("down 4; left 1; left 1; up 5", 3, "1 L"),
         }
         self.hand_in(
             {f"{name}.py": f"print({it[0]!r})" for name, it in answers.items()}
         )
         self.grade()
-        for name, (_, ending) in answers.items():
-            self.assertTrue(
-                self.feedback(name).endswith(ending + "\n"), self.feedback(name)
+        for name, (_, number, move) in answers.items():
+            letter = " ".join(self.feedback(name).split())
+            self.assertRegex(
+                letter, f"is move {number} of your path.*: {move}$"
             )
 
     def test_what_a_program_printed_is_short_plain_text(self):

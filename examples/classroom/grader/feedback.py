@@ -11,7 +11,7 @@ from common.boards import has_own_goal
 
 from .assignment import Board
 from .gradebook import Gradebook
-from .marks import Mark, Run, judged
+from .marks import LONGEST_CAUSE, Mark, Run, judged
 from .scores import NOT_RUN, BoardScore, Result
 
 # How much of a program's output to quote.
@@ -24,17 +24,6 @@ MOST_ROWS = 100  # Of a board or an input.
 # A frame of a traceback whose file is not the student's, with its lines of code.
 # The sandbox has shortened the paths of the student's own files to ./NAME.
 FOREIGN_FRAME = r'(?m)^  File "(?!\.[/\\]).*\n(?:    .*\n)*'
-
-# Some of the checker's causes, in words that suit a student.
-REWORDINGS = {
-    "no path or claim could be made out": "it could not make out a path that begins at the start",
-    "; the answer is No solution": "",  # The letter has said so already.
-    "it stops early: the board is not solved": "the last move does not reach the goal",
-}
-
-# A move may end at each of these: a word, a number, or one letter of `RDLU`.
-PART_OF_A_MOVE = r"[RDLU](?=[RDLU]*\b)|[A-Za-z]+|\d+"
-LONGEST_TO_SEARCH = 20_000  # Characters of an answer.
 
 VERDICTS_IN_WORDS = {
     "shortest": "right",
@@ -202,59 +191,30 @@ def fault_in_answer(board: Board, score: BoardScore, run: Run) -> list[str]:
     if score.verdict != "wrong":
         opening = "The grader left this run for a person to judge"
     lines = run.answer.decode(errors="replace").splitlines()
-    cause = score.cause
-    for brief, explained in REWORDINGS.items():
-        cause = cause.replace(brief, explained)
-    found = re.match(r"line (\d+): (.*)", cause)
-    if not found or not 0 < int(found[1]) <= len(lines):
-        text = paragraph(f"{opening}: {found[2] if found else cause}.")
-        start = lines[:MOST_LINES]
-        return text + quoted("Your answer began:", start)
+    found = judged(board, run.answer)
+    if (
+        found.detail[:LONGEST_CAUSE] != score.cause
+    ):  # The mark has another cause.
+        found = tile_game.Verdict(found.result, score.cause)
+    cause, at = found.cause or score.cause, found.line
+    if not at or at > len(lines):
+        text = paragraph(f"{opening}: {cause}.")
+        return text + quoted("Your answer began:", lines[:MOST_LINES])
 
-    at = int(found[1])
     first = max(1, at - LINES_AROUND_A_FAULT)
     last = min(len(lines), at + LINES_AROUND_A_FAULT)
     numbered = (
         f"{'>' if number == at else ' '} {number:{len(str(last))}} | {lines[number - 1]}"
         for number in range(first, last + 1)
     )
-    text = paragraph(f"{opening}. Line {at} of your output: {found[2]}.")
+    text = paragraph(f"{opening}. Line {at} of your output: {cause}.")
     text += quoted("That line is marked with >:", numbered)
-    if "is not legal" in cause and (
-        part := up_to_illegal_move(board, lines[:at])
-    ):
-        text += quoted(
-            "Here is that line again, cut off at the illegal move:", [part]
+    if found.move:
+        text += paragraph(
+            f"The first illegal move is move {found.move_number} of your path,"
+            f" which the grader read as: {found.move}"
         )
     return text
-
-
-def up_to_illegal_move(board: Board, lines: list[str]) -> str:
-    """If the last line has several moves, cut it just after the illegal one.
-
-    The checker names only the line, so we judge shorter versions of that line.
-    """
-    *before, line = lines
-    if sum(map(len, lines)) > LONGEST_TO_SEARCH:
-        return ""
-    ends = [part.end() for part in re.finditer(PART_OF_A_MOVE, line)]
-    if (
-        len(re.findall(r"(?i)right|down|left|up|\b[rdlu]\b|[rdlu]{2}", line))
-        < 2
-    ):
-        return ""
-    legal, illegal = -1, len(ends) - 1  # Indexes into `ends`.
-    while illegal - legal > 1:
-        middle = (legal + illegal) // 2
-        text = "\n".join([*before, line[: ends[middle]]])
-        if "is not legal" in judged(board, text.encode()).detail:
-            illegal = middle
-        else:
-            legal = middle
-    part = line[: ends[illegal]]
-    return (
-        part if len(part) < LONGEST_LINE else f"...{part[-LONGEST_LINE // 2 :]}"
-    )
 
 
 def error_lines(err: bytes) -> list[str]:
