@@ -746,10 +746,16 @@ LEGEND_OR_HEADING = r"""(?x)
   | (?P<frame> [-*_]{2,} ) \ ? [A-Za-z] .* (?P=frame)
   | [A-Za-z] [^,;\t]* [,;\t] [,;\s]* $"""
 
-# A size in a title, with the rows first: `Size: 2x3` or `2 rows, 3 columns`.
-SIZE_IN_TITLE = r"""(?xi) (?<![\d.]) (\d{1,5})
-    (?: \ ?(?:[x*,\xd7]|by)\ ? | \  | \W{1,3}col[a-z]*\W{1,3} | \ rows\W{1,2} )
-    (\d{1,5})"""
+# A size in a title, with the rows first: `A 2x3 board` or `Size: 2, 3`. Two
+# numbers that only stand together, as in `Puzzle 2, 8 moves`, are no size.
+SIZE_IN_TITLE = r"""(?xi) (?: \b (?:size|shape|dimensions?) \W{1,4} (?=\d+,?\ ?\d)
+    | (?<![\d.]) (?= \d{1,5} \ ?(?:[x*\xd7]|by) \ ?\d ) )
+    (\d{1,5}) (?:\ ?(?:[x*,\xd7]|by)\ ?|\ ) (\d{1,5})"""
+
+# The words for the two sides of a board, as in `3 columns, 2 rows`.
+HEIGHT_WORDS = {"row", "rows", "height", "high", "tall"}
+WIDTH_WORDS = {"col", "cols", "column", "columns", "width", "wide"}
+JOINING_WORDS = {"x", "by", "and", "of", "n", "num", "number"}
 
 # Numbers in a title that are not squares: a year or a date, a size, or one
 # number that stands among words, as in `CS 188 Fall` and `15-puzzle`.
@@ -1172,12 +1178,34 @@ def read_grid(lines: Lines) -> Grid:
             " correct the size",
         )
     # A title can give the size of a board in one line: `Size: 2x3`.
-    for tall, wide in findall(SIZE_IN_TITLE, " ".join(dict(titles).values())):
-        if flat and int(tall) * int(wide) == squares:
-            width = int(wide)
+    if flat:
+        sizes = sizes_in(" ".join(dict(titles).values()))
+        width = next((w for h, w in sizes if h * w == squares), width)
     flat = flat and not width and all("[[" not in it for _, it in lines)
     puzzle = parse_grid(rows, mark)._replace(width=width or columns)
     return Grid(rows[0][0], puzzle, mark, flat, last_row)
+
+
+def sizes_in(title: str) -> Iterator[tuple[int, int]]:
+    """Yield each height and width that a title gives, the surest first.
+
+    Two words for sides and two numbers belong together in the same order.
+
+    >>> [next(sizes_in(it)) for it in ("2x3", "width, height = 3, 2")]
+    [(2, 3), (2, 3)]
+    """
+    words = findall(r"\d{1,5}|[a-z]+", title.lower())
+    words = [word for word in words if word not in JOINING_WORDS]
+    for four in zip(words, words[1:], words[2:], words[3:]):
+        numbers = [int(word) for word in four if word.isdigit()]
+        sides = [word for word in four if not word.isdigit()]
+        if len(numbers) == 2:
+            if sides[0] in HEIGHT_WORDS and sides[1] in WIDTH_WORDS:
+                yield numbers[0], numbers[1]
+            if sides[0] in WIDTH_WORDS and sides[1] in HEIGHT_WORDS:
+                yield numbers[1], numbers[0]
+    for height, width in findall(SIZE_IN_TITLE, title):
+        yield int(height), int(width)
 
 
 def cut_size(lines: Lines) -> tuple[int, int, int, Rows]:

@@ -96,6 +96,26 @@ class ShapesTest(unittest.TestCase):
         board = reference.random_board(random.Random(42), 2, 8, 0, 1)
         self.assert_reads("Size: 2x8\n" + " ".join(spaced(board)), board)
 
+    def test_a_title_gives_a_size_only_with_an_x_or_with_words(self):
+        wide = reference.random_board(random.Random(46), 2, 8, 0, 1)
+        cells = reference.cells_of(wide)
+        square = [cells[at : at + 4] for at in range(0, 16, 4)]
+        line = " ".join(spaced(wide))
+        for title in "Puzzle 2, 8 moves", "Week 2 8 points", "Test 8, 2 hints":
+            self.assert_reads(f"{title}\n{line}", square)
+        for title in [
+            "Puzzle 8: 2 rows, 8 columns",
+            "8 columns, 2 rows",
+            "8 columns x 2 rows",
+            "width, height = 8, 2",
+            "n_cols = 8\nn_rows = 2",
+            "8 wide and 2 high",
+            "8x2 (width x height)",
+            "Board 2\N{MULTIPLICATION SIGN}8",
+            "shape = (2, 8)",
+        ]:
+            self.assert_reads(f"{title}\n{line}", wide)
+
     def test_two_labelled_boards_are_an_error(self):
         rng = random.Random(43)
         for _ in range(100 * THOROUGH):
