@@ -862,9 +862,10 @@ def start_and_goal(lines: Lines, keep: str) -> tuple[Puzzle, int]:
                 "a lone '#' could be a comment or a row:"
                 " write empty squares as '.'",
             )
+    puzzle = fold(grid, lines)
     if goal:
-        return with_goal(fold(grid), read_goal(goal)), goal[0].number
-    return fold(grid), 0
+        return with_goal(puzzle, read_goal(goal)), goal[0].number
+    return puzzle, 0
 
 
 # ---- Text -> lines ----
@@ -1362,26 +1363,35 @@ def could_be_row(title: str, width: int, squares: set[str]) -> bool:
 LONG_LINE = 6
 
 
-def fold(grid: Grid) -> Puzzle:
+def fold(grid: Grid, file: Lines) -> Puzzle:
     """Decide the shape of a flat board.
 
-    It really is one row or column if its empty squares are `.`, and either it
-    is written as this program prints it or its tiles are in order. Any other
-    flat board is a list of squares. Such a list makes a square board if it has
-    4, 9, 16, ... squares, and otherwise needs a size.
+    9, 16, ... squares make a square board, unless the whole file is what this
+    program prints for one row or column.
 
+    Any other number of squares is one row or column if its empty squares are
+    `.`, and either it is written as we print it or its tiles are in order.
+    Failing that, four squares make a 2x2, and six or more need a size.
+
+    >>> [parse(it).width for it in ("1234.6758", "1 2 3 4 . 6 7 5 8")]
+    [9, 3]
     >>> [parse(it).width for it in ("12.3", "1 2 0 3", "[1, 0, 0, 2]")]
     [4, 2, 2]
     """
     line, puzzle, mark, flat, last_row = grid
+    if not flat:
+        return puzzle
     width, start, _ = puzzle
+    side = isqrt(len(start))
+    if side > 2 and side * side == len(start):
+        is_literal = is_as_printed(puzzle, file)
+        return puzzle if is_literal else puzzle._replace(width=side)
     tiles = list(places(start))
     is_printed = width == 1 or last_row == format_board(width, start).strip()
-    if not flat or (mark == "." and (is_printed or tiles == sorted(tiles))):
+    if mark == "." and (is_printed or tiles == sorted(tiles)):
         return puzzle
-    side = isqrt(len(start))
-    if side * side == len(start):
-        return puzzle._replace(width=side)
+    if len(start) == 4:
+        return puzzle._replace(width=2)
     if len(start) < LONG_LINE:
         return puzzle
     raise error(
@@ -1389,6 +1399,18 @@ def fold(grid: Grid) -> Puzzle:
         "these squares do not show where the rows end:"
         " put the size, such as `2x3`, on a line above them",
     )
+
+
+def is_as_printed(puzzle: Puzzle, file: Lines) -> bool:
+    """Is this whole file what we print for the puzzle's start?
+
+    An editor may add blank lines and margins, and `/` may end a row.
+    """
+    texts = [text.rstrip() for _, text in file if text.strip()]
+    rows = (row.strip() for text in texts for row in text.split("/"))
+    printed = format_board(puzzle.width, puzzle.start).splitlines()
+    is_aligned = len(set(map(len, texts[1:]))) < 2
+    return is_aligned and [*filter(None, rows)] == [*map(str.strip, printed)]
 
 
 # ---- Goals ----
@@ -3676,6 +3698,14 @@ class TileGame(Game):
             for goal in NAMED_GOALS:
                 if is_solvable(with_goal(puzzle, goal)):
                     why += f"; it can reach --goal {goal}"
+            side = isqrt(len(self.start))
+            if side > 1 and side * side == max(
+                self.width, puzzle.height
+            ) == len(self.start):
+                why += (
+                    f"; if you meant a {side}x{side}, put `/` between its rows,"
+                    f" or `{side}x{side}` on a line above it"
+                )
         return why
 
     def spell_out(self, text: str) -> str:

@@ -4,7 +4,7 @@ import random
 import unittest
 
 import tile_game
-from tests.support import THOROUGH, reference, state_of
+from tests.support import THOROUGH, reference, run, state_of
 
 TITLES = [
     "Example 1 (easy)",
@@ -58,7 +58,7 @@ class ShapesTest(unittest.TestCase):
         for _ in range(400 * THOROUGH):
             height, width = rng.choices((1, 1, 1, 2, 3, 4, 6, 9, 16), k=2)
             squares = height * width
-            most = squares - 1 if width == 1 else min(9, squares - 1)
+            most = min(9, squares - 1)
             tiles = rng.choice([most, rng.randint(0, most)])
             empties = rng.randint(1, squares - tiles)
             board = reference.random_board(
@@ -115,6 +115,30 @@ class ShapesTest(unittest.TestCase):
             "shape = (2, 8)",
         ]:
             self.assert_reads(f"{title}\n{line}", wide)
+
+    def test_nine_squares_are_one_line_only_as_printed_or_with_a_size(self):
+        rng = random.Random(47)
+        for _ in range(50 * THOROUGH):
+            side = rng.randint(3, 4)
+            square = board_with_tiles(rng, side, side)
+            square = rng.choice([square, reference.default_goal(square)])
+            cells = reference.cells_of(square)
+            self.assert_reads(", ".join(cells), square)
+            for board in [cells], [[cell] for cell in cells]:
+                size = f"{len(board)}x{len(board[0])}"
+                text = tile_game.format_board(len(board[0]), state_of(board))
+                saved = f"\ufeff\n{text}\n".replace("\n", " \r\n  ")
+                for literal in text, text.strip(), saved, f"{size}\n{text}":
+                    self.assert_reads(literal, board)
+                for note in "My favourite", "# a note", "Goal: snail":
+                    self.assert_reads(f"{text}{note}", square)
+
+    def test_the_reason_says_how_to_write_one_line_as_a_square(self):
+        def reason(board):
+            return run("--solvable", "--board", board)[1]
+
+        self.assertRegex(reason("1234.6758"), "meant a 3x3, put `/`")
+        self.assertNotIn("meant", reason("213/456/78.") + reason("21.345"))
 
     def test_two_labelled_boards_are_an_error(self):
         rng = random.Random(43)
