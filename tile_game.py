@@ -700,7 +700,7 @@ def plural(number: int, noun: str = "move") -> str:
 # an error that names the line. These are the main rules, with the function to
 # change for each:
 #
-# 1. A comment is ignored, unless it is `# Goal:` and a goal.  `read_puzzle`
+# 1. A comment is ignored, unless it is `# Goal:` and a goal.  `goal_in_comment`
 # 2. A goal follows `Goal` or `Target` at the start of a line. `cut_goal`
 # 3. Every empty square of a board is written the same way.    `empty_mark`
 # 4. A blank margin is an error if it could be empty squares.  `trim_margins`
@@ -823,12 +823,16 @@ def parse(text: Text, goal: GoalText = None) -> Puzzle:
 
 def read_puzzle(lines: Lines, goal: GoalText, source: str) -> Puzzle:
     """Read the start, and take the goal from the file or from `goal`."""
-    # `# Goal:` gives the goal if the file can be read that way. If it cannot,
-    # that line is an ordinary comment, unless it says `snail` or `empty-first`.
+    # A comment that says only `# Goal:` may be the heading of a goal below it.
     try:
-        puzzle, goal_line = start_and_goal(lines, GOAL_IN_COMMENT)
+        puzzle, goal_line = start_and_goal(lines, GOAL_HEADING)
     except PuzzleError:
-        puzzle, goal_line = start_and_goal(lines, NAMED_IN_COMMENT)
+        puzzle, goal_line = start_and_goal(lines)
+    for line in lines:
+        if line.number != goal_line and (own := goal_in_comment(puzzle, line)):
+            if goal_line:
+                raise error(max(goal_line, line.number), SECOND_GOAL)
+            puzzle, goal_line = own, line.number
     if goal is None:
         return puzzle
     try:
@@ -844,7 +848,7 @@ def read_puzzle(lines: Lines, goal: GoalText, source: str) -> Puzzle:
     return given
 
 
-def start_and_goal(lines: Lines, keep: str) -> tuple[Puzzle, int]:
+def start_and_goal(lines: Lines, keep: str = "") -> tuple[Puzzle, int]:
     """Return the puzzle in a file, and the line of its goal or else 0.
 
     Comments that match the pattern `keep` are read as ordinary lines.
@@ -1422,9 +1426,12 @@ GOAL = r"""(?xi) [^\w.]* (the\ )? (goal|target) (?![a-z])
     ( [ _] (state|board|grid|position|configuration) )?
     ( [*"']* \s* : (\*\*)? | \s* (=|->) | \ is\b )? """
 
-# `# Goal:` alone, or before something that may be a board or a goal's name.
-GOAL_IN_COMMENT = GOAL + r"(?<=[:*]) (\s* | .* (\d|snail|empty-first) .*)"
-NAMED_IN_COMMENT = r"(?i)[#\s]*(goal|target)( state)?:\s*(snail|empty-first)\s*"
+# A comment needs the colon: `# Goal:`, but not `# goal found at depth 14`.
+GOAL_IN_COMMENT = GOAL + r"(?<=[:*])"
+# Such a comment whose goal is on the next lines, or goes on there in brackets.
+GOAL_HEADING = GOAL_IN_COMMENT + r"\s* (\[ (.*,)? \s*)?"
+
+SECOND_GOAL = "this is a second goal: keep only one"
 
 
 def cut_goal(lines: Lines) -> tuple[Lines, Lines]:
@@ -1435,7 +1442,7 @@ def cut_goal(lines: Lines) -> tuple[Lines, Lines]:
     for number, text in lines:
         if label := match(GOAL, text):
             if goal:
-                raise error(number, "this is a second goal: keep only one")
+                raise error(number, SECOND_GOAL)
             part = goal
             text = text[label.end() :]
         elif match(r"(?i)\W*(start|initial)", text):
@@ -1450,6 +1457,50 @@ def cut_goal(lines: Lines) -> tuple[Lines, Lines]:
             "the file has a goal but no start: put the start above this line",
         )
     return start, goal
+
+
+def goal_in_comment(puzzle: Puzzle, line: Line) -> Puzzle | None:
+    """Give the puzzle the goal in this line's `# Goal:` comment, if it has one.
+
+    The comment is meant as a goal if it has as many squares as the board, or
+    begins with a goal's name. A fault in it is then an error. Anything shorter,
+    such as `# Target: 10 moves`, is a remark, unless it is a goal that fits.
+    """
+    comment = line.text[len(without_comment(line.text)) :]
+    label = match(GOAL_IN_COMMENT, comment)
+    if not label:
+        return None
+    text = without_comment(comment[label.end() :])
+    remark = search(r" \([^()]*\)\s*$", text)  # Such as ` (a spiral)`.
+    if remark and is_title(remark[0]):
+        text = text[: remark.start()]
+    is_named = search(r"(?i)^\W*(snail|empty-first)", text)
+    squares = count_squares(text, has_long_tiles=len(puzzle.homes) > 9)
+    if squares < len(puzzle.homes) and not is_named:
+        return None
+    try:
+        return with_goal(puzzle, read_goal([Line(line.number, text)]))
+    except PuzzleError:
+        if is_named or squares >= len(puzzle.start):
+            raise
+        return None
+
+
+def count_squares(text: str, has_long_tiles: bool) -> int:
+    """Count what could be squares, outside words. A lone letter may be a typo.
+
+    >>> count_squares("l23/8.4/765 as in ch2.", has_long_tiles=False)
+    9
+    """
+    text = sub(r"[^\W\d_]{2,}\d*[-.]*", only_empties, text)
+    tile = r"\d+" if has_long_tiles else r"\d"
+    return len(findall(rf"{tile}|[-.*#?\w]", text))
+
+
+def only_empties(word: re.Match[str]) -> str:
+    """Keep a word only if it stands for empty squares, as `None` and `xx` do."""
+    text = sub(WORD_FOR_EMPTY, ".", word[0])
+    return " " if search(WORD, text) else text
 
 
 def goal_name(text: str) -> str | None:

@@ -54,6 +54,33 @@ class LabelsTest(unittest.TestCase):
                     meant = tile_game.parse("123/4.5", goal)
                     self.assertEqual(tile_game.parse(text), meant)
 
+    def test_a_comment_with_enough_squares_is_a_goal(self):
+        start = "2 8 3\n1 6 4\n7 0 5"
+        meant = tile_game.parse(start, "123/8.4/765")
+        for ending in [
+            "\n# Goal: 123/804/765 (spiral)",
+            "\n# Goal: 123/804/765  # a spiral",
+            "\n# Goal: snail (clockwise)",
+            "\n# Goal: 123/804/765\n# Target: 10 moves",
+            "\n# Goal: 1,2,3/8,,4/7,6,5",
+            "\n# Goal: [[1, 2, 3],\n[8, 0, 4],\n[7, 6, 5]]",
+            "  # Goal: 123/804/765",
+        ]:
+            self.assertEqual(tile_game.parse(start + ending), meant, ending)
+
+    def test_any_typo_in_such_a_comment_is_an_error(self):
+        goal = "123/804/765"
+        typos = [
+            goal[:at] + typo + goal[at + 1 :]
+            for at in range(len(goal))
+            for typo in ("l", "11", "77")
+        ]
+        for text in [*typos, f"{goal} in 5 moves", "snail or so"]:
+            with self.assertRaisesRegex(
+                tile_game.PuzzleError, "^line 2: .*goal", msg=text
+            ):
+                tile_game.parse(f"283/164/705\n# Goal: {text}")
+
     def test_a_named_goal_in_a_comment_is_never_dropped(self):
         with self.assertRaisesRegex(tile_game.PuzzleError, "second goal"):
             tile_game.parse("# Goal: snail\n123\n4.5\nGoal: .12/345")
