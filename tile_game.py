@@ -767,6 +767,10 @@ NUMBER_IN_TITLE = r"""(?xi) \b 20\d\d (-\d\d-\d\d)? \b | \b \d\d? x \d\d? \b
 # `Version: 1.2` and `blank = (1, 0)`.
 SHORT_NUMBER = r"\s*((\d\.?){1,3}|\(\d, ?\d\))\s*$"
 
+# One benchmark lists the square of tile 0, of tile 1, and so on, under the title
+# `starting positions for each tile:`. Read as a board, that is another puzzle.
+POSITIONS_TITLE = r"(?i)\W*([a-z]+ )?positions (for|of) each tile"
+
 TOO_LARGE = "the board is over the limit of 10,000 squares: use a smaller one"
 SEVERAL_BOARDS = (
     "the file seems to hold several boards:"
@@ -823,6 +827,13 @@ def parse(text: Text, goal: GoalText = None) -> Puzzle:
 
 def read_puzzle(lines: Lines, goal: GoalText, source: str) -> Puzzle:
     """Read the start, and take the goal from the file or from `goal`."""
+    for number, text in lines:
+        if match(POSITIONS_TITLE, text):
+            raise error(
+                number,
+                "this file lists the position of each tile, but a board lists"
+                " the tile on each square: write the tiles row by row",
+            )
     # A comment that says only `# Goal:` may be the heading of a goal below it.
     try:
         puzzle, goal_line = start_and_goal(lines, GOAL_HEADING)
@@ -4289,6 +4300,13 @@ def read_letters(squares: Lines) -> RushHour:
             red.line,
             f"the red car could be {red.name} or {third_row[0].name}:"
             " call the red car X",
+        )
+    has_xx = "xx" in letters[2 * SIDE : 3 * SIDE]
+    if has_xx and red.name != "X" and red not in third_row:
+        raise error(
+            squares[2 * SIDE].number,
+            f"the red car could be {red.name} or 'xx': call the red car X, with"
+            " a capital, and write walls as '#'",
         )
     return RushHour(cars, cars.index(red), squares_of("x#"))
 

@@ -194,6 +194,19 @@ class ShapesTest(unittest.TestCase):
             wrong_size = f"{height + 1}x{width}"
             self.assert_error("\n".join([wrong_size, *rows]), 1, "size")
 
+    def test_a_list_of_where_each_tile_is_is_refused(self):
+        for gap in " \n":
+            text = f"2 2\nstarting positions for each tile:\n{gap.join('1203')}"
+            self.assert_error(text, 2, "position of each tile")
+        self.assert_reads("Starting positions:\n12\n.3", ["12", ".3"])
+
+    def test_xx_in_the_row_of_the_exit_could_be_the_red_car(self):
+        grid = "{}....\n...B..\n{}.B..\n......\n......\n......".format
+        for name in "AA", "rr":
+            self.assert_error(grid(name, "xx"), 3, "red car")
+        for top, third in ("xx", "AA"), ("XX", "xx"), ("AA", "##"):
+            self.assertEqual(tile_game.read_game(grid(top, third)).width, 6)
+
     def test_vehicles_in_another_form_get_an_error_about_rush_hour(self):
         for text in [
             "Lot\n6\n1 2 h 2\n4 0 v 3\n.",
