@@ -746,11 +746,12 @@ LEGEND_OR_HEADING = r"""(?x)
   | (?P<frame> [-*_]{2,} ) \ ? [A-Za-z] .* (?P=frame)
   | [A-Za-z] [^,;\t]* [,;\t] [,;\s]* $"""
 
-# A size in a title, with the rows first: `A 2x3 board` or `Size: 2, 3`. Two
+# A size in a title, with the rows first: `2x3`, `2 rows of 3` or `Size: 2, 3`. Two
 # numbers that only stand together, as in `Puzzle 2, 8 moves`, are no size.
-SIZE_IN_TITLE = r"""(?xi) (?: \b (?:size|shape|dimensions?) \W{1,4} (?=\d+,?\ ?\d)
-    | (?<![\d.]) (?= \d{1,5} \ ?(?:[x*\xd7]|by) \ ?\d ) )
-    (\d{1,5}) (?:\ ?(?:[x*,\xd7]|by)\ ?|\ ) (\d{1,5})"""
+SIZES_IN_TITLE = (
+    r"(?i)(?<![\d.])(\d{1,5}) ?(?:[x*\xd7]|by|rows of) ?(\d{1,5})",
+    r"(?i)\b(?:size|shape|dimensions?)\W{1,4}(\d{1,5})[, ]{1,2}(\d{1,5})",
+)
 
 # The words for the two sides of a board, as in `3 columns, 2 rows`.
 HEIGHT_WORDS = {"row", "rows", "height", "high", "tall"}
@@ -1220,8 +1221,9 @@ def sizes_in(title: str) -> Iterator[tuple[int, int]]:
                 yield numbers[0], numbers[1]
             if sides[0] in WIDTH_WORDS and sides[1] in HEIGHT_WORDS:
                 yield numbers[1], numbers[0]
-    for height, width in findall(SIZE_IN_TITLE, title):
-        yield int(height), int(width)
+    for pattern in SIZES_IN_TITLE:
+        for height, width in findall(pattern, title):
+            yield int(height), int(width)
 
 
 def cut_size(lines: Lines) -> tuple[int, int, int, Rows]:

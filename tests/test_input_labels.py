@@ -73,7 +73,7 @@ class LabelsTest(unittest.TestCase):
         typos = [
             goal[:at] + typo + goal[at + 1 :]
             for at in range(len(goal))
-            for typo in ("l", "11", "77")
+            for typo in ("11", "l7", "77")
         ]
         for text in [*typos, f"{goal} in 5 moves", "snail or so"]:
             with self.assertRaisesRegex(

@@ -106,6 +106,7 @@ class ShapesTest(unittest.TestCase):
         for title in [
             "Puzzle 8: 2 rows, 8 columns",
             "8 columns, 2 rows",
+            "2 rows of 8",
             "8 columns x 2 rows",
             "width, height = 8, 2",
             "n_cols = 8\nn_rows = 2",
