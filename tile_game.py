@@ -729,7 +729,9 @@ WORD = r"([^\W\d_])(?!\1)[^\W\d_]"
 WORD_FOR_EMPTY = r"\b(?i:none|null|nil|nan|blank|empty|space|gap|hole)\b"
 LABEL = r"^([^:=]*([:=]|->))?\s*([a-z.]+(?=\())?"  # `Start: ` or `b = array`
 # A size line: `3` for a square, or `2 3` or `2x3` for two rows of three.
-SIZE = r'[\s,;"]*([1-9][0-9]{0,4})(?:[\s,;"xX]+([1-9][0-9]{0,4}))?[\s,;"]*'
+SIZE = r'[\s,;"]*([1-9][0-9]{0,4})(?:[\s,;"xX\xd7]+([1-9][0-9]{0,4}))?[\s,;"]*'
+# A size in a comment, `# 3x3`, has no word, but is a title all the same.
+SIZE_COMMENT = r"\s*#+ +[0-9]+([xX]| ?\xd7 ?)[0-9]+\s*$"
 # The characters that a border is drawn with.
 BORDER = "-_*=~+|:`,;'\" \t\n\xa0"
 
@@ -739,12 +741,25 @@ TO_ASCII = dict.fromkeys(range(0x2500, 0x2580), "-")
 TO_ASCII |= dict.fromkeys((0x2502, 0x2503, 0x2551), "|")
 TO_ASCII |= dict.fromkeys((0xFEFF, 0x200B, 0x1A), "")
 
-# Titles that look like a row: the legend `0 is blank`, `--- Start ---`, and
-# `Puzzle,,`, which a spreadsheet has padded with blank cells.
+# Titles that look like a row: legends such as `0 is blank`, `Use 0 for the blank`
+# and `Blank is 0`, the heading `--- Start ---`, and `Puzzle,,`, which a
+# spreadsheet has padded with blank cells.
 LEGEND_OR_HEADING = r"""(?x)
-    [^\w.#]{0,3}? ( [-.0_*xX#] \ (is|means|marks) \  | [.0_*xX#] \ -\ [A-Za-z] )
+    ([A-Za-z]{2,}\ ){0,3} [^\w.#]{0,3}? [-.0_*xX#] ['")`]?
+    \ (is|means|marks|for|as|stands|represents|denotes|indicates) \ [A-Za-z]
+  | [A-Za-z\ ]{1,40} \ (is|as|by) \ ['"`]? [-.0_*xX#] ['"`.]{0,2} \s*$
+  | [^\w.#]{0,3}? [.0_*xX#] \ -\ [A-Za-z]
   | (?P<frame> [-*_]{2,} ) \ ? [A-Za-z] .* (?P=frame)
   | [A-Za-z] [^,;\t]* [,;\t] [,;\s]* $"""
+
+# Parts of a title that only look like squares.
+NOT_SQUARES = r"""(?x)
+    \b [A-Z][a-z]{0,3} \. (?= [-\ ]? [A-Z] )   # `Dr. J.R. Smith`
+  | \b [^\W\d_x] \. (?= \ [^\W\d_]{2} )        # Any other initial before a name.
+  | (?<= [a-z][,:]\  ) ( [A-Z] \. \ ? )+       # `Smith, J.`
+  | (?<= [A-Za-z]{3} ) \. (?= \ [A-Za-z] | \s*$ )  # `Good luck.`
+  | \b \d{1,4} - (?= (?i: puzzle | tile ) )    # `8-puzzle`
+"""
 
 # A size in a title, with the rows first: `2x3`, `2 rows of 3` or `Size: 2, 3`. Two
 # numbers that only stand together, as in `Puzzle 2, 8 moves`, are no size.
@@ -928,6 +943,8 @@ def is_title(text: str) -> bool:
     >>> [is_title(it) for it in ("8 puzzle", "n = 3", "7 8 None", "xx1")]
     [True, True, False, False]
     """
+    if match(SIZE_COMMENT, text):
+        return True
     if match(r"[^:=1-9]*[1-9][^:=]*$|\W+(\w+)(\W+\1)+\W*$", text):
         text = sub(WORD_FOR_EMPTY, "", text)
     return bool(search(rf"{WORD}|^\s*[^\W\d_xX]\w*\s*[:=]|= *\[", text))
@@ -1002,11 +1019,14 @@ def cut_label(lines: Lines) -> Lines:
 def rows_in(number: int, text: str) -> Iterator[Line]:
     """Split a line into rows: at its slashes, or into its innermost lists.
 
+    A `;` ends a row too, if something else separates the squares: `1 2; 3 0`.
+
     >>> [row.text for row in rows_in(1, "[[1, 2], [0, 3]]")]
     ['1, 2', '0, 3']
     """
+    ends = "[/;]" if search(r"[\d.#][ ,]+[\d.#]", text) else "/"
     if not match(r"\s*[\[({]", text):
-        for row in text.split("/"):
+        for row in split(ends, text):
             yield Line(number, row)
         return
     if not search(r"\[\[|\n", text):
@@ -1014,7 +1034,8 @@ def rows_in(number: int, text: str) -> Iterator[Line]:
     for at, piece in enumerate(split(r"[\[({]([^][(){}]*)[\])}]", text)):
         # Text between two lists becomes a row too, so that it is reported.
         if at % 2 or piece.strip("[](){},; \t\n"):
-            yield Line(number, piece)
+            rows = piece.split(";") if ";" in ends else [piece]
+            yield from (Line(number, row) for row in rows)
         number += piece.count("\n")
 
 
@@ -1177,6 +1198,8 @@ def read_grid(lines: Lines) -> Grid:
             "no board found: write rows of tiles, '.' and '#'",
         )
     last_row = texts[-1].strip()
+    if len(rows) == 1 and are_packed_rows(last_row):
+        raise error(rows[0][0], "these look like rows: put '/' between them")
     mark = empty_mark(rows, spaced=len(last_row) > len(rows[-1][1]))
     rows = trim_margins(rows, mark)
     check_one_board(rows, mark)
@@ -1199,6 +1222,7 @@ def read_grid(lines: Lines) -> Grid:
         sizes = sizes_in(" ".join(dict(titles).values()))
         width = next((w for h, w in sizes if h * w == squares), width)
     flat = flat and not width and all("[[" not in it for _, it in lines)
+    check_has_empty(rows, mark)
     puzzle = parse_grid(rows, mark)._replace(width=width or columns)
     return Grid(rows[0][0], puzzle, mark, flat, last_row)
 
@@ -1234,7 +1258,8 @@ def cut_size(lines: Lines) -> tuple[int, int, int, Rows]:
     A first line such as `3 2` could be a size or a row. It is a size if any two
     of these hold: the rows below agree with it, it is not as wide as any of
     them, and it repeats a tile. The size need not fit exactly, so that a fault
-    further down is reported at its own line.
+    further down is reported at its own line. But `2 1` above ` 3` is a row: it
+    has just the tiles that the rest lacks, and a gap misleads us about widths.
     """
     top = next(line for line in lines if without_borders([line]))
     if size := fullmatch(SIZE, top.text):
@@ -1249,9 +1274,30 @@ def cut_size(lines: Lines) -> tuple[int, int, int, Rows]:
             len(first) not in lengths,
             len({*tiles} - {*cells_in(below)}) < len(tiles),
         )
-        if sum(signs) > 1 and any(map(str.isdigit, cells_in(below))):
+        numbers = [it for it in cells_in(below) if it.isdigit()]
+        is_top_row = (
+            sum(lengths) != height * width
+            and not marks_in(below)
+            and counts_up(sorted(tiles + numbers, key=lambda it: (len(it), it)))
+        )
+        if sum(signs) > 1 and numbers and not is_top_row:
             return top.number, height, width, below
     return 0, 0, 0, read_rows(lines)
+
+
+def are_packed_rows(text: str) -> bool:
+    """Is this line several packed rows, with a separator in place of `/`?
+
+    >>> are_packed_rows("123 406 758"), are_packed_rows("01 02 03 00")
+    (True, False)
+    """
+    cells = split_cells(text)
+    return (
+        len(cells) > 1
+        and {"1", "2"}.isdisjoint(cells)
+        and all(fullmatch(r"[\d.#]{2,}", it) for it in cells)
+        and any("0" in it or "." in it for it in cells)
+    )
 
 
 def empty_mark(rows: Rows, spaced: bool) -> str:
@@ -1295,6 +1341,20 @@ def check_one_board(rows: Rows, mark: str) -> None:
         raise error(ones[1], SEVERAL_BOARDS)
 
 
+def check_has_empty(rows: Rows, mark: str) -> None:
+    """If a tile is repeated and no square is empty, those are one mistake."""
+    counts = Counter(cell for _, row in rows for cell in row)
+    repeated = [it for it in counts if it.isdigit() and counts[it] > 1]
+    if repeated and mark not in counts:
+        tile = repeated[0]
+        times = "twice" if counts[tile] == 2 else f"{counts[tile]} times"
+        raise error(
+            max(line for line, row in rows if tile in row),
+            f"{quote(tile)} appears {times}, and there is no empty square:"
+            " write each tile once, and '.' for an empty square",
+        )
+
+
 def check_rows(titles: Lines, rows: Rows, width: int, mark: str) -> None:
     """Check that each title can be dropped, and that the rows are equal.
 
@@ -1306,6 +1366,8 @@ def check_rows(titles: Lines, rows: Rows, width: int, mark: str) -> None:
     squares = {"#", "wall", "None", mark, *MARKS, *unused}
     for number, text in titles:
         is_inside = rows[0][0] < number < rows[-1][0]
+        if match(SIZE_COMMENT, text):
+            continue
         if is_inside or could_be_row(text, width, squares):
             raise error(
                 number,
@@ -1352,6 +1414,7 @@ def could_be_row(title: str, width: int, squares: set[str]) -> bool:
     `squares` holds every cell that one more row could have. Under the rows
     `1 2 3` and `4 . 5`, both `6 7 oops` and `Row 3: 6 7 8` could be that row.
     """
+    title = sub(NOT_SQUARES, "", title)
     # Try the whole line, the line after its label, and the line after its last
     # word, as in `the last row is 7 8 6` or `row786`. That word includes its
     # punctuation, and a serial number as in `test_009`.

@@ -293,7 +293,7 @@ class FormsTest(unittest.TestCase):
             ("?", 1, "or an unused tile"),
             ("0_|", 1, "no board"),
             ("[\n|]", 1, "no board"),
-            ("2 2\n[\n]", 1, "or an unused tile"),
+            ("2 2\n[\n]", 1, "appears twice"),
             ("just words", 1, "no board"),
             ("12.\n\n3.", 3, "2 squares, not 3"),
             ("12\n.?", 2, "'?' is not"),
@@ -311,7 +311,7 @@ class FormsTest(unittest.TestCase):
             ("1 2 3\n4 . 5\n7 8 6 (easy, 2 moves)", 3, "words"),
             ("A: 2 . 6\n1 7 3\n8 4 5", 1, "words"),
             ("12.\n3ab", 2, "words"),
-            ("1 2 3\n4 5 6\n7 8 8", 3, "'8' is not"),
+            ("1 2 3\n4 5 6\n7 8 8", 3, "'8' appears twice"),
             ("1 2 3\n4 # 6\n7 5 8", 1, "no empty"),
             ("2..1\n3.X4", 2, "'X' is not"),
             *(

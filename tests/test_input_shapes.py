@@ -2,6 +2,7 @@
 
 import random
 import unittest
+from itertools import permutations
 
 import tile_game
 from tests.support import THOROUGH, reference, run, state_of
@@ -18,6 +19,15 @@ TITLES = [
     "Moves: 10",
     "Version: 1.2",
     "blank = (1, 0)",
+    "Author: J. Smith",
+    "by Dr. J.R.R. Li",
+    "X. Wang",
+    "Smith, J.",
+    "Good luck.",
+    "Use 0 for the blank",
+    "with '.' as the gap",
+    "Blank is 0",
+    "8-puzzle #2",
 ]
 
 
@@ -172,6 +182,31 @@ class ShapesTest(unittest.TestCase):
             board = reference.random_board(rng, height, width, 0, empties)
             for title in TITLES:
                 self.assert_reads(f"{title}\n{reference.text_of(board)}", board)
+
+    def test_sizes_and_semicolons_as_people_type_them(self):
+        rng = random.Random(48)
+        for _ in range(50 * THOROUGH):
+            height, width = rng.randint(2, 4), rng.randint(2, 4)
+            board = board_with_tiles(rng, height, width)
+            rows = spaced(board)
+            for form in "# {}x{}", "{}\xd7{}", "# {} \xd7 {}":
+                for gap in "\n ":
+                    size = form.format(height, width)
+                    self.assert_reads(f"{size}\n{gap.join(rows)}", board)
+            commas = ";".join(",".join(row) for row in board)
+            for text in "; ".join(rows), f"A = [{'; '.join(rows)}]", commas:
+                self.assert_reads(text, board)
+
+    def test_every_2x2_with_a_gap(self):
+        for cells in permutations("123."):
+            text = "{} {}\n{} {}".format(*cells).replace(".", " ")
+            self.assert_reads(text, [cells[:2], cells[2:]])
+
+    def test_messages_name_the_cause(self):
+        self.assert_error("123/456/788", 1, "'8' appears twice.*no empty")
+        self.assert_error("1 2 3\n4 4 4", 2, "'4' appears 3 times.*no empty")
+        for text in "123 406 758", "12.,345", "[123, 450]":
+            self.assert_error(text, 1, "put '/'")
 
     def test_a_fault_under_a_size_line_is_blamed_on_its_own_line(self):
         rng = random.Random(45)
