@@ -746,7 +746,7 @@ TO_ASCII |= dict.fromkeys((0xFEFF, 0x200B, 0x1A), "")
 # spreadsheet has padded with blank cells.
 LEGEND_OR_HEADING = r"""(?x)
     ([A-Za-z]{2,}\ ){0,3} [^\w.#]{0,3}? [-.0_*xX#] ['")`]?
-    \ (is|means|marks|for|as|stands|represents|denotes|indicates) \ [A-Za-z]
+    \ (is|means|marks|for|as|stands|represents|denotes|indicates) [ ]
   | [A-Za-z\ ]{1,40} \ (is|as|by) \ ['"`]? [-.0_*xX#] ['"`.]{0,2} \s*$
   | [^\w.#]{0,3}? [.0_*xX#] \ -\ [A-Za-z]
   | (?P<frame> [-*_]{2,} ) \ ? [A-Za-z] .* (?P=frame)
@@ -1557,9 +1557,15 @@ def goal_in_comment(puzzle: Puzzle, line: Line) -> Puzzle | None:
     try:
         return with_goal(puzzle, read_goal([Line(line.number, text)]))
     except PuzzleError:
-        if is_named or squares >= len(puzzle.start):
+        if squares < len(puzzle.start) and not is_named:
+            return None
+        if not is_title(text):
             raise
-        return None
+    raise error(
+        line.number,
+        "this comment seems to give a goal among other words: keep only the"
+        " goal, or remove `Goal:`",
+    )
 
 
 def count_squares(text: str, has_long_tiles: bool) -> int:
