@@ -1427,7 +1427,7 @@ def could_be_row(title: str, width: int, squares: set[str]) -> bool:
     )
     # In a packed row each character is a cell, but the x of `Example` is not a
     # square, and a word before a wall, as in `oops#12`, stands for one cell.
-    packed = r"(?i)^[a-z]{3,}(?=\S*#)|[a-wyz]x+|x+[a-wyz]|."
+    packed = r"(?i)^(?=\S*#)[a-z]{3,}|[a-wyz]x+|(?<!x)x+[a-wyz]|."
     for part, cell in product(parts, (separated, packed)):
         first = findall(cell, part.strip(" "))[:width]
         others = set(first) - squares
@@ -4692,7 +4692,7 @@ OPPOSITE = str.maketrans("RDLU", "LURD")
 
 def numbers_in(text: str) -> Strings:
     """List the numbers in a text, as text without leading zeros."""
-    return [it.lstrip("0") or "0" for it in findall(r"\d+", text)]
+    return findall(r"0*(\d+)", text)
 
 
 def counts_up(numbers: Strings) -> bool:
@@ -4733,7 +4733,7 @@ def has_only_steps(tiles: Strings | None) -> bool:
     return tiles is not None and (not tiles or counts_up(tiles))
 
 
-def with_pieces(moves: Moves, pieces: Iterable[str]) -> Moves:
+def with_pieces(moves: Reading, pieces: Iterable[str]) -> Moves:
     """The same directions, for these pieces."""
     return [
         (line, (piece, way, 0))
@@ -4741,12 +4741,12 @@ def with_pieces(moves: Moves, pieces: Iterable[str]) -> Moves:
     ]
 
 
-def turned_round(moves: Moves) -> Moves:
+def turned_round(moves: Moves) -> Reading:
     """The same moves, each in the opposite direction."""
-    return [
+    return (
         (line, (piece, way.translate(OPPOSITE), far))
         for line, (piece, way, far) in moves
-    ]
+    )
 
 
 def for_the_empty(moves: Moves) -> Iterator[Moves]:
@@ -5390,11 +5390,12 @@ def plain_fault(game: Game, lines: Printout, moves: Moves) -> Replay:
     """Say what is wrong with a faulty list, if its meaning is beyond doubt."""
     first = moves[0][0]
     readings = game.plain_readings(moves, text_of(moves, lines))
-    replays = [(replay_moves(game, it), it) for it in readings]
-    if not replays:
+    replays = ((replay_moves(game, it), it) for it in readings)
+    best = max(replays, key=lambda it: PROGRESS(it[0]), default=None)
+    if not best:
         cause = "it is not clear which piece each move slides, or what its numbers mean"
         return doubt(first, cause)
-    path, reading = max(replays, key=lambda it: PROGRESS(it[0]))
+    path, reading = best
     if PROGRESS(replay_moves(game, turned_round(reading))) > PROGRESS(path):
         cause = "the moves get further if every direction is reversed"
         return doubt(first, cause)

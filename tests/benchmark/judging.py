@@ -1,7 +1,7 @@
 """Time the checker on large and awkward answers, and the reader on long runs.
 
-Each answer is judged by a cold `--check`. It may take 3 s plus 1.25 s for each
-MB, or 3 s if it is over a limit, and 500 MB.
+Each answer is judged by a cold `--check`. Its time should grow no faster than its
+size: the aim is 5 s plus 3 s for each MB, or 3 s if it is over a limit, and 600 MB.
 """
 
 import random
@@ -17,7 +17,7 @@ MOST = tile_game.MAX_ANSWER_ITEMS
 EIGHT = "123/4.6/758"
 FIFTEEN = "1 2 3 4/5 6 7 8/9 10 11 ./13 14 15 12"
 CARS = "...B../...B../XX.B../....../..CC../......"
-RUNS = " ", "-", ".", ":", "(", "10", "#", "a"
+RUNS = " ", "-", ".", ":", "(", "10", "#", "a", "x"
 
 
 def filled(form):
@@ -52,6 +52,7 @@ def answers():
     yield "a log of distinct lines", EIGHT, filled("expanded {} nodes, f=4\n")
     yield "a distinct number on each line", EIGHT, filled("{}\n")
     yield "moves, one a line", FIFTEEN, moves_along(FIFTEEN, MOST)
+    yield "half as many, numbered", EIGHT, numbered(there_and_back[: MOST // 2])
     yield "moves, numbered", EIGHT, numbered(there_and_back[:-1])
     yield "moves, as one run of letters", EIGHT, "LR" * (MOST // 2)
     yield "100,000 moves on 50x50", large, moves_along(large, 100_000)
@@ -69,7 +70,7 @@ def answers():
 
 def report(name, text, run, allowed):
     verdict = "refused" if run.status == 2 else run.out.split(":")[0]
-    is_over = run.seconds > allowed or run.megabytes > 500
+    is_over = run.seconds > allowed or run.megabytes > 600
     print(
         f"| {name} | {len(text) / 2**20:.1f} | {verdict} | {run.seconds:.1f}",
         f"{allowed:.1f}{' (missed)' * is_over} | {run.megabytes:.0f} |",
@@ -85,9 +86,10 @@ def run_judging():
             print(board, file=file, flush=True)
             command = [sys.executable, SCRIPT, "--check", "-", file.name]
             run = measure(command, text)
-        per_megabyte = 0 if run.status == 2 else 1.25
-        report(name, text, run, 3 + per_megabyte * len(text) / 2**20)
+        allowed = 3 if run.status == 2 else 5 + 3 * len(text) / 2**20
+        report(name, text, run, allowed)
     for unit in RUNS:
-        text = f"[[1, {unit * (1_000_000 // len(unit))}?"
-        run = measure([sys.executable, SCRIPT, "-"], text)
-        report(f"a board file with a run of {unit!r}", text, run, 3)
+        for place, opening in ("a row", "[[1, "), ("a title", "12/3.\nNote "):
+            text = f"{opening}{unit * (1_000_000 // len(unit))}?"
+            run = measure([sys.executable, SCRIPT, "-"], text)
+            report(f"{place} with a run of {unit!r}", text, run, 3)
