@@ -1291,10 +1291,10 @@ def are_packed_rows(text: str) -> bool:
     >>> are_packed_rows("123 406 758"), are_packed_rows("01 02 03 00")
     (True, False)
     """
-    cells = split_cells(text)
+    cells = split(r"[\s,;]+", text)
     return (
         len(cells) > 1
-        and {"1", "2"}.isdisjoint(cells)
+        and {"1", "2"}.isdisjoint(it.lstrip("0") for it in cells)
         and all(fullmatch(r"[\d.#]{2,}", it) for it in cells)
         and any("0" in it or "." in it for it in cells)
     )
@@ -1550,7 +1550,7 @@ def goal_in_comment(puzzle: Puzzle, line: Line) -> Puzzle | None:
     remark = search(r" \([^()]*\)\s*$", text)  # Such as ` (a spiral)`.
     if remark and is_title(remark[0]):
         text = text[: remark.start()]
-    is_named = search(r"(?i)^\W*(snail|empty-first)", text)
+    is_named = search(r"(?i)^\W*(snail|empty.first)", text)
     squares = count_squares(text, has_long_tiles=len(puzzle.homes) > 9)
     if squares < len(puzzle.homes) and not is_named:
         return None
@@ -4825,13 +4825,20 @@ HEDGE = r"""(?xi) ( \? | \)\ ?[:>] ) \s*$ | \w \( f?["'] | \b (
 # A choice in a menu begins like `3. `, `3) `, `[3] ` or `c) `.
 CHOICE = r"(?<![^\s(\[])(?:\d|[a-hA-H])(?:[.)\]:]| -)[ \t]"
 
-# A line with one of these, unless it is the claim itself, shows that the program
-# failed. It may then print `No solution` without having searched.
+# A line with one of these shows that the program failed. It may then print `No
+# solution` without having searched.
 FAILED = r"""(?xi) \b (
     traceback\ \( | [a-z]{0,30} (error|exception) \b (?! \W{1,3} (0|none|false) \b )
   | usage: | segmentation\ fault | no\ such\ file | file\ not\ found
   | invalid\ (input|file|argument|format)
-  | (cannot|can.t|could\ not|failed\ to|unable\ to)\ (open|read|parse|load) )"""
+  | (cannot|can.t|could\ not|failed\ to|unable\ to)\ (open|read|parse|load)
+  | went\ wrong | core\ dumped | double\ free | errno
+    # What `except Exception as e: print(e)` usually prints:
+  | out\ of\ range | object\ (has\ no|is\ not) | unhashable | unsupported\ operand
+  | not\ supported\ between | invalid\ literal | to\ unpack | by\ zero
+  | is\ not\ (defined|in\ list) | pop\ from | positional\ argument )"""
+# These may open the claim itself: `Error: this puzzle is not solvable`.
+CLAIM_LABEL = r"(?i)error|exception|invalid (input|file|argument|format)"
 
 # After a claim, these show that the program tried again, or found a path after
 # all: `Trying IDA*`, a heading such as `BFS:`, or `A* solved it in 12 moves`.
@@ -4888,13 +4895,14 @@ def judge_claim(
     if claim <= (found.line if found.solved else 0):
         return None
     if search(GAVE_UP, "\n".join(lines)):
-        return None
+        cause = "the program gave up, so its No solution proves nothing"
+        return None if found.line else failure(claim, cause, False)
     is_true = game.reason(answer)
     if is_true and found.sure and found.fault != STOPS_EARLY:
         return None  # The answer also makes an illegal move.
 
     for line, text in matching_lines(FAILED, lines):
-        if not is_claim(text):
+        if not is_claim(text) or search(FAILED, sub(CLAIM_LABEL, "", text)):
             return failure(
                 line,
                 "the program failed, so its No solution proves nothing",

@@ -4,6 +4,7 @@ import random
 import unittest
 from collections import Counter
 from functools import cache, partial
+from warnings import catch_warnings
 
 import tile_game
 from tests.support import THOROUGH, parts, puzzle_of, reference
@@ -163,7 +164,30 @@ class ClaimTest(Case):
             "Error: cannot read input.txt\nNo solution",
             "No solution\nTraceback (most recent call last):\nKeyError: 3",
             "No solution (in 20 moves or less)",
+            "Something went wrong. No solution.",
+            "Timed out\nNo solution",
         ]
+        for code in [
+            "[][0]",
+            "None.parent",
+            "None[0]",
+            "{[]}",
+            "1 + ''",
+            "{} < {}",
+            "int('.')",
+            "a, b = [1]",
+            "1 % 0",
+            "goal",
+            "[].index(0)",
+            "[].pop()",
+            "(lambda state: 0)()",
+        ]:
+            with (
+                self.assertRaises(Exception) as caught,
+                catch_warnings(record=True),
+            ):
+                exec(code, {})
+            texts.append(f"{caught.exception}\nNo solution")
         for board in EIGHT, UNSOLVABLE:
             self.assert_all("UNREADABLE", board, texts)
 

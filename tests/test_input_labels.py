@@ -75,7 +75,12 @@ class LabelsTest(unittest.TestCase):
             for at in range(len(goal))
             for typo in ("11", "l7", "77")
         ]
-        for text in [*typos, f"{goal} in 5 moves", "snail or so"]:
+        for text in [
+            *typos,
+            f"{goal} in 5 moves",
+            "snail or so",
+            "empty first",
+        ]:
             with self.assertRaisesRegex(
                 tile_game.PuzzleError, "^line 2: .*goal", msg=text
             ):

@@ -205,7 +205,7 @@ class ShapesTest(unittest.TestCase):
     def test_messages_name_the_cause(self):
         self.assert_error("123/456/788", 1, "'8' appears twice.*no empty")
         self.assert_error("1 2 3\n4 4 4", 2, "'4' appears 3 times.*no empty")
-        for text in "123 406 758", "12.,345", "[123, 450]":
+        for text in "123 406 758", "413 725 086", "12.,345", "[123, 450]":
             self.assert_error(text, 1, "put '/'")
 
     def test_a_fault_under_a_size_line_is_blamed_on_its_own_line(self):
