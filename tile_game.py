@@ -1258,8 +1258,10 @@ def cut_size(lines: Lines) -> tuple[int, int, int, Rows]:
     A first line such as `3 2` could be a size or a row. It is a size if any two
     of these hold: the rows below agree with it, it is not as wide as any of
     them, and it repeats a tile. The size need not fit exactly, so that a fault
-    further down is reported at its own line. But `2 1` above ` 3` is a row: it
-    has just the tiles that the rest lacks, and a gap misleads us about widths.
+    further down is reported at its own line.
+
+    Where a gap is the empty square, widths can mislead. So a line such as the
+    `2 1` above `  3` is a row if it has just the tiles that the rest lacks.
     """
     top = next(line for line in lines if without_borders([line]))
     if size := fullmatch(SIZE, top.text):
@@ -3832,9 +3834,8 @@ class TileGame(Game):
                 if is_solvable(with_goal(puzzle, goal)):
                     why += f"; it can reach --goal {goal}"
             side = isqrt(len(self.start))
-            if side > 1 and side * side == max(
-                self.width, puzzle.height
-            ) == len(self.start):
+            is_flat = 1 in (self.width, puzzle.height)
+            if is_flat and side * side == len(self.start):
                 why += (
                     f"; if you meant a {side}x{side}, put `/` between its rows,"
                     f" or `{side}x{side}` on a line above it"

@@ -35,9 +35,8 @@ from .submissions import Submission
 LONGEST_ERROR = 200
 LONGEST_INPUT = 2_000
 
-FULL_DISK = (
-    2**16
-)  # With fewer bytes free than this, a program's write may fail.
+# With fewer bytes free than this, a program's write may fail.
+FULL_DISK = 2**16
 
 
 class Bench:
