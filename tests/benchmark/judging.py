@@ -69,7 +69,7 @@ def answers():
 
 
 def report(name, text, run, allowed):
-    verdict = "refused" if run.status == 2 else run.out.split(":")[0]
+    verdict = "refused" if run.status == 2 else run.out.split()[0].strip(":")
     is_over = run.seconds > allowed or run.megabytes > 600
     print(
         f"| {name} | {len(text) / 2**20:.1f} | {verdict} | {run.seconds:.1f}",
