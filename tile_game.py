@@ -4932,12 +4932,17 @@ def judge_claim(
 def last_claim(lines: Printout) -> int:
     """The number of the last line that claims there is no solution, or 0."""
     for line, text in reversed(list(matching_lines(CLAIM, lines))):
-        # In a menu, `3. Impossible` has other choices beside it.
-        is_choice = search(f"{CHOICE}[^:?>]{{0,99}}$", text)
-        choices = findall(CHOICE, "\n".join(lines[line - 1 : line + 2]))
-        if is_claim(text) and not (is_choice and len(choices) > 1):
+        if is_claim(text) and not is_in_menu(lines, line):
             return line
     return 0
+
+
+def is_in_menu(lines: Printout, line: int) -> bool:
+    """Is this line a choice beside other choices, or one like `3. Impossible`?"""
+    if match(r"[\s(\[]*[2-9][.)\]]\s[^:?>]*$", lines[line]):
+        return True
+    choices = findall(CHOICE, "\n".join(lines[line - 1 : line + 2]))
+    return bool(choices[1:] and search(f"{CHOICE}[^:?>]{{0,99}}$", lines[line]))
 
 
 def goes_on(lines: Strings) -> bool:

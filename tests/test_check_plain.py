@@ -161,6 +161,7 @@ class ClaimTest(Case):
             'print("No solution")',
             "1. Easy\n2. Hard\n3. Impossible\nChoose: ",
             "1) Easy 2) Impossible",
+            "3. Impossible",
             "Error: cannot read input.txt\nNo solution",
             "No solution\nTraceback (most recent call last):\nKeyError: 3",
             "No solution (in 20 moves or less)",
