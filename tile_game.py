@@ -5262,6 +5262,16 @@ def skipped_move(
     before = min(own) - 1
     after = max(own) + 1
     headings = {before: BEFORE_A_PATH, after: AFTER_A_PATH} if is_right else {}
+    # A prompt may stand before a move: `File name: 1. tile 5 up`. With only one
+    # number, the same shape is too likely to be chance, as in `Queue: 3 left`.
+    shape = line_shape(lines[before + 1])
+    if (
+        len(own) > 1
+        and shape.count("0") > 1
+        and search(A_MOVE, lines[before])
+        and line_shape(lines[before]).endswith(shape)
+    ):
+        return doubt(before, f"{quote(lines[before])} has the shape of a move")
     for number, text in enumerate(lines[before : after + 1], before):
         if number in own or search(headings.get(number, "^$"), text):
             continue

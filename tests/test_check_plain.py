@@ -124,6 +124,12 @@ class ListTest(Case):
                     verdict = str(self.verdict(EIGHT, text))
                     self.assertRegex(verdict, "^UNREADABLE: line .*'Rihgt'")
 
+    def test_a_prompt_does_not_hide_a_move_too_many(self):
+        moves = "up, tile 5", "up, tile 5", "left, tile 8"
+        text = "".join(f"Step {n}: {it}\n" for n, it in enumerate(moves))
+        verdict = self.verdict("123/4.6/758", f"Enter file name: {text}")
+        self.assertEqual(verdict.result, "UNREADABLE", verdict)
+
     def test_a_sentence_before_a_list_is_not_such_a_word(self):
         self.assert_all("WRONG", EIGHT, ["The moves are Up Right Down Up Up"])
 
