@@ -5202,13 +5202,14 @@ def is_legend(moves: Moves, lines: Printout) -> bool:
     ways = [way for _, (_, way, _) in moves]
     once = ways[:: len(ways) // 4]
     pieces = [piece for _, (piece, _, _) in moves if piece]
+    # Look outwards from the legend, or each of many would scan the same blanks.
+    own, first = dict(moves), moves[0][0]
+    outwards = chain(range(first, len(lines)), range(first, 0, -1))
     return (
         sorted(once) == sorted(DIRECTIONS)
         and ways in (once, [way for way in once for _ in range(2)])
         and (not pieces or counts_up(pieces))
-        and any(
-            it.strip() for at, it in enumerate(lines) if at not in dict(moves)
-        )
+        and any(lines[at].strip() for at in outwards if at not in own)
     )
 
 

@@ -49,6 +49,8 @@ def answers():
     large = tile_game.format_board(50, (*range(1, 2500), 0))
     there_and_back = list(islice(cycle(["4 R", "4 L"]), MOST + 1))
     yield "blank lines", EIGHT, filled("\n")
+    legends = "\n" * 2**20 + "Order: UDLR\n" * 2_000 + "5 U\n6 L\n"
+    yield "many legends after blank lines", EIGHT, legends
     yield "a log of distinct lines", EIGHT, filled("expanded {} nodes, f=4\n")
     yield "a distinct number on each line", EIGHT, filled("{}\n")
     yield "moves, one a line", FIFTEEN, moves_along(FIFTEEN, MOST)
