@@ -43,14 +43,15 @@ def write_upload(
     ledger = gradebook.ledger
     upload = class_list.upload(results, Replaceable(ledger.uploaded, student))
     ledger.column = class_list.column or ledger.column
-    for id, points in upload.grades.items():
-        ledger.uploaded[id] = sorted({*ledger.uploaded.get(id, []), points})
+    for id, points in upload.decisions.points.items():
+        earlier = ledger.uploaded.get(id, [])
+        ledger.uploaded[id] = sorted({*earlier, float(points)})
     gradebook.save()
     gradebook.folder.write(UPLOAD, upload.data)
     say(f"Upload {gradebook.path / UPLOAD}. It has {upload.contents}.")
-    for who in upload.changed:
+    for who in upload.decisions.changed:
         say(f"It changes a grade: {who}")
-    for who in upload.left_out:
+    for who in upload.decisions.left_out:
         say(f"Left out: {who}")
     if upload.advice:
         say(upload.advice)

@@ -10,15 +10,7 @@ from common.program import InputError
 from ..scores import Result
 from ..sheets import Row, as_csv, no_formula, read_number
 from ..students import Student
-from .upload import (
-    Grade,
-    Replaceable,
-    Upload,
-    change_to,
-    choose,
-    count_grades,
-    unmatched,
-)
+from .upload import Grade, Replaceable, Upload, count_grades, decide
 
 SYSTEM = "canvas"
 
@@ -107,34 +99,27 @@ class Export:
         cells = self.name_in(row), *row[self.id_at : self.section_at + 1]
         return [*(no_formula(tile_game.printable(it)) for it in cells), grade]
 
+    def grade_of(self, id: str) -> Grade:
+        row = self.rows[id]
+        cell = row[self.grade_at].strip()
+        excuse = NOT_TO_GRADE.get(cell.upper(), "")
+        return Grade(id, f"{self.name_in(row)} {id}", cell, self.most, excuse)
+
     def upload(self, results: list[Result], replaceable: Replaceable) -> Upload:
         """A row with no grade is left out, since a blank would erase a grade."""
         claims: dict[str, list[Result]] = {id: [] for id in self.rows}
         for result in results:
             claims.get(self.own_id(result.student), []).append(result)
 
+        grades = map(self.grade_of, self.rows)
+        decisions = decide(grades, claims, results, replaceable)
         graded = [self.filled(self.limits, f"{self.most:.10g}")]
-        grades, left_out, changed = {}, [], []
-        for id, row in self.rows.items():
-            who = f"{self.name_in(row)} {id}"
-            grade = Grade(id, row[self.grade_at].strip(), self.most)
-            chosen = NOT_TO_GRADE.get(grade.cell.upper()) or choose(
-                claims[id], grade, replaceable
-            )
-            if isinstance(chosen, str):
-                left_out.append(f"{who} ({chosen})")
-            else:
-                points = chosen.points(self.most)
-                graded.append(self.filled(row, points))
-                grades[id] = float(points)
-                if change := change_to(grade, points):
-                    changed.append(f"{who} ({change})")
+        for id, points in decisions.points.items():
+            graded.append(self.filled(self.rows[id], points))
         titles = self.header[self.id_at : self.section_at + 1]
         data = as_csv(["Student", *titles, self.column], graded)
-        matched = (result for own in claims.values() for result in own)
-        contents = f"{count_grades(len(grades))} for {self.column}"
-        left_out += unmatched(results, matched)
-        return Upload(data, grades, contents, left_out, changed)
+        contents = f"{count_grades(len(decisions.points))} for {self.column}"
+        return Upload(data, decisions, contents)
 
 
 def assignment_id(title: str) -> str:

@@ -12,15 +12,7 @@ from common.program import InputError
 from ..scores import Result
 from ..sheets import Row, as_csv, no_formula, read_number
 from ..students import Student
-from .upload import (
-    Grade,
-    Replaceable,
-    Upload,
-    change_to,
-    choose,
-    count_grades,
-    unmatched,
-)
+from .upload import Grade, Replaceable, Upload, count_grades, decide
 
 SYSTEM = "moodle"
 
@@ -98,6 +90,11 @@ class Worksheet:
         is_certain = student.system == SYSTEM and len(groups) == 1
         return self.members[groups[0]] if is_certain else []
 
+    def grade_of(self, id: str) -> Grade:
+        row = self.rows[id]
+        most = read_number(row[self.grade_at + 1]) or 0
+        return Grade(id, f"{row[0]} {name_in(row)}", row[self.grade_at], most)
+
     def upload(self, results: list[Result], replaceable: Replaceable) -> Upload:
         """Write only the columns that Moodle reads, and the student's name."""
         claims: dict[str, list[Result]] = {id: [] for id in self.rows}
@@ -106,36 +103,20 @@ class Worksheet:
             for id in [own] if own else self.group_members(result.student):
                 claims.get(id, []).append(result)
 
+        grades = map(self.grade_of, self.rows)
+        decisions = decide(grades, claims, results, replaceable)
         grade, date = self.grade_at, self.date_at
-        graded, grades, left_out, changed = [], {}, [], []
-        for id, row in self.rows.items():
-            who = no_formula(tile_game.printable(row[1])).replace("\\", "")
-            most = read_number(row[grade + 1]) or 0
-            before = Grade(id, row[grade], most)
-            chosen = choose(claims[id], before, replaceable)
-            if isinstance(chosen, str):
-                left_out.append(f"{row[0]} {who} ({chosen})")
-                continue
-            points = chosen.points(most)
-            grades[id] = float(points)
-            if change := change_to(before, points):
-                changed.append(f"{row[0]} {who} ({change})")
-            cells = [row[0], who, points, row[grade + 1], row[date]]
+        graded = []
+        for id, points in decisions.points.items():
+            row = self.rows[id]
+            cells = [row[0], name_in(row), points, row[grade + 1], row[date]]
             if self.header[date + 1 :]:  # There is a column for feedback.
-                cells.append(as_html(chosen.feedback))
+                cells.append(as_html(decisions.chosen[id].feedback))
             graded.append(cells)
         header = self.header
         titles = header[:2] + header[grade : grade + 2] + header[date:][:2]
-        matched = (result for own in claims.values() for result in own)
-        left_out += unmatched(results, matched)
-        return Upload(
-            as_csv(titles, graded),
-            grades,
-            count_grades(len(grades)),
-            left_out,
-            changed,
-            self.advice(),
-        )
+        data = as_csv(titles, graded)
+        return Upload(data, decisions, count_grades(len(graded)), self.advice())
 
     def advice(self) -> str:
         """Moodle skips a grade that is newer than the worksheet's date for it."""
@@ -147,6 +128,10 @@ class Worksheet:
             "To upload a second time, tick Moodle's override box, which allows"
             " updating records that were modified more recently."
         )
+
+
+def name_in(row: Row) -> str:
+    return no_formula(tile_game.printable(row[1])).replace("\\", "")
 
 
 def number_of(row: Row) -> str:

@@ -12,12 +12,21 @@ from ..students import Student
 NO_GRADE = "", "-"
 
 
+class Decisions(NamedTuple):
+    """What an upload does to the rows of a course's sheet."""
+
+    chosen: dict[
+        str, Result
+    ]  # The results to upload, by the ids of their rows.
+    points: dict[str, str]  # Their grades, by the same ids.
+    changed: list[str]  # Whose grade in the course system it changes, and how.
+    left_out: list[str]  # Who gets no grade from it, and why.
+
+
 class Upload(NamedTuple):
     data: bytes  # The contents of upload.csv.
-    grades: dict[str, float]  # The grades in it, by the ids of their rows.
+    decisions: Decisions
     contents: str  # In words, such as "3 grades".
-    left_out: list[str]  # Who gets no grade from it, and why.
-    changed: list[str]  # Whose grade in the course system it changes, and how.
     advice: str = ""
 
 
@@ -44,8 +53,34 @@ class Grade(NamedTuple):
     """The grade that one row has in the course's sheet."""
 
     id: str  # The row's.
+    who: str  # How to name the row on the screen.
     cell: str
     most: float
+    excuse: str = ""  # Why the course wants no grade here, such as "excused".
+
+
+def decide(
+    grades: Iterable[Grade],
+    claims: dict[str, list[Result]],
+    results: list[Result],
+    replaceable: Replaceable,
+) -> Decisions:
+    """Decide about each row. `claims` has the results that match each row's id."""
+    decisions = Decisions({}, {}, [], [])
+    for grade in grades:
+        result = grade.excuse or choose(claims[grade.id], grade, replaceable)
+        if isinstance(result, str):
+            decisions.left_out.append(f"{grade.who} ({result})")
+            continue
+        decisions.chosen[grade.id] = result
+        decisions.points[grade.id] = points = result.points(grade.most)
+        if not is_ours(grade.cell, [float(points)]):
+            decisions.changed.append(
+                f"{grade.who} (from {grade.cell.strip()} to {points})"
+            )
+    matched = (result for own in claims.values() for result in own)
+    decisions.left_out.extend(unmatched(results, matched))
+    return decisions
 
 
 def choose(
@@ -79,13 +114,6 @@ def is_ours(cell: str, ours: list[float]) -> bool:
     if number is None:
         return cell.strip() in NO_GRADE
     return any(abs(number - points) < 0.006 for points in ours)
-
-
-def change_to(grade: Grade, points: str) -> str:
-    """Such as "from 4 to 5", or "" if the row has no grade or the same one."""
-    if is_ours(grade.cell, [float(points)]):
-        return ""
-    return f"from {grade.cell.strip()} to {points}"
 
 
 def count_grades(number: int) -> str:
