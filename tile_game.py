@@ -4028,9 +4028,8 @@ class RushHour(Game):
         names = "|".join(re.escape(car.name) for car in cars)
         self.move = CAR_MOVE.replace("NAMES", names)
         self.own_move = OWN_CAR_MOVE.replace("NAMES", names)
-        self.has_distinct_names = len({it.name.upper() for it in cars}) == len(
-            cars
-        )
+        distinct_names = {car.name.upper() for car in cars}
+        self.has_distinct_names = len(distinct_names) == len(cars)
         self.cell_names = {*(car.name for car in cars), *".-_#ox"}
         longest_first = sorted(self.cell_names, key=len, reverse=True)
         self.cell = "|".join([*map(re.escape, longest_first), r"\w"])

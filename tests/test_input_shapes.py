@@ -144,6 +144,10 @@ class ShapesTest(unittest.TestCase):
                 for note in "My favourite", "# a note", "Goal: snail":
                     self.assert_reads(f"{text}{note}", square)
 
+    def test_a_column_of_sixteen_that_is_not_aligned_is_a_square(self):
+        square = reference.random_board(random.Random(49), 4, 4, 0, 1)
+        self.assert_reads("\n".join(reference.cells_of(square)), square)
+
     def test_the_reason_says_how_to_write_one_line_as_a_square(self):
         def reason(board):
             return run("--solvable", "--board", board)[1]

@@ -192,9 +192,8 @@ def fault_in_answer(board: Board, score: BoardScore, run: Run) -> list[str]:
         opening = "The grader left this run for a person to judge"
     lines = run.answer.decode(errors="replace").splitlines()
     found = judged(board, run.answer)
-    if (
-        found.detail[:LONGEST_CAUSE] != score.cause
-    ):  # The mark has another cause.
+    if found.detail[:LONGEST_CAUSE] != score.cause:
+        # The mark has a cause other than the checker's, so quote no line.
         found = tile_game.Verdict(found.result, score.cause)
     cause, at = found.cause or score.cause, found.line
     if not at or at > len(lines):
