@@ -102,6 +102,17 @@ def load(script: str) -> CodeType:
     return compile(source, script, "exec", dont_inherit=True)
 
 
+def seed_random(script: str) -> set[str]:
+    """Make `random` repeat itself. Return the modules that must stay loaded."""
+    helper = os.path.join(os.path.dirname(script), "random.py")
+    if helper != script and os.path.exists(helper):
+        return set()  # To this student, `import random` means their own file.
+    import random
+
+    random.seed(0)
+    return {"random"}
+
+
 def show_traceback(
     kind: type[BaseException],
     fault: BaseException,
@@ -161,6 +172,8 @@ def main(usual_modules: set[str]) -> None:
         [start, "worker", guard, seconds, megabytes, *rules]
     )
     workers.separate_shared_memory(memory_prefix(writable[-1]))
+    if kind != "worker":
+        usual_modules |= seed_random(command[0])
     # Forget what we imported, since a student's file may have the same name.
     for name in set(sys.modules) - usual_modules:
         if not name.startswith(LASTING_MODULES):

@@ -72,6 +72,8 @@ def environment(home: Path, scratch: Path, megabytes: int) -> dict[str, str]:
         **dict.fromkeys(THREAD_COUNTS, "1"),
         "PYTHONUTF8": "1",  # Else Windows cannot print a frame round a board.
         "PYTHONDONTWRITEBYTECODE": "1",
+        "PYTHONHASHSEED": "0",  # A set of strings has one order in every run.
+        "PYTHONUNBUFFERED": "1",  # If a run is killed, no output is lost.
         "PYTHONUSERBASE": site.getuserbase(),
         "JAVA_TOOL_OPTIONS": java,
     }

@@ -14,7 +14,11 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from .landlock import libc
+
 assert sys.platform != "win32"
+
+ADDR_NO_RANDOMIZE = 0x40000  # From linux/personality.h.
 
 # The positions of fields in /proc/PID/stat, counted from after the name.
 STATE, TIMES = 0, slice(11, 15)
@@ -27,9 +31,21 @@ def process_ids() -> list[int]:
     return [int(number) for number in listing.split()]
 
 
+def use_fixed_addresses() -> None:
+    """Give this thread's future children the same addresses in every run.
+
+    Many programs break ties by `id(node)`, or loop over a set of objects. Only
+    Linux offers this, and a container may refuse it.
+    """
+    if sys.platform == "linux":
+        with suppress(OSError, ImportError):
+            libc("personality", ADDR_NO_RANDOMIZE)
+
+
 class Family:
     def __init__(self, command: list[str], megabytes: int, **how: Any) -> None:
         """`megabytes` is unused here, because the launcher limits memory."""
+        use_fixed_addresses()
         self.child = subprocess.Popen(command, start_new_session=True, **how)
 
     def members(self) -> set[int]:
