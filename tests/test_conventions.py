@@ -224,6 +224,34 @@ class AnswerFileTest(GradingCase):
         self.grade("--rejudge")
         self.assertEqual(self.rows("marks"), marks)
 
+    def test_a_similar_file_that_the_run_wrote_is_named(self):
+        writes = "import os; os.mkdir('sub'); open({!r}, 'w').write('1 L 1 L')"
+        self.hand_in(
+            {
+                "typo.py": writes.format("Outputs.txt"),
+                "again/a.py": writes.format("output"),
+                "again/output": "old",
+                "folder.py": writes.format("sub/output.txt"),
+                "log.py": writes.format("debug.log"),
+                "old/a.py": "",
+                "old/output1.txt": "1 L 1 L",
+            }
+        )
+        self.grade("--answer", "output.txt")
+        named = self.column(
+            "marks", lambda it: it["cause"].partition("wrote ")[2]
+        )
+        self.assertEqual(
+            named,
+            {
+                "typo": "Outputs.txt",
+                "again": "output",
+                "folder": "sub/output.txt",
+                "log": "",
+                "old": "",
+            },
+        )
+
     @UNIX
     def test_links_and_pipes_do_not(self):
         key = self.write("boards/a.txt_sol", "1 L 1 L")
@@ -250,45 +278,6 @@ class AnswerFileTest(GradingCase):
         self.assertEqual(self.grade(), {"ann": (100, 0)})
         self.hand_in({"ann.py": "open('out.txt', 'w').write('failed')"})
         self.assertEqual(self.grade(), {"ann": (0, 1)})
-
-
-class CallTest(GradingCase):
-    def test_what_is_the_answer(self):
-        self.write("boards/a.txt", ".1")
-        self.write("boards/solved.txt", "1.")
-        path = "['Right'] * row.index(1)"
-        programs = {
-            "returns": f"def solve(row): return {path}",
-            "yields": f"def solve(row): yield from {path}",
-            "random": f"import random; random.seed(1)\ndef solve(row): return {path}",
-            "logs": "import logging, sys\n"
-            "logging.basicConfig(stream=sys.stdout, format='%(message)s')\n"
-            "logging.error('1 U')\n"
-            "def solve(row): logging.error('1 L ' * row.index(1) or '1.')",
-            "typed": "from __future__ import annotations\nimport dataclasses\n"
-            f"@dataclasses.dataclass\nclass Node: cost: int\ndef solve(row): return {path}",
-        }
-        self.hand_in({f"{name}.py": code for name, code in programs.items()})
-        grades = self.grade("--call", "solve({start:[1, 2, 3, 0]})")
-        self.assertEqual(
-            grades, dict.fromkeys(programs, (100, 0)), self.rows("marks")
-        )
-
-    def test_each_failure_has_its_cause(self):
-        expected = {
-            "lacks": (
-                "def bfs(text): pass",
-                "lacks the function that is called: name 'solve'",
-            ),
-            "typo": ("def solve(text): return pth", "NameError"),
-            "exits": ("raise SystemExit", "exits when it is imported"),
-            "none": ("print('hello')\ndef solve(text): pass", "No solution"),
-        }
-        self.hand_in({f"{name}.py": it[0] for name, it in expected.items()})
-        self.grade("--call", "solve('{start}')")
-        for name, (_, words) in expected.items():
-            self.assertIn(words, self.column("marks", "cause")[name])
-        self.assertEqual(self.output("none"), "No solution\n")
 
 
 class MemoryTest(GradingCase):

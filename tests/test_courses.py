@@ -458,6 +458,5 @@ class GradescopeTest(GradingCase):
         ask = "from resource import *; print(getrlimit(RLIMIT_CPU)[0], getrlimit(RLIMIT_DATA)[0] >> 20)"
         self.hand_in({"tile_game.py": ask})
         self.results()
-        self.assertEqual(
-            self.output("class"), "6 500\n"
-        )  # 5 s, and 1 s of grace.
+        # The limit is 5 s. The kernel's own is three times that, and 1 s more.
+        self.assertEqual(self.output("class"), "16 500\n")

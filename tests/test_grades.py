@@ -139,6 +139,7 @@ class GradesTest(GradingCase):
 
     def test_an_answer_is_longer_only_than_a_solution_that_we_have(self):
         marks, assignment = grader_module("marks"), grader_module("assignment")
+        evidence = grader_module("evidence")
         game = tile_game.read_game("..1")
         unproved = game.solve(game.start, tile_game.Work())._replace(
             lower_bound=0
@@ -149,7 +150,7 @@ class GradesTest(GradingCase):
             (b"1 L 1 R 1 L 1 L", "longer"),
         ):
             mark = marks.mark(
-                "ann", board, marks.Run(output, b"", marks.Facts())
+                "ann", board, evidence.Run(output, b"", evidence.Facts())
             )
             self.assertEqual((mark.verdict, mark.shortest), (verdict, None))
 

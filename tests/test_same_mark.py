@@ -4,7 +4,7 @@ import subprocess
 import unittest
 
 from tests.support import BARE_PYTHON
-from tests.support.classroom import RIGHT, GradingCase
+from tests.support.classroom import ANY_ROW, LINUX, RIGHT, GradingCase
 
 ASK = """import ctypes
 personality = ctypes.CDLL(None).personality
@@ -40,3 +40,32 @@ class SameOutputTest(GradingCase):
         self.hand_in({"ann/tile_game.py": "import random"})
         self.hand_in({"ann/random.py": RIGHT})
         self.assertEqual(self.grade(), {"ann": (100, 0)})
+
+
+class TimeLimitTest(GradingCase):
+    def test_a_right_answer_from_a_program_that_never_ends_goes_to_review(self):
+        self.write("boards/b.txt", ".1")
+        hang = (
+            "if open(sys.argv[1]).read() == '..1':\n    print({!r}, end='')\n"
+        )
+        hang = f"import sys\n{hang}    while True: pass\n{ANY_ROW}"
+        self.hand_in(
+            {"ann.py": hang.format("1 L 1 L"), "bob.py": hang.format("1 L")}
+        )
+        grades = self.grade("--timeout", 0.4)
+        self.assertEqual(grades, {"ann": (50, 1), "bob": (50, 0)})
+        self.assertEqual(self.output("ann"), "1 L 1 L")
+        self.assertEqual(
+            [it["verdict"] for it in self.rows("marks")],
+            ["timeout", "shortest"] * 2,
+        )
+        self.assertIn("right answer", self.column("review", "cause")["ann"])
+        self.review("ann,a.txt,1,")
+        self.assertEqual(self.grade("--rejudge")["ann"], (100, 0))
+
+    @LINUX
+    def test_the_kernels_rough_count_of_time_kills_nobody_first(self):
+        ask = "from resource import *; print(min(getrlimit(RLIMIT_CPU)))"
+        self.hand_in({"ann.py": ask})
+        self.grade("--timeout", 10)
+        self.assertGreater(int(self.output("ann")), 30)

@@ -19,6 +19,9 @@ Submissions
 Runs and marks
     runs.py          runs each submission on each board
     sandbox/         confines and limits each run
+    written.py       reads the files that a run wrote
+    evidence.py      what a run leaves behind
+    answers.py       finds the answer in that
     marks.py         turns one run's output into one mark
 
 The gradebook

@@ -9,9 +9,11 @@ from collections.abc import Iterable, Iterator
 from common import tile_game
 from common.boards import has_own_goal
 
+from .answers import answer_of
 from .assignment import Board
+from .evidence import Run
 from .gradebook import Gradebook
-from .marks import LONGEST_CAUSE, Mark, Run, judged
+from .marks import LONGEST_CAUSE, RIGHT_BUT_NOT_ENDED, Mark
 from .scores import NOT_RUN, BoardScore, Result
 
 # How much of a program's output to quote.
@@ -174,7 +176,10 @@ def explanation(
         text = "Your program did not finish in time."
         if limit:
             text += f" The limit was {limit:g} s of processor time."
-        lines = run.answer.decode(errors="replace").splitlines()[-MOST_LINES:]
+        if score.cause == RIGHT_BUT_NOT_ENDED:
+            text += " Its answer was right, but it must then exit by itself."
+        output = run.written or run.out
+        lines = output.decode(errors="replace").splitlines()[-MOST_LINES:]
         return paragraph(text) + quoted(
             "The last lines that it wrote were:", lines
         )
@@ -190,8 +195,8 @@ def fault_in_answer(board: Board, score: BoardScore, run: Run) -> list[str]:
     opening = "Your answer is wrong"
     if score.verdict != "wrong":
         opening = "The grader left this run for a person to judge"
-    lines = run.answer.decode(errors="replace").splitlines()
-    found = judged(board, run.answer)
+    output, found = answer_of(board, run)
+    lines = output.decode(errors="replace").splitlines()
     if found.detail[:LONGEST_CAUSE] != score.cause:
         # The mark has a cause other than the checker's, so quote no line.
         found = tile_game.Verdict(found.result, score.cause)

@@ -21,6 +21,7 @@ from common.program import InputError, write_whole
 from . import migration, old_code
 from .assignment import Board
 from .convention import Convention
+from .evidence import Run
 from .folder import Folder, checksum
 from .ledger import (
     FORMAT,
@@ -32,7 +33,7 @@ from .ledger import (
     ledger_from,
     run_from,
 )
-from .marks import FOR_REVIEW, Run, mark
+from .marks import FOR_REVIEW, mark
 from .outputs import STREAMS, output_name, read_kept, read_run, streams_of
 from .review import Review
 from .students import Student

@@ -6,7 +6,8 @@ import json
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from .marks import Facts, Mark
+from .evidence import Facts
+from .marks import Mark
 from .students import Student
 
 LEDGER = ".ledger.json"

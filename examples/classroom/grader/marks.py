@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from common import tile_game
-
+from .answers import answer_of, misplaced_answer
 from .assignment import Board
+from .evidence import Run
 
 # The class table shows each verdict by its first letter.
 VERDICTS = ("shortest", "longer", "wrong", "unreadable", "timeout", "crash")
@@ -14,36 +14,9 @@ RIGHT = VERDICTS[:2]
 FOR_REVIEW = "unreadable"
 
 LONGEST_CAUSE = 200
-EMPTY_PATHS = b"[]", b"()"  # What a function returns if no move is needed.
-
-
-class Facts(NamedTuple):
-    """All that we keep about a run, apart from its output."""
-
-    seconds: float = 0
-    error: str = ""  # How the program ended, if it failed.
-    timed_out: bool = False
-    flooded: bool = False  # Did it write more than can be checked?
-    hindrance: str = (
-        ""  # What the sandbox refused, or why the run did not start.
-    )
-    timeout: float = 0  # The limit, or 0 in marks from an earlier release.
-    answer_file: str = ""  # The name given with --answer.
-    has_answer: bool = False  # Did the program write that file?
-    input: str = ""  # The text of input.txt, if --input made it.
-    command: str = ""  # The command or the call, if it was not the usual one.
-
-
-class Run(NamedTuple):
-    out: bytes
-    err: bytes
-    facts: Facts
-    written: bytes = b""  # The contents of the file named by --answer.
-
-    @property
-    def answer(self) -> bytes:
-        """The output that is judged."""
-        return self.written if self.facts.answer_file else self.out
+RIGHT_BUT_NOT_ENDED = (
+    "the program gave a right answer, but had not ended at the time limit"
+)
 
 
 class Mark(NamedTuple):
@@ -75,32 +48,23 @@ def verdict_on(board: Board, run: Run) -> tuple[str, str, int | None]:
         return FOR_REVIEW, facts.hindrance, None
     if facts.flooded:
         return FOR_REVIEW, "the program wrote more than 8 MB", None
+
+    answer = answer_of(board, run)
+    found, is_blank = answer.verdict, not answer.text.strip()
     if facts.timed_out:
+        if answer.is_right and not is_blank:
+            return "timeout", RIGHT_BUT_NOT_ENDED, None
         return "timeout", "the program was ended at the time limit", None
 
-    found = judged(board, run.answer)
-    if facts.answer_file and not facts.has_answer:
-        cause = f"the program did not write the file {facts.answer_file}"
-        found = tile_game.Verdict("WRONG", cause)
     # On a board that starts solved, a crash is no answer. If the program printed
     # the board first, that may be its answer or only an echo of its input.
     crashed_on_solved = facts.error and found.moves == 0
-    if crashed_on_solved and run.answer.strip():
-        return (
-            FOR_REVIEW,
-            f"it printed the solved board, and then failed ({facts.error})",
-            None,
-        )
-    if found.result != "OK" or crashed_on_solved:
-        if place := misplaced_answer(board, run):
-            wanted = (
-                f"in {facts.answer_file}" if facts.answer_file else "on stdout"
-            )
-            return (
-                FOR_REVIEW,
-                f"the right answer is on {place} only, not {wanted}",
-                None,
-            )
+    if crashed_on_solved and not is_blank:
+        cause = f"it printed the solved board, and then failed ({facts.error})"
+        return FOR_REVIEW, cause, None
+    if not answer.is_right or crashed_on_solved:
+        if cause := misplaced_answer(board, run):
+            return FOR_REVIEW, cause, None
         if facts.error:
             return "crash", facts.error, None
         return found.result.lower(), found.detail, None
@@ -114,23 +78,5 @@ def verdict_on(board: Board, run: Run) -> tuple[str, str, int | None]:
     return "longer" if is_longer else "shortest", cause, found.moves
 
 
-def judged(board: Board, output: bytes) -> tile_game.Verdict:
-    if output.strip() in EMPTY_PATHS and board.answer():
-        output = b""
-    try:
-        return tile_game.judge(board.game, output, board.answer)
-    except tile_game.PuzzleError as fault:
-        return tile_game.Verdict("UNREADABLE", str(fault))
-
-
-def misplaced_answer(board: Board, run: Run) -> str:
-    """The name of a stream that has a right answer but is not the one judged."""
-    streams = {"stderr": run.err}
-    if run.facts.answer_file:
-        streams["stdout"] = run.out
-    for name, output in streams.items():
-        if output.strip():
-            found = judged(board, output)
-            if found.result == "OK" and found.moves != 0:
-                return name
-    return ""
+def needs_review(verdict: str, cause: str) -> bool:
+    return verdict == FOR_REVIEW or cause == RIGHT_BUT_NOT_ENDED

@@ -13,8 +13,9 @@ from pathlib import Path
 from typing import Any
 
 from .courses import canvas, moodle
+from .evidence import Facts
 from .ledger import Ledger, MarkedRun, OldCode, Record, run_from
-from .marks import FOR_REVIEW, Facts, Mark
+from .marks import FOR_REVIEW, Mark
 from .old_code import output_checksum
 from .outputs import read_kept
 from .sandbox.process import status_in_words

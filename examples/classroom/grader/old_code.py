@@ -17,9 +17,9 @@ import re
 from typing import Any
 
 from .convention import Convention
+from .evidence import Run
 from .folder import checksum
 from .ledger import OldCode
-from .marks import Run
 from .submissions import Submission
 
 # The options that went into 1.4's checksum, in order, with their defaults.

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from pathlib import Path
 
+from .evidence import Facts, Run
 from .ledger import Key, MarkedRun
-from .marks import Facts, Run
 
 STREAMS = "out", "err", "answer"  # The endings of a run's files in output/.
 

@@ -37,6 +37,6 @@ def show_preview(plan: Plan) -> None:
     if convention.answer:
         answer = f"the file {convention.answer}"
     elif convention.call:
-        answer = "what the call prints and returns"
+        answer = "what the call returns, or else what it prints"
     say("")
     say(f"The answer is {answer}. Nothing was run.")

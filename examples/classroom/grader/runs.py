@@ -5,7 +5,6 @@ from __future__ import annotations
 import errno
 import os
 import shutil
-import stat
 import threading
 from collections import Counter
 from collections.abc import Callable
@@ -20,16 +19,18 @@ from .archives import STUDENTS_ERRORS
 from .assignment import Board
 from .command import BOARD_FILE, Command, Task
 from .convention import Convention
-from .marks import Facts, Run
+from .evidence import Facts, Run
 from .reports import show_progress
 from .sandbox.confinement import (
     Sandbox,
     SandboxError,
     machine_error,
     scratch_folder,
+    value_file,
 )
 from .sandbox.process import MAX_OUTPUT
 from .submissions import Submission
+from .written import change_times, read_answer, similar_file
 
 # How many characters of each to keep among a run's facts.
 LONGEST_ERROR = 200
@@ -37,6 +38,8 @@ LONGEST_INPUT = 2_000
 
 # With fewer bytes free than this, a program's write may fail.
 FULL_DISK = 2**16
+
+NO_VALUE = b"None\n", b"False\n"  # What a function returns if it has no path.
 
 
 class Bench:
@@ -109,10 +112,19 @@ class Bench:
 
         stdin = home / BOARD_FILE if convention.stdin else None
         words = self.command.words(task, str(target), str(home / BOARD_FILE))
+        before = change_times(scratch) if convention.answer else {}
         done = self.sandbox.run(words, scratch, home, stdin, task.call)
-        answer = (
-            read_answer(home / convention.answer) if convention.answer else None
-        )
+
+        answer, similar, returned_none = None, "", False
+        if convention.answer:
+            wanted = home / convention.answer
+            answer = read_answer(wanted)
+            if answer is None:
+                similar = similar_file(wanted, home, scratch, before)
+        elif convention.call:
+            answer = read_answer(value_file(scratch))
+            if answer in NO_VALUE:
+                answer, returned_none = None, True
 
         is_custom = convention.command or convention.call
         facts = Facts(
@@ -124,6 +136,8 @@ class Bench:
             timeout=convention.timeout,
             answer_file=convention.answer,
             has_answer=answer is not None,
+            similar_file=similar[:LONGEST_ERROR],
+            returned_none=returned_none,
             input=task.input[:LONGEST_INPUT] if convention.input else "",
             command=task.shown(submission.target.name or ".")[:LONGEST_INPUT]
             if is_custom
@@ -165,30 +179,3 @@ def remove(path: Path) -> None:
         shutil.rmtree(path)
     else:
         path.unlink(missing_ok=True)
-
-
-def read_answer(path: Path) -> bytes | None:
-    """The file that a program wrote, or None if no ordinary file is there.
-
-    The grader is not confined, so it must not follow a link, which could lead
-    to the expected output. Nor may it wait on a pipe. A child of the program
-    may still be running, so we check the file after it is open.
-    """
-
-    def without_waiting(name: str, flags: int) -> int:
-        return os.open(name, flags | getattr(os, "O_NONBLOCK", 0))
-
-    try:
-        if not path.is_file() or path.is_symlink():
-            return None
-        with open(path, "rb", opener=without_waiting) as file:
-            status = os.fstat(file.fileno())
-            is_own = (
-                stat.S_ISREG(status.st_mode)
-                and path.resolve() == path
-                and os.path.samestat(status, path.lstat())
-                and status.st_nlink == 1
-            )
-            return file.read(MAX_OUTPUT + 1) if is_own else None
-    except OSError:
-        return None

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from .assignment import Board
 from .ledger import Ledger, Record
-from .marks import FOR_REVIEW, RIGHT
+from .marks import RIGHT, needs_review
 from .review import Review
 from .stamps import ALL_BOARDS
 from .students import Student
@@ -65,7 +65,8 @@ class Result(NamedTuple):
             if not board.is_reviewed
             and (
                 self.awaits_whole_review
-                or board.verdict in (FOR_REVIEW, NOT_RUN)
+                or board.verdict == NOT_RUN
+                or needs_review(board.verdict, board.cause)
             )
         ]
 

@@ -17,4 +17,5 @@ for every run, so they import as little as they can:
     audit_hook.py    has Python enforce the rules, on any system
     workers.py       extends the rules to the workers of `multiprocessing`
     caller.py        calls a student's function, for --call
+    values.py        writes what that function returned as plain text
 """

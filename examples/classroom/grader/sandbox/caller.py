@@ -1,35 +1,25 @@
-"""Call a function in a student's script, and print its answer. This is --call."""
+"""Call a function in a student's script, and save what it returns, for --call."""
 
 from __future__ import annotations
 
-import io
 import os
 import sys
+
+from .values import as_text
 
 TYPE_CHECKING = False  # Importing `typing` would slow down every run.
 if TYPE_CHECKING:
     from types import CodeType, ModuleType
-    from typing import Any
+
+# Written to stdout after the import. The grader ignores all that comes before.
+CALL_BEGINS = b"[grader: the call begins]\n"
 
 
-class Output(io.FileIO):
-    """A standard output that can be muted, and notices whether it was used."""
-
-    is_muted = True
-    was_used = False
-
-    def write(self, data: Any) -> int:
-        if self.is_muted:
-            return len(data)
-        self.was_used = self.was_used or bool(bytes(data).strip())
-        return super().write(data)
-
-
-def call(code: CodeType, module: ModuleType, expression: str) -> None:
+def call(
+    code: CodeType, module: ModuleType, expression: str, value_file: str
+) -> None:
     """Run the script's `code` as `module`, and evaluate the expression there."""
-    output = Output(sys.stdout.fileno(), "w", closefd=False)
-    stream = io.TextIOWrapper(io.BufferedWriter(output), "utf-8")
-    sys.stdout = stream
+    stdout = os.dup(1)  # The script may replace or close its own.
     script = os.path.basename(code.co_filename)
     try:
         exec(code, vars(module))
@@ -38,8 +28,10 @@ def call(code: CodeType, module: ModuleType, expression: str) -> None:
             f"{script} exits when it is imported: put its main program under"
             " `if __name__ == '__main__':`"
         )
-    stream.flush()
-    output.is_muted = False
+    if hasattr(sys.stdout, "flush") and not getattr(sys.stdout, "closed", 0):
+        sys.stdout.flush()
+    os.write(stdout, CALL_BEGINS)
+    os.close(stdout)
 
     try:
         result = eval(compile(expression, "<the call>", "eval"), vars(module))
@@ -49,13 +41,6 @@ def call(code: CodeType, module: ModuleType, expression: str) -> None:
             raise  # The name is missing within the student's own function.
         sys.exit(f"{script} lacks the function that is called: {fault}")
 
-    if hasattr(result, "__next__"):  # Such as reversed(path), or a generator.
-        result = list(result)
-    stream.flush()
-    if result is not None:
-        if output.was_used:
-            print(file=stream)  # The last line may be unfinished.
-        print(result, file=stream)
-    elif not output.was_used:
-        print("No solution", file=stream)
-    stream.flush()
+    text = as_text(result)  # This runs a generator, which may fail.
+    with open(value_file, "wb") as file:
+        file.write(f"{text}\n".encode(errors="replace"))

@@ -15,9 +15,9 @@ from pathlib import Path
 from common import tile_game
 from common.program import InputError, warn
 
-from . import audit_hook, landlock, launcher, permissions
+from . import audit_hook, caller, landlock, launcher, permissions
 from .permissions import HARMLESS, SHARED_MEMORY, SYSTEM
-from .process import Ending, Runner
+from .process import PATIENCE, Ending, Runner
 
 START = Path(launcher.HERE, "start.py").resolve()
 
@@ -137,12 +137,16 @@ class Sandbox:
         """Run a program in the folder `home`. It may write all of `scratch`.
 
         `words` is the command, without the interpreter if it is Python. With a
-        `call`, the script is imported, and that expression is evaluated.
+        `call`, the script is imported, and that expression is evaluated. Its
+        value is then in `value_file(scratch)`.
         """
         if call:
             command = self.launching("call", scratch, self.timeout)
-            command += [words[0], call]
-        elif self.has_hook:
+            command += [words[0], call, str(value_file(scratch))]
+            done = self.launch(command, scratch, home, self.timeout, stdin)
+            _, _, printed = done.out.partition(caller.CALL_BEGINS)
+            return done._replace(out=printed)
+        if self.has_hook:
             command = self.launching("script", scratch, self.timeout) + words
         elif sys.platform == "win32":
             command = self.python + words  # The launcher could add nothing.
@@ -153,10 +157,14 @@ class Sandbox:
 
     def launching(self, kind: str, scratch: Path, seconds: float) -> list[str]:
         """The start of a command. launcher.py explains its arguments."""
+        # Our own clock ends a run. The kernel's limit is for a run that outlives
+        # the grader. It must be far higher, as the kernel counts only roughly:
+        # on a busy machine it can kill a program that has time left.
+        last_resort = math.ceil(PATIENCE * seconds) + 1
         return [
             *(self.python if self.has_hook else [sys.executable, "-I", "-S"]),
             *(str(START), kind, "landlock" if self.has_landlock else "hook"),
-            *(str(math.ceil(seconds) + 1), str(self.megabytes)),
+            *(str(last_resort), str(self.megabytes)),
             *(*self.readable, "--"),
             *(*self.writable, str(scratch.parent), "--"),
         ]
@@ -186,6 +194,11 @@ class Sandbox:
         return done._replace(
             hindrance=refusal[1] or refusal[0] if refusal else ""
         )
+
+
+def value_file(scratch: Path) -> Path:
+    """A run may write here, but none of the student's files has this path."""
+    return scratch.parent / "returned"
 
 
 def machine_error(fault: OSError) -> InputError:

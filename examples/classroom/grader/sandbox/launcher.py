@@ -9,7 +9,8 @@ COMMAND is:
 
     program   any program, with its arguments
     script    a Python script, with its arguments
-    call      a Python script, and an expression that calls a function in it
+    call      a Python script, an expression that calls a function in it, and
+              the file in which to save the value
     worker    `-c CODE`, with which `multiprocessing` starts a worker
 """
 
@@ -135,7 +136,7 @@ def run_script(command: list[str]) -> None:
 
 def run_call(command: list[str]) -> None:
     """Import a script under its own name, so its `__main__` block is not run."""
-    script, expression = command
+    script, expression, value_file = command
     sys.argv = [script]
     new_main_module()
     name = os.path.splitext(os.path.basename(script))[0]
@@ -143,7 +144,7 @@ def run_call(command: list[str]) -> None:
         name = "submission"
     module = sys.modules[name] = type(sys)(name)
     module.__file__ = script
-    caller.call(load(script), module, expression)
+    caller.call(load(script), module, expression, value_file)
 
 
 def run_worker(command: list[str]) -> None:
