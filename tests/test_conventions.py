@@ -280,6 +280,58 @@ class AnswerFileTest(GradingCase):
         self.assertEqual(self.grade(), {"ann": (0, 1)})
 
 
+class ExtrasTest(GradingCase):
+    SHOWS = "print(open('goal.txt').read(), open('data/size.txt').read())"
+
+    def setUp(self):
+        super().setUp()
+        self.write("course/goal.txt", "ours")
+        self.write("course/data/size.txt", "ours\n")
+        self.write("goal.txt", "another file of the teacher's")
+        self.hand_in(
+            {
+                "ann/tile_game.py": self.SHOWS,
+                "ann/goal.txt": "own",
+                "ann/data/size.txt": "own",
+                "bob/tile_game.py": self.SHOWS,
+                "bob/goal.txt": "ours\r\n",
+                "bob/data/log.txt": "",
+            }
+        )
+
+    def seen_by_ann(self, *options):
+        extras = "--with", "course/goal.txt", "--with", "course/data"
+        self.grade(*extras, *options)
+        self.assertEqual(self.output("bob").split(), ["ours", "ours"])
+        seen = self.output("ann").split()
+        shutil.rmtree(self.folder / "marks")
+        return seen
+
+    def test_a_students_own_copy_is_used_and_named(self):
+        command = "python {submission} old-goal.txt data/other.txt"
+        self.assertEqual(self.seen_by_ann("--command", command), ["own", "own"])
+        self.assertEqual(
+            re.findall(r"different (\S+),.*: (.*)", self.out),
+            [("data/size.txt", "ann"), ("goal.txt", "ann")],
+        )
+
+    def test_a_file_that_the_command_names_is_the_teachers(self):
+        for options in (
+            ("--command", "python {submission} --goal=./goal.txt data/"),
+            ("--command", "python {submission} goal.txt data/size.txt"),
+            ("--input", "{start}\\ngoal.txt\\ndata"),
+        ):
+            self.assertEqual(self.seen_by_ann(*options), ["ours", "ours"])
+            self.assertNotIn("different", self.out)
+
+    def test_but_a_students_script_is_never_replaced(self):
+        self.hand_in({"cy/tile_game.py": RIGHT})
+        self.write("course/tile_game.py", CRASH)
+        command = "python {submission} --name tile_game.py"
+        options = "--with", "course/tile_game.py", "--command", command
+        self.assertEqual(self.grade(*options)["cy"], (100, 0))
+
+
 class MemoryTest(GradingCase):
     READS = "assert input() == '0 0 1'; import starter; starter.answer()"
 

@@ -19,6 +19,7 @@ Submissions
 Runs and marks
     runs.py          runs each submission on each board
     sandbox/         confines and limits each run
+    extras.py        gives each run the files of --with
     written.py       reads the files that a run wrote
     evidence.py      what a run leaves behind
     answers.py       finds the answer in that

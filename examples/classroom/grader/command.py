@@ -113,7 +113,8 @@ class Command:
             self.program = find_program(program, convention.folder)
 
         # A run starts in a scratch folder, so it needs these files' full paths.
-        own_files = BOARD_FILE, convention.answer
+        own_files = {BOARD_FILE, convention.answer}
+        own_files.update(map(os.path.basename, convention.extras))
         self.files = {
             word: os.path.abspath(path)
             for word in rest

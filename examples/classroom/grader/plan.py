@@ -17,6 +17,7 @@ from .command import Command, Task, task_for
 from .convention import Convention, as_options, updated
 from .courses import gradescope, moodle
 from .entries import Work, authors_in, one_students_work, work_of_class
+from .extras import own_copy_notices
 from .ledger import Ledger
 from .options import given_convention
 from .roster import Roster
@@ -87,6 +88,8 @@ def make_plan(
         ]
     except OSError as fault:
         raise machine_error(fault) from None
+    runnable = [it for it in submissions if not it.problem]
+    notices += own_copy_notices(convention, runnable)
     return Plan(
         convention,
         command,

@@ -20,6 +20,7 @@ from .assignment import Board
 from .command import BOARD_FILE, Command, Task
 from .convention import Convention
 from .evidence import Facts, Run
+from .extras import give_extras, remove
 from .reports import show_progress
 from .sandbox.confinement import (
     Sandbox,
@@ -29,7 +30,7 @@ from .sandbox.confinement import (
     value_file,
 )
 from .sandbox.process import MAX_OUTPUT
-from .submissions import Submission
+from .submissions import Submission, home_of
 from .written import change_times, read_answer, similar_file
 
 # How many characters of each to keep among a run's facts.
@@ -107,7 +108,8 @@ class Bench:
         convention = self.convention
         shutil.copytree(submission.folder, scratch, dirs_exist_ok=True)
         target = scratch / submission.target
-        home = target if target.is_dir() else target.parent
+        home = home_of(target)
+        give_extras(convention, target)
         self.furnish(home, task)
 
         stdin = home / BOARD_FILE if convention.stdin else None
@@ -146,13 +148,7 @@ class Bench:
         return Run(done.out, done.err, facts, answer or b"")
 
     def furnish(self, home: Path, task: Task) -> None:
-        """Add the teacher's files and the board, and remove any ready answer."""
-        for extra in map(Path, self.convention.extras):
-            copy = home / extra.name
-            if not copy.exists():  # The student's own version comes first.
-                (shutil.copytree if extra.is_dir() else shutil.copy)(
-                    extra, copy
-                )
+        """Add the board, and remove any ready answer."""
         remove(home / BOARD_FILE)
         (home / BOARD_FILE).write_bytes(task.input.encode(errors="replace"))
         if self.convention.answer:
@@ -172,10 +168,3 @@ def run_in_pool(
             job.result()
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
-
-
-def remove(path: Path) -> None:
-    if path.is_dir():
-        shutil.rmtree(path)
-    else:
-        path.unlink(missing_ok=True)

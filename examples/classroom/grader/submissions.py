@@ -28,6 +28,11 @@ class Submission(NamedTuple):
     paths: Sequence[tuple[str, ...]] = ()  # Of the files in `folder`.
 
 
+def home_of(target: Path) -> Path:
+    """The folder in which a program is started."""
+    return target if target.is_dir() else target.parent
+
+
 def unpack(work: Work, folder: Path, finder: ScriptFinder) -> Submission:
     """A fault in one student's files never stops the class. It is a `problem`."""
     folder.mkdir()
