@@ -1,8 +1,10 @@
 """Other courses' ways to give a program its board, and to take its answer."""
 
+import os
 import random
 import re
 import shutil
+from unittest import mock
 
 import tile_game
 from tests.support import CLASSROOM, EXAMPLES, THOROUGH, course_programs
@@ -31,7 +33,7 @@ class RecipeTest(GradingCase):
             self.hand_in(
                 {f"{name}.py": course_programs.SEARCH + ending + program}
             )
-        self.write("course.txt", options.replace("python3", PYTHON.strip("'")))
+        self.write("course.txt", options)
         self.assertEqual(
             self.grade("@course.txt")["RIGHT"], (100, 0), self.rows("marks")
         )
@@ -178,6 +180,28 @@ class FieldTest(GradingCase):
             b"",
         ]
         self.assertEqual(self.output("a {start} b"), f"{words}\n")
+
+    def test_a_final_backslash_c_leaves_out_the_line_break(self):
+        self.write("boards/a.txt", "1./32")
+        self.hand_in({"ann.py": ECHO})
+        for template, text in (
+            (r"{start:1,2,3,0}", b"1,0,3,2\n"),
+            (r"{start:1,2,3,0}\c", b"1,0,3,2"),
+            (r"\c{start}\n\c", b"\\c1.\n32\n"),
+        ):
+            self.grade("--stdin", "--input", template)
+            self.assertEqual(self.output("ann"), f"['input.txt', {text}]\n")
+
+    def test_python_means_the_graders_own(self):
+        self.hand_in({"ann.py": "import sys; print(sys.prefix)"})
+        self.grade()
+        usual = self.output("ann")
+        for name in "python", "python3":
+            with mock.patch.dict(os.environ, PATH=""):
+                self.grade("--command", name + " {submission}")
+            self.assertEqual(self.output("ann"), usual)
+        result = self.attempt("--command", "./python3 {submission}")
+        self.assert_refused(result, "cannot run ./python3")
 
     def test_a_board_saved_on_windows_reaches_programs_clean(self):
         self.hand_in({"ann.py": ECHO})

@@ -23,6 +23,11 @@ BOARD_FILE = "input.txt"
 # path with spaces stays one word. No real argument can contain a NUL.
 SUBMISSION, BOARD = "\0submission", "\0board"
 
+# As the first word of a command, these mean the Python that runs the grader.
+OUR_PYTHON = r"python3?(\.exe)?"
+
+NO_LINE_BREAK = r"\c"  # At the end of --input, as in printf.
+
 FLAGS_WITH_A_VALUE = "-W", "-X"  # Of Python.
 
 
@@ -78,13 +83,16 @@ def words_for(board: Board, convention: Convention) -> list[str]:
 def input_for(board: Board, convention: Convention) -> str:
     if not convention.input:
         return board.text
-    text = fill("--input", with_line_breaks(convention.input), board)
+    template = convention.input.removesuffix(NO_LINE_BREAK)
+    text = fill("--input", with_line_breaks(template), board)
     templates = convention.input, convention.command, convention.call
     if not any("start" in field_names(it) for it in templates):
         raise InputError(
             f"--input leaves out the board: add a field such as {EXAMPLE}"
         )
-    return text if text.endswith("\n") else f"{text}\n"
+    if text.endswith("\n") or convention.input.endswith(NO_LINE_BREAK):
+        return text
+    return f"{text}\n"
 
 
 def call_for(board: Board, convention: Convention) -> str:
@@ -107,7 +115,7 @@ class Command:
         """`example` may be any board's task, since they differ only in fields."""
         program, *rest = example.words
         self.program = program
-        if not convention.command:
+        if re.fullmatch(OUR_PYTHON, program):
             self.program = sys.executable
         elif SUBMISSION not in program:
             self.program = find_program(program, convention.folder)
@@ -125,7 +133,7 @@ class Command:
         # If Python runs the submission itself, the audit hook can go in there.
         flags = python_flags(rest)
         first = "".join(rest[len(flags) :][:1])
-        is_hooked = not convention.command or is_python(self.program)
+        is_hooked = is_python(program)
         is_hooked = is_hooked and first.startswith(SUBMISSION)
         self.python = [self.program, *flags] if is_hooked else []
 

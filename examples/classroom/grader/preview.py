@@ -32,6 +32,8 @@ def show_preview(plan: Plan) -> None:
         say(f"and {BOARD_FILE}{stdin} will hold:")
         for line in task.input.splitlines():
             say(f"    {line}")
+        if not task.input.endswith("\n"):
+            say("with no line break at its end.")
 
     answer = "what the program prints"
     if convention.answer:
