@@ -190,6 +190,20 @@ class ClassTest(GradingCase):
             grades, dict.fromkeys(["ann", "cy_1", "di_2", "hw_3"], (0, 1))
         )
 
+    def test_other_archives_are_named_and_not_opened(self):
+        names = "ann.tar.gz", "bob.lee.TGZ", "cy.7z", "di_4_9_work-1.tar.xz"
+        self.hand_in(dict.fromkeys(names, "packed"))
+        self.hand_in({"ed.tar.gz": "packed", "ed/tile_game.py": RIGHT})
+        grades = self.grade()
+        self.assertEqual(grades.pop("ed"), (100, 0))
+        self.assertEqual(
+            grades, dict.fromkeys(["ann", "bob.lee", "cy", "di_4"], (0, 1))
+        )
+        for cause in self.column("review", "cause").values():
+            self.assertIn("opens only zips", cause)
+        result = self.attempt(source=self.write("class.tar.gz", "packed"))
+        self.assert_refused(result, "opens only zips")
+
     def test_names_that_differ_only_in_case_are_refused(self):
         both = self.write(
             "class.zip", zipped({"Ann.py": RIGHT, "ann.py": LONGER})
@@ -224,6 +238,17 @@ class ScriptTest(GradingCase):
                 "Driver.py": RIGHT,
                 "tile_game.py": CRASH,
                 "old/driver.py": CRASH,
+            },
+            "notebook": {
+                "solver.py": RIGHT,
+                ".ipynb_checkpoints/solver-checkpoint.py": CRASH,
+                ".solver.py": CRASH,
+            },
+            "history": {"src/driver.py": RIGHT, ".history/driver.py": CRASH},
+            "packed": {
+                "work.zip": zipped({"a.py": RIGHT}),
+                ".old/driver.py": CRASH,
+                ".old/work.zip": zipped({"driver.py": CRASH}),
             },
             "lone": {"test.py": RIGHT},
             "unclear": {"bfs.py": RIGHT, "astar.py": RIGHT},

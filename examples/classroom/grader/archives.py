@@ -14,13 +14,15 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
 from itertools import islice
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import NamedTuple
 
 # What version control, Python, macOS and Windows leave among people's files.
 LITTER = (
     r"(?i)\.git|\._.*|\.DS_Store|__MACOSX|__pycache__|desktop\.ini|thumbs\.db"
 )
+# The endings of the archives that we do not open.
+OTHER_ARCHIVE = r"(?i)\.(tar(\.\w+)?|t[gbx]z2?|gz|bz2|xz|zst|7z|rar)$"
 NAME_IS_UTF8 = 0x800  # A flag of a zip's member.
 
 
@@ -67,6 +69,15 @@ class File(NamedTuple):
         return self._replace(parts=parts)
 
 
+def visible(files: Iterable[File]) -> list[File]:
+    """Leave out hidden folders such as .history, where editors keep old versions."""
+    return [
+        file
+        for file in files
+        if not any(part.startswith(".") for part in file.parts)
+    ]
+
+
 def safe_name(name: str) -> str:
     """Change a name so that every system allows it for a file."""
     name = re.sub(r'[\0-\x1f/\\:*?"<>|]|[. ]$', "_", name)
@@ -75,6 +86,17 @@ def safe_name(name: str) -> str:
 
 def is_zip(name: str) -> bool:
     return name.lower().endswith(".zip")
+
+
+def is_other_archive(name: str) -> bool:
+    return bool(re.search(OTHER_ARCHIVE, name))
+
+
+def stem(name: str) -> str:
+    """A file's name without its ending: `ann` for ann.py, and for ann.tar.gz."""
+    if is_other_archive(name):
+        return re.sub(OTHER_ARCHIVE, "", name)
+    return PurePath(name).stem
 
 
 def within(allowance: Allowance, files: Iterable[File]) -> list[File]:

@@ -22,6 +22,7 @@ from .archives import (
     Unusable,
     files_under,
     is_zip,
+    visible,
     without_wrapper,
 )
 from .assignment import CLUTTER, listing
@@ -72,7 +73,7 @@ def authors_in(source: Path, ours: set[Path]) -> set[Student]:
         with suppress(Unusable):
             files += archives.within(FOR_A_CLASS, archives.files_in_zip(source))
     names = {(place.name, source.is_file())}
-    for file in files:
+    for file in visible(files):
         if file.parts and not file.parts[-1].lower().endswith(".txt"):
             names |= {(folder, False) for folder in file.parts[:-1]}
             names.add((file.parts[-1], True))
@@ -133,6 +134,10 @@ def entries_in(source: Path, ours: set[Path], script: str) -> Iterator[Entry]:
     elif is_zip(source.name):
         yield from entries_in_zip(source, script)
         return
+    elif archives.is_other_archive(source.name):
+        raise InputError(
+            f"{source}: the grader opens only zips: unpack it, and give its folder"
+        )
     else:
         paths = [source]
     for path in paths:
@@ -157,7 +162,9 @@ def is_one_upload(source: Path, script: str) -> bool:
         if has_script(inner, script):
             return True
         code = [
-            it for it in inner if is_python_file(it) or is_zip(it.parts[-1])
+            it
+            for it in visible(inner)
+            if is_python_file(it) or is_zip(it.parts[-1])
         ]
         return len(tops_of(main_programs(code))) < 2
     except Unusable:
@@ -236,5 +243,5 @@ def entry_of(name: str, files: Iterable[File], is_file: bool) -> Entry:
         return Entry(
             student, archives.safe_name(own_name or name), files, is_file
         )
-    student = Student(PurePath(name).stem if is_file else name)
+    student = Student(archives.stem(name) if is_file else name)
     return Entry(student, name, files, is_file)

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from common.program import InputError, warn
 
+from .archives import stem
 from .assignment import Board
 from .command import Command, Task, task_for
 from .convention import Convention, as_options, updated
@@ -107,7 +108,7 @@ def only_student(options: Namespace, roster: Roster) -> Student | None:
         return roster.for_option(options.student.strip())
     if options.gradescope:
         source = options.submissions.resolve()
-        return Student(source.name if source.is_dir() else source.stem)
+        return Student(source.name if source.is_dir() else stem(source.name))
     return None
 
 

@@ -10,7 +10,7 @@ from pathlib import Path, PurePath
 
 from common import tile_game
 
-from .archives import File, Unusable
+from .archives import File, Unusable, is_other_archive, visible
 
 # A file is a copy of our solver if it defines PuzzleError and at least this
 # many of the solver's other functions and classes. Every release passes that
@@ -55,7 +55,7 @@ class ScriptFinder:
             for file in filter(is_python_file, files)
             if self.is_our_solver(file.read())
         ]
-        own = [file for file in files if file not in copies]
+        own = [file for file in visible(files) if file not in copies]
         has_own_code = any(map(is_python_file, own))
         if copies and not (self.solver_is_shared and has_own_code):
             raise Unusable(
@@ -66,8 +66,13 @@ class ScriptFinder:
             return None
 
         choices = self.choices(own, self.suffix)
+        packed = [path for path in map(path_of, own) if is_other_archive(path)]
+        if packed and not choices:
+            raise Unusable(
+                f"the grader opens only zips, so it cannot look in {packed[0]}"
+            )
         if len(choices) != 1:
-            found = sorted({path_of(file) for file in choices or own})
+            found = sorted({path_of(file) for file in choices or own or files})
             raise Unusable(
                 f"the grader cannot tell which file to run: name it {self.name}"
                 f" (found {', '.join(found[:5])})"

@@ -10,7 +10,7 @@ from pathlib import Path, PurePath
 from typing import NamedTuple
 
 from . import archives
-from .archives import FOR_A_STUDENT, File, Unusable, is_zip
+from .archives import FOR_A_STUDENT, File, Unusable, is_zip, visible
 from .entries import Entry, Work
 from .scripts import ScriptFinder, is_python_file
 from .students import Student
@@ -96,7 +96,12 @@ def check_one_program(entries: list[Entry], script: str) -> None:
         programs = [
             entry.name
             for entry in rivals
-            if any(map(is_python_file, with_zips_opened(entry.files, script)))
+            if any(
+                map(
+                    is_python_file,
+                    visible(with_zips_opened(entry.files, script)),
+                )
+            )
         ]
         if len(programs) > 1:
             raise Unusable(
@@ -108,11 +113,11 @@ def with_zips_opened(every: Iterable[File], script: str) -> list[File]:
     """Open the zips among a student's files, until the script turns up."""
     files = archives.within(FOR_A_STUDENT, every)
     for _ in range(DEEPEST_ZIP):
-        zips = [it for it in files if is_zip(it.parts[-1])]
-        names = {it.parts[-1].lower() for it in files}
+        zips = [it for it in visible(files) if is_zip(it.parts[-1])]
+        names = {it.parts[-1].lower() for it in visible(files)}
         if not zips or script.lower() in names:
             break
-        rest = [it for it in files if not is_zip(it.parts[-1])]
+        rest = [it for it in files if it not in zips]
         inner = chain.from_iterable(map(archives.opened, zips))
         files = archives.within(FOR_A_STUDENT, chain(rest, inner))
         files = files if rest else archives.without_wrapper(files)
