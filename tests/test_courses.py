@@ -437,6 +437,23 @@ class GradescopeTest(GradingCase):
         self.assertNotRegex(visible, r"secret|ValueError|\.\.1")
         self.assertEqual(results["output_format"], "text")
 
+    def test_a_stub_earns_nothing(self):
+        self.write("boards/solved.txt", "1.")
+        self.write("boards/unsolvable.txt", "21.")
+        for body, points in (
+            ("pass", [0, 0, 0]),
+            ("return []", [0, 0, 0]),
+            (
+                "return None if 2 in row else ['Right'] * row.index(1)",
+                [1, 1, 1],
+            ),
+        ):
+            self.hand_in({"tile_game.py": f"def solve(row): {body}"})
+            results = self.results("--call", "solve({start:[1, 2, 3, 0]})")
+            *scores, details = results["tests"]
+            self.assertEqual([it["score"] for it in scores], points)
+            self.assertIn(f"Score: {100 * points[0]} ", details["output"])
+
     def test_another_file_is_not_overwritten(self):
         self.hand_in({"tile_game.py": RIGHT})
         notes = self.write("notes.json", "mine")

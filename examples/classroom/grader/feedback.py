@@ -14,7 +14,7 @@ from .assignment import Board
 from .evidence import Run
 from .gradebook import Gradebook
 from .marks import LONGEST_CAUSE, RIGHT_BUT_NOT_ENDED, Mark
-from .scores import NOT_RUN, BoardScore, Result
+from .scores import NOT_EARNED, NOT_RUN, BoardScore, Result
 
 # How much of a program's output to quote.
 LONGEST_LINE = 200
@@ -34,7 +34,8 @@ VERDICTS_IN_WORDS = {
     "unreadable": "left for a person to judge",
     "timeout": "out of time",
     "crash": "the program crashed",
-    NOT_RUN: "not run",
+    NOT_RUN: NOT_RUN,
+    NOT_EARNED: NOT_EARNED,
 }
 
 WHY_LONGER = """\
@@ -85,7 +86,7 @@ def letter(result: Result, boards: list[Board], gradebook: Gradebook) -> str:
     for board, score in zip(boards, result.boards):
         key = result.student.key, board.name
         section: list[str] = []
-        if score.credit < 1 and score.verdict != NOT_RUN:
+        if score.credit < 1 and score.verdict not in (NOT_RUN, NOT_EARNED):
             run = gradebook.kept(key)
             section += question(board, run)
             mark = record.runs[board.name].mark

@@ -14,6 +14,7 @@ from .stamps import ALL_BOARDS
 from .students import Student
 
 NOT_RUN = "not run"
+NOT_EARNED = "counts only if the program also solves a board"
 
 
 class BoardScore(NamedTuple):

@@ -71,5 +71,6 @@ def explain_old_upload(gradebook: Gradebook) -> None:
 def write_gradescope(
     path: Path, result: Result, boards: list[Board], gradebook: Gradebook
 ) -> None:
+    result = gradescope.without_lucky_points(result)
     data = gradescope.results_json(result, letter(result, boards, gradebook))
     Folder(path.parent).write(path.name, data)

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import json
 
-from ..scores import Result
+from ..marks import RIGHT
+from ..scores import NOT_EARNED, Result
 
 # By default Gradescope gives the whole autograder 768 MB and half a processor.
 # It stops it after ten minutes, and the student then gets no marks at all. The
@@ -20,6 +21,23 @@ WORST_CASE = 3 + 2
 def fitting_timeout(boards: int) -> float:
     """The longest time limit with which a program may hang on every board."""
     return SECONDS / WORST_CASE / boards
+
+
+def without_lucky_points(result: Result) -> Result:
+    """A program that solves no board earns nothing for the boards with no path.
+
+    A stub that always says `No solution`, or nothing, is right about some boards.
+    Elsewhere it goes to review, but on Gradescope nobody would look.
+    """
+    if not result.typical:
+        return result
+    boards = [
+        board._replace(verdict=NOT_EARNED, cause="", credit=0.0)
+        if board.verdict in RIGHT and not board.is_reviewed
+        else board
+        for board in result.boards
+    ]
+    return result._replace(boards=boards)
 
 
 def results_json(result: Result, details: str) -> bytes:
