@@ -372,6 +372,25 @@ class UploadTest(GradingCase):
                 r"Vi Gue \(awaits review\)\n.*No One \(no submission\)",
             )
 
+    def test_a_group_is_found_before_any_number_of_markers(self):
+        self.hand_in({"Owls_1_assignsubmission_file/a.py": RIGHT})
+        sheet = worksheet(GERMAN, {7: ("Ann", "Owls"), 8: ("Bob", "Bats")})
+        for markers in (
+            ["Bewerter"],
+            *([f"Marker {n + 1}" for n in range(k)] for k in (1, 2, 3)),
+        ):
+            titles = "".join(f',"{it}"' for it in markers)
+            marked = sheet.replace('"Team"', '"Team"' + titles)
+            for group in '"Owls"', '"Bats"':
+                marked = marked.replace(
+                    group, group + ',"Dr Roe"' * len(markers)
+                )
+            self.grade("--sheet", self.write("sheet.csv", marked))
+            rows = self.rows("upload")
+            self.assertEqual(
+                [(it["Name"], it["Bewertung"]) for it in rows], [("Ann", "20")]
+            )
+
     def test_a_groups_number_is_no_participants(self):
         files = {
             "Team A_7_assignsubmission_file/a.py": RIGHT,

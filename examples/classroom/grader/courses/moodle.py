@@ -55,11 +55,9 @@ class Worksheet:
         submitted_at, self.date_at = date_columns(self.header)[-2:]
         self.grade_at = find_maximum(rows, submitted_at) - 1
 
-        # A group's name is in one of the two columns before the grade, since a
-        # marker's name may come between.
         self.members: dict[str, list[str]] = {}
         for id, row in self.rows.items():
-            for cell in set(row[max(2, self.grade_at - 2) : self.grade_at]):
+            for cell in set(row[group_columns(self.header, self.grade_at)]):
                 self.members.setdefault(cell, []).append(id)
         self.similar: dict[tuple[str, ...], list[str]] = {}
         for group in filter(words_of, self.members):
@@ -145,6 +143,19 @@ def date_columns(header: Row) -> list[int]:
     return [
         at for at, it in enumerate(texts) if re.fullmatch(LAST_MODIFIED, it)
     ]
+
+
+def group_columns(header: Row, grade_at: int) -> slice:
+    """The columns that may hold a group's name. Only markers come after it.
+
+    Several markers have numbered titles, such as `Marker 1`. We cannot tell the
+    title of a single marker from that of the group, so then we take both columns.
+    """
+    end = grade_at
+    while end > 2 and re.search(r"\d", re.sub(MARKUP, "", header[end - 1])):
+        end -= 1
+    count = 2 if end == grade_at else 1
+    return slice(max(2, end - count), end)
 
 
 def find_maximum(rows: list[Row], submitted_at: int) -> int:
