@@ -40,6 +40,15 @@ sys.addaudithook(kill)
 
 
 class InterruptionTest(GradingCase):
+    def test_a_disk_without_locks(self):
+        self.hand_in({"ann.py": RIGHT})
+        lock = "msvcrt.locking" if os.name == "nt" else "fcntl.flock"
+        fault = OSError(errno.ENOLCK, "No locks available")
+        with mock.patch(lock, side_effect=fault):
+            result = self.attempt("--out", "on-nfs")
+        self.assert_refused(result, "on-nfs cannot be locked", "local disk")
+        self.assertFalse((self.folder / "on-nfs").exists())
+
     def test_those_who_were_not_reached_are_named_and_not_uploaded(self):
         sheet = (
             "Student,ID,SIS Login ID,Section,Tiles (8)\nPoints Possible,,,,10\n"

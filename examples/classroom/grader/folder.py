@@ -9,27 +9,23 @@ import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import IO
 
 from common.program import InputError, write_whole
 
 LOCK = ".lock"
 
 
-def take_lock(descriptor: int) -> bool:
-    """Lock an open file. Return False if somebody else has locked it."""
+def take_lock(descriptor: int) -> None:
+    """Lock an open file, or raise OSError at once."""
     if sys.platform == "win32":
         import msvcrt
 
-        with suppress(OSError):
-            msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
-            return True
+        msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
     else:
         import fcntl
 
-        with suppress(BlockingIOError):
-            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            return True
-    return False
+        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
 
 
 @contextmanager
@@ -38,18 +34,31 @@ def locked(folder: Path) -> Iterator[None]:
     is_new = not folder.exists()
     folder.mkdir(parents=True, exist_ok=True)
     with open(folder / LOCK, "ab") as file:
-        if not take_lock(file.fileno()):
+        try:
+            take_lock(file.fileno())
+        except (BlockingIOError, PermissionError):  # On Unix, and on Windows.
             raise InputError(
                 f"another grader is using {folder}: wait until it has finished"
-            )
+            ) from None
+        except OSError as fault:
+            remove_if_unused(folder, is_new, file)
+            raise InputError(
+                f"the folder {folder} cannot be locked ({fault.strerror}), as on"
+                " some network drives: give --out a folder on a local disk"
+            ) from None
         try:
             yield
         finally:
-            with suppress(OSError):  # Leave no trace if nothing was written.
-                if is_new and os.listdir(folder) == [LOCK]:
-                    file.close()
-                    (folder / LOCK).unlink()
-                    folder.rmdir()
+            remove_if_unused(folder, is_new, file)
+
+
+def remove_if_unused(folder: Path, is_new: bool, lock: IO[bytes]) -> None:
+    """Leave no trace of a folder that we made, if nothing was written in it."""
+    with suppress(OSError):
+        if is_new and os.listdir(folder) == [LOCK]:
+            lock.close()
+            (folder / LOCK).unlink()
+            folder.rmdir()
 
 
 class Folder:
