@@ -457,6 +457,7 @@ class GradescopeTest(GradingCase):
         self.assertEqual(results["output_format"], "text")
 
     def test_a_stub_earns_nothing(self):
+        self.write("boards/a.txt", ".1")
         self.write("boards/solved.txt", "1.")
         self.write("boards/unsolvable.txt", "21.")
         for body, points in (

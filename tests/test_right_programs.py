@@ -4,6 +4,7 @@ import multiprocessing
 import subprocess
 import sys
 import unittest
+import venv
 
 from tests.support import BARE_PYTHON
 from tests.support.classroom import (
@@ -11,6 +12,7 @@ from tests.support.classroom import (
     LINUX,
     NO_LANDLOCK,
     RIGHT,
+    UNIX,
     GradingCase,
 )
 
@@ -23,6 +25,13 @@ if __name__ == '__main__':
 MANAGER = """import multiprocessing
 if __name__ == '__main__':
     print(*multiprocessing.Manager().list(['1 L', '1 L']))
+"""
+ALIAS = """import errno, os, sys
+def refuse(event, args):
+    names = sys.executable, os.path.realpath(sys.executable)
+    if event == 'open' and args[1] and args[0] in names:
+        raise OSError(errno.EINVAL, 'Invalid argument')
+sys.addaudithook(refuse)
 """
 
 
@@ -54,6 +63,10 @@ class HookTest(GradingCase):
             "own_starter/course.py": "OWN = '1 L 1 L'",
             "parent.py": "import sys; sys.path.insert(0, '..'); import colorsys\n"
             + RIGHT,
+            "waits.py": "import asyncio; asyncio.run(asyncio.sleep(0))\n"
+            + RIGHT,
+            "packages.py": "import importlib.metadata as it; list(it.distributions())\n"
+            + RIGHT,
             "frame.py": "print('\\u2500')\n" + RIGHT,
             "machine.py": "import platform; platform.platform()\n" + RIGHT,
             "threads.py": "import os; assert os.environ['OMP_NUM_THREADS'] == '1'\n"
@@ -70,6 +83,41 @@ class HookTest(GradingCase):
         programs = {f"{method}.py": POOL.format(method) for method in methods}
         programs[f"deep/{'a' * 50}/{'b' * 50}/tile_game.py"] = MANAGER
         self.assert_all_right(programs)
+
+    def own_python(self):
+        """Grade with a new virtual environment, and return its site-packages."""
+        venv.create(self.folder / "env", symlinks=True)
+        self.interpreter = str(self.folder / "env/bin/python")
+        self.as_process = True
+        return next(self.folder.glob("env/lib/*/site-packages"))
+
+    @UNIX
+    def test_a_python_like_the_microsoft_stores(self):
+        """Its python.exe cannot be opened, and sys.prefix is on sys.path."""
+        packages = self.own_python()
+        (packages / "prefix.pth").write_text(
+            f"{self.folder / 'env'}\nimport alias\n"
+        )
+        (packages / "alias.py").write_text(ALIAS)
+        code = "import importlib.metadata as it; list(it.distributions())\n"
+        self.assert_all_right({"ann.py": code + RIGHT})
+
+    @UNIX
+    def test_packages_whose_files_are_links_as_in_homebrew(self):
+        packages = self.own_python()
+        for name in "brew/__init__.py", "brew/a/b/c/moves.py", "single.py":
+            link = packages / name
+            link.parent.mkdir(parents=True, exist_ok=True)
+            link.symlink_to(self.write(f"Cellar/1.0/{name}", "PATH = '1 L'"))
+        (packages / "key").symlink_to(self.write("boards/a.txt_sol", "1 L 1 L"))
+        code = (
+            "import brew.a.b.c.moves as it, single; print(it.PATH, single.PATH)"
+        )
+        self.assert_all_right({"ann.py": code})
+        self.hand_in(
+            {"bob.py": f"print(open({str(packages / 'key')!r}).read())"}
+        )
+        self.assertEqual(self.grade()["bob"], (0, 1))
 
     def test_a_script_runs_as_python_would_run_it(self):
         code = "import sys\nprint(sys.argv[1:], __name__, __spec__, type(__builtins__))\n"

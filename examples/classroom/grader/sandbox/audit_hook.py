@@ -15,6 +15,10 @@ from __future__ import annotations
 import os
 import sys
 
+TYPE_CHECKING = False  # Importing `typing` would slow down every run.
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
 NOTE = "[grader] "  # A line of stderr that begins so sends the run to review.
 
 WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC | os.O_APPEND
@@ -42,6 +46,9 @@ PROGRAMS = {
 # These library modules try programs such as `uname`, and manage without them.
 # A refusal then does no harm, so it is not reported.
 TOLERANT_MODULES = {"platform", "uuid", "ctypes.util"}
+
+# On Windows, `asyncio` talks to itself through a pair of sockets on localhost.
+SOCKET_PAIR = {("socket", "socketpair"), ("socket", "_fallback_socketpair")}
 
 # What a script may read in /proc about a process other than its own.
 PROCESS_STATISTICS = "stat", "statm", "status"
@@ -78,17 +85,19 @@ def opens_to_write(args: tuple[object, ...]) -> bool:
     return isinstance(flags, int) and flags & WRITING > 0
 
 
-def is_asked_by_tolerant_module() -> bool:
+def callers() -> Iterator[tuple[str, str]]:
+    """The module and the name of each function that is waiting for the hook."""
     frame = sys._getframe().f_back
-    while frame and frame.f_globals.get("__name__") not in TOLERANT_MODULES:
+    while frame:
+        yield frame.f_globals.get("__name__", ""), frame.f_code.co_name
         frame = frame.f_back
-    return frame is not None
 
 
 class Hook:
     def __init__(self, readable: list[str], writable: list[str]) -> None:
         self.public = tuple(map(full_name, readable))
         self.own = tuple(map(full_name, writable))
+        self.searched = set(map(full_name, sys.path))
 
     def install(self, has_landlock: bool) -> None:
         """Without Landlock, refuse to start programs: nothing would confine them."""
@@ -99,11 +108,23 @@ class Hook:
         def hook(event: str, args: tuple[object, ...]) -> None:
             if event in watched and not self.allows(event, args):
                 what = f"{event} {args[1] if event in SOCKETS else args[0]}"
-                if not is_asked_by_tolerant_module():
+                if not self.is_harmless(event, args):
                     note(f"the sandbox refused {what}")
                 raise PermissionError(13, f"the sandbox refused {what}")
 
         sys.addaudithook(hook)
+
+    def is_harmless(self, event: str, args: tuple[object, ...]) -> bool:
+        """Will a library manage without what we have refused?
+
+        `importlib.metadata` looks in each folder of Python's own `sys.path`, and
+        skips any that it cannot read. On Windows, `sys.prefix` is one of those.
+        """
+        path = args[0]
+        is_read = event in READS and isinstance(path, (str, os.PathLike))
+        if is_read and full_name(str(path)) in self.searched:
+            return True
+        return any(module in TOLERANT_MODULES for module, _ in callers())
 
     def allows(self, event: str, args: tuple[object, ...]) -> bool:
         if event in READS:
@@ -112,7 +133,10 @@ class Hook:
         if event in CHANGES:
             paths = (args[at] for at in CHANGES[event])
             return all(self.allows_path(path, writes=True) for path in paths)
-        return event in SOCKETS and self.allows_address(args[1])
+        if event not in SOCKETS:
+            return False
+        is_pair = not SOCKET_PAIR.isdisjoint(callers())
+        return is_pair or self.allows_address(args[1])
 
     def allows_address(self, address: object) -> bool:
         """Allow only the local sockets that `multiprocessing` talks through."""

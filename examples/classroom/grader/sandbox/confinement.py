@@ -72,6 +72,8 @@ class Sandbox:
         for tool in tools:
             needed += permissions.files_for(tool)
 
+        needed += permissions.linked_packages(needed, private)
+
         ours = Path(tile_game.__file__), Path(tempfile.gettempdir())
         hidden = {path.resolve() for path in (*private, *ours)}
         self.needed = permissions.readable(needed, hidden)
@@ -99,9 +101,7 @@ class Sandbox:
         paths = [
             path
             for path in self.needed
-            if os.access(path, os.R_OK)
-            and (os.path.isdir(path) or os.path.isfile(path))
-            if not audit_hook.is_our_solver(path)
+            if can_read(path) and not audit_hook.is_our_solver(path)
         ]
         with self, scratch_folder() as scratch:
             script = scratch / "self_test.py"
@@ -194,6 +194,18 @@ class Sandbox:
         return done._replace(
             hindrance=refusal[1] or refusal[0] if refusal else ""
         )
+
+
+def can_read(path: str) -> bool:
+    """Only trying will tell: the Microsoft Store's python.exe cannot be opened."""
+    with suppress(OSError):
+        if os.path.isdir(path):
+            os.listdir(path)
+            return True
+        if os.path.isfile(path):
+            open(path, "rb").close()
+            return True
+    return False
 
 
 def value_file(scratch: Path) -> Path:

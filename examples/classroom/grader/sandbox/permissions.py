@@ -9,6 +9,7 @@ import site
 import subprocess
 import tempfile
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -34,6 +35,10 @@ SHARED_MEMORY = Path("/dev/shm")  # `multiprocessing` needs to write here.
 INSTALLED = r"""(?ix) bin | lib | lib32 | lib64 | libexec | lib_pypy | lib-python
     | include | share | conf | ssl | jre | release | pyvenv\.cfg | \w+-\w+-linux-gnu
     | DLLs | Library | tcl | Resources"""
+
+PACKAGE_FOLDERS = "site-packages", "dist-packages"
+# Every package has a file at this depth or less, as google/protobuf/text.py is.
+DEEPEST_LINK = 3
 
 # The variables that programs need in order to start. Others may be secrets.
 INHERITED = [
@@ -114,10 +119,11 @@ def files_for(tool: str) -> list[Path]:
     """
     if is_python(tool):
         return ask_python(tool).files
-    path = Path(tool).resolve()
+    path = real(tool)
     prefix = path.parent.parent
     is_on_path = shutil.which(os.path.basename(tool)) == tool
-    with path.open("rb") as file:
+    is_compiled = False
+    with suppress(OSError), path.open("rb") as file:
         is_compiled = b"\0" in file.read(64)
     if (
         path.parent.name == "bin"
@@ -129,9 +135,41 @@ def files_for(tool: str) -> list[Path]:
     return [path]
 
 
+def linked_packages(folders: list[Path], private: list[Path]) -> list[Path]:
+    """Where the packages in these folders really are, if their files are links.
+
+    Homebrew installs site-packages/numpy/version.py as a link to
+    Cellar/.../numpy/version.py. We then allow all of Cellar/.../numpy.
+    """
+    places = set()
+    for folder in folders:
+        if folder.name in PACKAGE_FOLDERS:
+            for link in links_under(folder, DEEPEST_LINK):
+                parts, place = link.relative_to(folder).parts, real(link)
+                if len(parts) > 1 and place.parts[-len(parts) :] == parts:
+                    place = place.parents[len(parts) - 2]
+                places.add(place)
+    secret = set(map(real, private))
+    return [it for it in places if secret.isdisjoint(it.parents)]
+
+
+def links_under(folder: Path | str, depth: int) -> Iterator[Path]:
+    with suppress(OSError), os.scandir(folder) as entries:
+        for entry in entries:
+            if entry.is_symlink():
+                yield Path(entry)
+            elif depth > 1 and entry.is_dir():
+                yield from links_under(entry.path, depth - 1)
+
+
+def real(path: Path | str) -> Path:
+    """`Path.resolve` fails in Python 3.9 on the Microsoft Store's python.exe."""
+    return Path(os.path.realpath(path))
+
+
 def readable(wanted: Iterable[Path | str], hidden: set[Path]) -> list[str]:
     """The `wanted` files and folders that exist, less all that is `hidden`."""
-    paths = sorted({Path(it).resolve() for it in wanted})
+    paths = sorted(set(map(real, wanted)))
     return [
         str(part)
         for path in paths
