@@ -148,7 +148,8 @@ def add_convention_options(parser: Parser) -> None:
         "--command",
         metavar="TEMPLATE",
         help="the command that runs a program, such as 'java {submission} {board}',"
-        " where {board} is the path of input.txt. No shell is used",
+        " where {board} is the path of input.txt. python3 means the grader's own"
+        " Python. No shell is used",
     )
     add(
         "--call",
