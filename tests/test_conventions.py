@@ -9,6 +9,7 @@ from unittest import mock
 import tile_game
 from tests.support import CLASSROOM, EXAMPLES, THOROUGH, course_programs
 from tests.support.classroom import (
+    ANY_ROW,
     CRASH,
     LONGER,
     PYTHON,
@@ -247,6 +248,18 @@ class AnswerFileTest(GradingCase):
             self.assertIn(words, causes[student])
         self.grade("--rejudge")
         self.assertEqual(self.rows("marks"), marks)
+
+    def test_a_failure_after_an_empty_answer_to_a_solved_board_is_reviewed(
+        self,
+    ):
+        self.write("boards/solved.txt", "1.")
+        writes = "import sys; board = open(sys.argv[1]).read()\n"
+        writes += "open('out.txt', 'w').write('1 L ' * board.index('1'))\n"
+        self.hand_in(
+            {"ann.py": writes + CRASH, "bob.py": ANY_ROW + "input('Enter?')"}
+        )
+        self.assertEqual(self.grade("--answer", "out.txt")["ann"], (50, 1))
+        self.assertEqual(self.grade("--answer", "")["bob"], (50, 1))
 
     def test_a_similar_file_that_the_run_wrote_is_named(self):
         writes = "import os; os.mkdir('sub'); open({!r}, 'w').write('1 L 1 L')"

@@ -33,6 +33,9 @@ def answer_of(board: Board, run: Run) -> Answer:
         if facts.similar_file:
             cause += f", though it wrote {facts.similar_file}"
         return Answer(b"", tile_game.Verdict("WRONG", cause))
+    if facts.answer_file and not (run.written.strip() or board.is_solved):
+        cause = f"the file {facts.answer_file} is empty"
+        return Answer(b"", tile_game.Verdict("WRONG", cause))
     if facts.answer_file:
         return judged(board, run.written)
     if facts.has_answer:

@@ -37,6 +37,11 @@ class Board(NamedTuple):
         return re.sub(r"\r\n?", "\n", text)
 
     @property
+    def is_solved(self) -> bool:
+        """Is the board at its goal from the start?"""
+        return self.game.is_goal(self.game.start)
+
+    @property
     def needs_moves(self) -> bool:
         """Is the board solvable, and not solved already?"""
         solution = self.answer()

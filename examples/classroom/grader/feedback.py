@@ -175,7 +175,9 @@ def explanation(
     if score.verdict == "timeout":
         limit = run.facts.timeout
         text = "Your program did not finish in time."
-        if limit:
+        if run.facts.seconds < limit:
+            text += " It was not working, but asleep or waiting for something."
+        elif limit:
             text += f" The limit was {limit:g} s of processor time."
         if score.cause == RIGHT_BUT_NOT_ENDED:
             text += " Its answer was right, but it must then exit by itself."

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from .answers import answer_of, misplaced_answer
 from .assignment import Board
-from .evidence import Run
+from .evidence import Facts, Run
 
 # The class table shows each verdict by its first letter.
 VERDICTS = ("shortest", "longer", "wrong", "unreadable", "timeout", "crash")
@@ -62,6 +62,9 @@ def verdict_on(board: Board, run: Run) -> tuple[str, str, int | None]:
     if crashed_on_solved and not is_blank:
         cause = f"it printed the solved board, and then failed ({facts.error})"
         return FOR_REVIEW, cause, None
+    if board.is_solved and facts.error and may_have_finished(facts):
+        cause = f"it may have answered before it failed ({facts.error})"
+        return FOR_REVIEW, cause, None
     if not answer.is_right or crashed_on_solved:
         if cause := misplaced_answer(board, run):
             return FOR_REVIEW, cause, None
@@ -76,6 +79,11 @@ def verdict_on(board: Board, run: Run) -> tuple[str, str, int | None]:
     notes = "the shortest length is not known" if in_doubt else "", facts.error
     cause = "; ".join(filter(None, notes))
     return "longer" if is_longer else "shortest", cause, found.moves
+
+
+def may_have_finished(facts: Facts) -> bool:
+    """Did a program write its answer's file, or wait for a key, before it failed?"""
+    return facts.has_answer or "EOFError" in facts.error
 
 
 def needs_review(verdict: str, cause: str) -> bool:

@@ -84,9 +84,10 @@ def review_rows(
         student = result.student.key
         typical, is_whole = result.typical, result.awaits_whole_review
         if typical and (is_whole or (student, ALL_BOARDS) in review.counting):
+            lack = "right path" if result.gave_no_path else "path counted"
             cause = result.problem or (
-                "no right path on any board. The most common cause: "
-                + typical.in_words
+                f"no {lack} on any board. The most common cause:"
+                f" {typical.in_words}"
             )
             yield (
                 (student, ALL_BOARDS),
@@ -167,7 +168,7 @@ def show_class(results: list[Result], boards: list[Board]) -> None:
             say(
                 f"Not yet run on every board, so grade {how}: {', '.join(names)}"
             )
-    failing = sum(result.awaits_whole_review for result in results)
+    failing = sum(it.awaits_whole_review and it.gave_no_path for it in results)
     if 2 * failing > len(results):
         say(
             f"Most of the class ({failing} of {len(results)}) printed no right path"

@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 from .assignment import Board
 from .ledger import Ledger, Record
-from .marks import RIGHT, needs_review
+from .marks import RIGHT, RIGHT_BUT_NOT_ENDED, needs_review
 from .review import Review
 from .stamps import ALL_BOARDS
 from .students import Student
 
 NOT_RUN = "not run"
-NOT_EARNED = "counts only if the program also solves a board"
+NOT_EARNED = "counts only if the program also solves a board that needs moves"
 
 
 class BoardScore(NamedTuple):
@@ -70,6 +70,12 @@ class Result(NamedTuple):
                 or needs_review(board.verdict, board.cause)
             )
         ]
+
+    @property
+    def gave_no_path(self) -> bool:
+        """A program that only failed to end was at least run in the right way."""
+        causes = (board.cause for board in self.boards)
+        return bool(self.typical) and RIGHT_BUT_NOT_ENDED not in causes
 
     @property
     def review(self) -> int:

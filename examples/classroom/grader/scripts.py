@@ -69,7 +69,7 @@ class ScriptFinder:
         packed = [path for path in map(path_of, own) if is_other_archive(path)]
         if packed and not choices:
             raise Unusable(
-                f"the grader opens only zips, so it cannot look in {packed[0]}"
+                f"the grader opens only zips: unpack {packed[0]}, or make a zip"
             )
         if len(choices) != 1:
             found = sorted({path_of(file) for file in choices or own or files})
