@@ -12,6 +12,7 @@ The manual is README.md, beside this program.
 
 from __future__ import annotations
 
+import os
 from argparse import Namespace
 from pathlib import Path
 
@@ -27,6 +28,7 @@ from grader.plan import Plan, check_no_new_convention, make_plan, only_student
 from grader.preview import show_preview
 from grader.reports import write_reports
 from grader.roster import Roster
+from grader.rules import Rules
 from grader.runs import Bench
 from grader.sandbox.confinement import Sandbox, scratch_folder
 from grader.uploads import (
@@ -100,7 +102,7 @@ def grade(options: Namespace, gradebook: Gradebook, stage: Path) -> None:
 
 
 def read_boards(options: Namespace, ledger: Ledger) -> list[Board]:
-    """The ledger remembers --goal and --longer. An empty --goal cancels it."""
+    """The ledger remembers --goal, --longer and --rules. An empty one cancels."""
     before = ledger.goal, ledger.longer
     if options.longer is not None:
         ledger.longer = options.longer
@@ -108,15 +110,24 @@ def read_boards(options: Namespace, ledger: Ledger) -> list[Board]:
         goal = read_option(options.goal or None) or b""
         data = goal.encode(errors="replace") if isinstance(goal, str) else goal
         ledger.goal = data.decode("latin-1")
-    if (
-        options.student
-        and ledger.students
-        and before != (ledger.goal, ledger.longer)
-    ):
-        warn(
-            "warning: the new --goal or --longer changes every student's score"
+    if options.rules is not None:
+        ledger.rules = options.rules and os.path.abspath(options.rules)
+    rules = Rules(Path(ledger.rules) if ledger.rules else None)
+    if options.student and ledger.students:
+        if before != (ledger.goal, ledger.longer):
+            warn(
+                "warning: the new --goal or --longer changes every student's score"
+            )
+        runs = (
+            record.runs.get(name)
+            for record in ledger.records.values()
+            for name in ledger.counted
         )
-    return find_boards(options.boards, ledger.goal.encode("latin-1") or None)
+        if any(run and run.rules != rules.checksum for run in runs):
+            warn("warning: the new rules apply to every student's saved output")
+    return find_boards(
+        options.boards, ledger.goal.encode("latin-1") or None, rules
+    )
 
 
 def check_same_boards(

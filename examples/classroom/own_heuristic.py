@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import numbers
 import reprlib
+import sys
 from argparse import ArgumentTypeError
 from collections.abc import Callable
 from pathlib import Path
@@ -40,7 +41,9 @@ def source_from(text: str) -> Source:
 
 def load(source: Source, width: int) -> Heuristic:
     """The function, made to raise InputError unless it returns a number."""
-    function = getattr(run_file(source.file), source.function, None)
+    sys.path.insert(0, str(source.file.resolve().parent))  # For its imports.
+    advice = 'if that line starts your solver, put it under `if __name__ == "__main__":`'
+    function = getattr(run_file(source.file, advice), source.function, None)
     if not callable(function):
         raise InputError(
             f"{source.file} has no function called {source.function}: define it"

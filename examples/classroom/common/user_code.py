@@ -13,15 +13,17 @@ from .program import InputError
 LONGEST_MESSAGE = 200  # Characters, of an exception.
 
 
-def run_file(path: Path) -> ModuleType:
-    """Run a file as `import` would, so its `if __name__` block is skipped."""
+def run_file(path: Path, advice: str) -> ModuleType:
+    """Run a file as `import` would, so its `if __name__` block is skipped.
+
+    `advice` says what to do if the file raises an exception.
+    """
     if path.is_dir():
         raise InputError(f"{path} is a folder: name the .py file in it")
     code = path.read_bytes()
-    module = ModuleType(f"heuristics_in_{path.stem}")
+    module = ModuleType(f"users_{path.stem}")
     module.__file__ = str(path)
     sys.modules[module.__name__] = module  # A dataclass looks its module up.
-    sys.path.insert(0, str(path.resolve().parent))  # For its own imports.
     # A script that starts to solve must not get our options, or wait for keys.
     ours = sys.argv, sys.stdin
     sys.argv, sys.stdin = [str(path)], io.StringIO()
@@ -36,8 +38,7 @@ def run_file(path: Path) -> ModuleType:
     except (Exception, SystemExit) as fault:
         raise InputError(
             f"{place_of(fault, path)}: the file failed while it was being"
-            f" imported ({in_words(fault)}): if that line starts your solver, put"
-            ' it under `if __name__ == "__main__":`'
+            f" imported ({in_words(fault)}): {advice}"
         ) from None
     finally:
         sys.argv, sys.stdin = ours

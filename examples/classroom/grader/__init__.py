@@ -3,6 +3,7 @@
 What to run
     options.py       the command line
     assignment.py    the boards
+    rules.py         the course's own rules, from --rules
     convention.py    how a course's programs get a board and give an answer
     templates.py     fills in fields such as {start:1,2,3,0}
     command.py       the command and the input for each board

@@ -2,19 +2,23 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from typing import NamedTuple
 
 from common import tile_game
 
 from .assignment import Board
 from .evidence import Run
+from .rules import RuleError
 
 EMPTY_PATHS = b"", b"[]", b"()"  # What a function returns if no move is needed.
 
 
 class Answer(NamedTuple):
-    text: bytes
+    text: bytes  # What was judged.
     verdict: tile_game.Verdict
+    is_translated: bool = False  # Did the rules change the text?
+    is_failure_of_rules: bool = False
 
     @property
     def is_right(self) -> bool:
@@ -27,6 +31,14 @@ class Answer(NamedTuple):
 
 
 def answer_of(board: Board, run: Run) -> Answer:
+    try:
+        return find_answer(board, run)
+    except RuleError as fault:
+        verdict = tile_game.Verdict("UNREADABLE", str(fault))
+        return Answer(run.written or run.out, verdict, is_failure_of_rules=True)
+
+
+def find_answer(board: Board, run: Run) -> Answer:
     facts = run.facts
     if facts.answer_file and not facts.has_answer:
         cause = f"the program did not write the file {facts.answer_file}"
@@ -48,7 +60,7 @@ def answer_of(board: Board, run: Run) -> Answer:
 def answer_with_value(board: Board, out: bytes, value: bytes) -> Answer:
     """What a call returns is its answer. If that is no path, what it prints is."""
     returned = judged(board, value)
-    is_empty = value.strip() in EMPTY_PATHS
+    is_empty = returned.text.strip() in EMPTY_PATHS
     if returned.is_right:
         return returned
     if out.strip() and (is_empty or returned.verdict.result == "UNREADABLE"):
@@ -68,10 +80,10 @@ def answer_with_none(board: Board, out: bytes) -> Answer:
     Chatter may be a path in words that the checker does not know. So beside
     chatter, None can make an answer right, but never wrong.
     """
-    printed = judged(board, out)
+    printed = judged(board, out) if out.strip() else checked(board, b"")
     if not board.answer() and (printed.is_only_chatter or not out.strip()):
         # The checker refuses the claim if the chatter says that it gave up.
-        claim = judged(board, out + b"\nNo solution")
+        claim = checked(board, printed.text + b"\nNo solution")
         return claim if claim.is_right else printed
     if out.strip():
         return printed
@@ -91,14 +103,27 @@ def misplaced_answer(board: Board, run: Run) -> str:
     elif run.facts.has_answer:
         streams["stdout"], wanted = run.out, "in what the call returned"
     for name, output in streams.items():
-        if output.strip():
-            found = judged(board, output)
-            if found.is_right and found.verdict.moves != 0:
-                return f"the right answer is on {name} only, not {wanted}"
+        if output.strip() and has_right_answer(board, output):
+            return f"the right answer is on {name} only, not {wanted}"
     return ""
 
 
+def has_right_answer(board: Board, output: bytes) -> bool:
+    """A copy of a solved board is no answer here. It may be in an error message."""
+    with suppress(RuleError):  # The rules were not written for this stream.
+        found = judged(board, output)
+        return found.is_right and found.verdict.moves != 0
+    return False
+
+
 def judged(board: Board, output: bytes) -> Answer:
+    """Apply the course's rules, which may raise RuleError, and then the checker."""
+    text = board.rules.translate(output)
+    is_translated = text.splitlines() != output.splitlines()
+    return checked(board, text)._replace(is_translated=is_translated)
+
+
+def checked(board: Board, output: bytes) -> Answer:
     is_empty_path = output.strip() in EMPTY_PATHS and board.answer()
     try:
         verdict = tile_game.judge(

@@ -13,6 +13,8 @@ from common import tile_game
 from common.boards import blaming
 from common.program import InputError, warn
 
+from .rules import Rules
+
 # Files that are neither boards nor students: hidden files, a README, and what
 # Python, macOS and Windows leave in folders.
 CLUTTER = r"(?i)\.|__|(desktop\.ini|thumbs\.db|readme(\.(md|txt|rst|pdf))?)$"
@@ -23,6 +25,7 @@ class Board(NamedTuple):
     data: bytes  # The file, exactly as it is on disk.
     game: tile_game.Game
     answer: Callable[[], tile_game.Solution | None]  # Solves the board once.
+    rules: Rules = Rules()
 
     @property
     def puzzle(self) -> tile_game.Puzzle | None:
@@ -54,10 +57,10 @@ def listing(folder: Path) -> list[Path]:
     return [path for path in every if not re.match(CLUTTER, path.name)]
 
 
-def find_boards(source: Path, goal: bytes | None) -> list[Board]:
+def find_boards(source: Path, goal: bytes | None, rules: Rules) -> list[Board]:
     paths = listing(source) if source.is_dir() else [source]
     boards = {
-        path: read_board(path, goal)
+        path: read_board(path, goal, rules)
         for path in paths
         if not (path.is_dir() or path.name.endswith("_sol"))
     }
@@ -75,12 +78,18 @@ def find_boards(source: Path, goal: bytes | None) -> list[Board]:
     return list(boards.values())
 
 
-def read_board(path: Path, goal: str | bytes | None) -> Board:
+def read_board(path: Path, goal: str | bytes | None, rules: Rules) -> Board:
     with blaming(path):
         data = tile_game.read_input(str(path))
         game = tile_game.read_game(data, goal, "--goal: ")
     answer = cache(partial(game.solve, game.start, tile_game.Work()))
-    return Board(path.name, data, game, answer)
+    board = Board(path.name, data, game, answer, rules)
+    if "points" in rules.functions and not board.puzzle:
+        raise InputError(
+            f"{path} is a Rush Hour board, and the function points in"
+            f" {rules.path.name} is for tiles: leave out one of the two"
+        )
+    return board
 
 
 def solve_all(boards: list[Board]) -> None:

@@ -14,7 +14,7 @@ from .assignment import Board
 from .evidence import Run
 from .gradebook import Gradebook
 from .marks import LONGEST_CAUSE, RIGHT_BUT_NOT_ENDED, Mark
-from .scores import NOT_EARNED, NOT_RUN, BoardScore, Result
+from .scores import BY_THE_RULES, NOT_EARNED, NOT_RUN, BoardScore, Result
 
 # How much of a program's output to quote.
 LONGEST_LINE = 200
@@ -91,6 +91,8 @@ def letter(result: Result, boards: list[Board], gradebook: Gradebook) -> str:
             section += question(board, run)
             mark = record.runs[board.name].mark
             section += explanation(board, score, mark, run)
+        elif score.ruling and score.ruling.sentence:
+            section += paragraph(score.ruling.sentence)
         if score.is_reviewed and (section or score.note):
             section += [
                 "",
@@ -107,7 +109,7 @@ def letter(result: Result, boards: list[Board], gradebook: Gradebook) -> str:
     longer = [
         board
         for board, score in zip(boards, result.boards)
-        if score.verdict == "longer" and score.credit < 1
+        if score.verdict == "longer" and score.credit < 1 and not score.ruling
     ]
     if longer:
         lines += ["", *WHY_LONGER.splitlines()]
@@ -120,6 +122,8 @@ def table(scores: list[BoardScore]) -> Iterator[str]:
     width = max(len(score.name) for score in scores)
     for score in scores:
         verdict = VERDICTS_IN_WORDS[score.verdict]
+        if score.ruling:
+            verdict = "right" if score.credit == 1 else BY_THE_RULES
         if score.is_reviewed:
             verdict = "credit given by the reviewer"
         yield f"    {score.name:{width}}  {score.credit:<4g}  {verdict}"
@@ -162,6 +166,8 @@ def question(board: Board, run: Run | None) -> Iterator[str]:
 def explanation(
     board: Board, score: BoardScore, mark: Mark, run: Run | None
 ) -> list[str]:
+    if score.ruling:
+        return paragraph(score.ruling.sentence or f"This is {BY_THE_RULES}.")
     if not run:
         return paragraph(f"The verdict was: {score.in_words}.")
     if score.verdict == "shortest":  # The reviewer took the points off.
@@ -198,8 +204,13 @@ def fault_in_answer(board: Board, score: BoardScore, run: Run) -> list[str]:
     opening = "Your answer is wrong"
     if score.verdict != "wrong":
         opening = "The grader left this run for a person to judge"
-    output, found = answer_of(board, run)
-    lines = output.decode(errors="replace").splitlines()
+    answer = answer_of(board, run)
+    found, lines = (
+        answer.verdict,
+        answer.text.decode(errors="replace").splitlines(),
+    )
+    if answer.is_translated:
+        opening += " (it is quoted here as the course's rules translate it)"
     if found.detail[:LONGEST_CAUSE] != score.cause:
         # The mark has a cause other than the checker's, so quote no line.
         found = tile_game.Verdict(found.result, score.cause)

@@ -197,7 +197,9 @@ class Gradebook:
     def save_run(self, submission: Submission, board: Board, run: Run) -> None:
         """Mark a run, and save it. Its mark is written last, to show it is whole."""
         result = mark(submission.student.key, board, run)
-        marked = MarkedRun(result, run.facts, self.ledger.goal)
+        marked = MarkedRun(
+            result, run.facts, self.ledger.goal, board.rules.checksum
+        )
         (self.path / NEW_RUNS).mkdir(exist_ok=True)
         size = KEPT_OF_HUGE_OUTPUT if run.facts.flooded else None
         for stream, data in zip(STREAMS, (run.out, run.err, run.written)):
@@ -241,16 +243,22 @@ class Gradebook:
             old_code.compare_output(record.old, code, board, run)
 
     def rejudge(self, boards: list[Board], everything: bool) -> None:
-        """Mark kept outputs again: all, or only those marked for another goal."""
+        """Mark kept outputs again: all, or those for another goal or rules."""
         goal = self.ledger.goal
         for record, board in product(self.ledger.records.values(), boards):
             marked = record.runs.get(board.name)
-            if marked and (everything or marked.goal != goal):
+            basis = goal, board.rules.checksum
+            if marked and (everything or (marked.goal, marked.rules) != basis):
                 if run := self.kept(marked.key):
                     result = mark(record.student.key, board, run)
                 else:
                     result = marked.mark._replace(
-                        verdict=FOR_REVIEW, moves=None, cause=DELETED
+                        verdict=FOR_REVIEW,
+                        moves=None,
+                        cause=DELETED,
+                        ruling=None,
                     )
-                record.runs[board.name] = MarkedRun(result, marked.facts, goal)
+                record.runs[board.name] = MarkedRun(
+                    result, marked.facts, *basis
+                )
         self.save()

@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from .evidence import Facts
-from .marks import Mark
+from .marks import MARK_COLUMNS, Mark
+from .rules import Ruling
 from .students import Student
 
 LEDGER = ".ledger.json"
@@ -22,19 +23,27 @@ class MarkedRun(NamedTuple):
     mark: Mark
     facts: Facts
     goal: str  # The goal for which it was marked.
+    rules: str = ""  # A checksum of the rules by which it was marked.
 
     @property
     def key(self) -> Key:
         return self.mark.student, self.mark.board
 
     def as_data(self) -> dict[str, Any]:
-        facts = self.facts._asdict()
-        return {**self.mark._asdict(), "facts": facts, "goal": self.goal}
+        return {
+            **self.mark._asdict(),
+            "facts": self.facts._asdict(),
+            "goal": self.goal,
+            "rules": self.rules,
+        }
 
 
 def run_from(data: dict[str, Any]) -> MarkedRun:
-    mark = Mark(*(data[name] for name in Mark._fields))
-    return MarkedRun(mark, Facts(**data["facts"]), data["goal"])
+    mark = Mark._make([*(data[name] for name in MARK_COLUMNS), None])
+    if data.get("ruling"):
+        mark = mark._replace(ruling=Ruling(*data["ruling"]))
+    facts = Facts(**data["facts"])
+    return MarkedRun(mark, facts, data["goal"], data.get("rules", ""))
 
 
 @dataclass
@@ -80,6 +89,7 @@ def record_from(data: dict[str, Any]) -> Record:
 class Ledger:
     goal: str = ""  # The bytes of --goal, decoded as Latin-1 to fit in JSON.
     longer: float = 0.5
+    rules: str = ""  # The full path that was given with --rules.
     # The fields of a Convention that were given. None until a first run.
     convention: dict[str, Any] | None = None
     # Each board's checksum. Release 1.2 kept one list for all the boards, and 1.1

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from .answers import answer_of, misplaced_answer
+from .answers import Answer, answer_of, misplaced_answer
 from .assignment import Board
 from .evidence import Facts, Run
+from .rules import RuleError, Ruling
 
 # The class table shows each verdict by its first letter.
 VERDICTS = ("shortest", "longer", "wrong", "unreadable", "timeout", "crash")
@@ -20,8 +21,6 @@ RIGHT_BUT_NOT_ENDED = (
 
 
 class Mark(NamedTuple):
-    """A row of marks.csv."""
-
     student: str
     board: str
     verdict: str
@@ -29,56 +28,87 @@ class Mark(NamedTuple):
     shortest: int | None
     seconds: float
     cause: str
+    ruling: Ruling | None = None  # Only if the course's rules gave the points.
+
+
+MARK_COLUMNS = Mark._fields[:-1]  # Those of marks.csv.
+
+
+class Finding(NamedTuple):
+    """The part of a mark that depends on the run's output."""
+
+    verdict: str
+    cause: str
+    moves: int | None = None  # The length of a right path.
+    ruling: Ruling | None = None
 
 
 def mark(student: str, board: Board, run: Run) -> Mark:
-    verdict, cause, moves = verdict_on(board, run)
+    verdict, cause, moves, ruling = verdict_on(board, run)
     # The least length is known once any solution meets the solver's lower bound.
     best = board.answer()
     is_known = best and best.lower_bound in (len(best.steps), moves)
     shortest = best.lower_bound if best and is_known else None
     seconds, cause = run.facts.seconds, cause[:LONGEST_CAUSE]
-    return Mark(student, board.name, verdict, moves, shortest, seconds, cause)
+    return Mark(
+        student, board.name, verdict, moves, shortest, seconds, cause, ruling
+    )
 
 
-def verdict_on(board: Board, run: Run) -> tuple[str, str, int | None]:
-    """The verdict, its cause, and the number of moves in a right answer."""
+def verdict_on(board: Board, run: Run) -> Finding:
     facts = run.facts
     if facts.hindrance:
-        return FOR_REVIEW, facts.hindrance, None
+        return Finding(FOR_REVIEW, facts.hindrance)
     if facts.flooded:
-        return FOR_REVIEW, "the program wrote more than 8 MB", None
+        return Finding(FOR_REVIEW, "the program wrote more than 8 MB")
 
     answer = answer_of(board, run)
     found, is_blank = answer.verdict, not answer.text.strip()
     if facts.timed_out:
         if answer.is_right and not is_blank:
-            return "timeout", RIGHT_BUT_NOT_ENDED, None
-        return "timeout", "the program was ended at the time limit", None
+            return Finding("timeout", RIGHT_BUT_NOT_ENDED)
+        return Finding("timeout", "the program was ended at the time limit")
 
     # On a board that starts solved, a crash is no answer. If the program printed
     # the board first, that may be its answer or only an echo of its input.
     crashed_on_solved = facts.error and found.moves == 0
     if crashed_on_solved and not is_blank:
         cause = f"it printed the solved board, and then failed ({facts.error})"
-        return FOR_REVIEW, cause, None
+        return Finding(FOR_REVIEW, cause)
     if board.is_solved and facts.error and may_have_finished(facts):
         cause = f"it may have answered before it failed ({facts.error})"
-        return FOR_REVIEW, cause, None
-    if not answer.is_right or crashed_on_solved:
-        if cause := misplaced_answer(board, run):
-            return FOR_REVIEW, cause, None
-        if facts.error:
-            return "crash", facts.error, None
-        return found.result.lower(), found.detail, None
+        return Finding(FOR_REVIEW, cause)
+    if answer.is_right and not crashed_on_solved:
+        return verdict_on_right(board, answer, facts.error)
+    if answer.is_failure_of_rules and not (facts.error and is_blank):
+        return Finding(FOR_REVIEW, found.detail)
+    if cause := misplaced_answer(board, run):
+        return Finding(FOR_REVIEW, cause)
+    if facts.error:
+        return Finding("crash", facts.error)
+    return Finding(found.result.lower(), found.detail)
 
+
+def verdict_on_right(board: Board, answer: Answer, error: str) -> Finding:
+    """`error` says how the program failed after its answer, if it did."""
+    found, best, ruling = answer.verdict, board.answer(), None
+    if board.puzzle and found.path:
+        try:
+            ruling = board.rules.ruling(board.puzzle, found.path, answer.text)
+        except RuleError as fault:
+            return Finding(FOR_REVIEW, str(fault))
+
+    notes = []
+    if ruling:
+        notes.append(f"the rules gave {ruling.points:g}: {ruling.sentence}")
+    if best and found.shortest is None:
+        notes.append("the shortest length is not known")
+    if error:
+        notes.append(error)
     # Compare with our own solution. The lower bound may be too low to reach.
-    best = board.answer()
     is_longer = best and (found.moves or 0) > len(best.steps)
-    in_doubt = best and found.shortest is None
-    notes = "the shortest length is not known" if in_doubt else "", facts.error
-    cause = "; ".join(filter(None, notes))
-    return "longer" if is_longer else "shortest", cause, found.moves
+    verdict = "longer" if is_longer else "shortest"
+    return Finding(verdict, "; ".join(notes), found.moves, ruling)
 
 
 def may_have_finished(facts: Facts) -> bool:

@@ -108,7 +108,7 @@ def from_old_sheets(folder: Path) -> Ledger:
         lengths = (int(it) if it else None for it in (moves, shortest))
         verdict = FOR_REVIEW if facts.hindrance else verdict
         mark = Mark._make(
-            (student, board, verdict, *lengths, facts.seconds, cause)
+            (student, board, verdict, *lengths, facts.seconds, cause, None)
         )
         record = ledger.records.setdefault(student, Record(Student(student)))
         record.runs[board] = MarkedRun(mark, facts, "")

@@ -83,6 +83,12 @@ def add_basic_options(parser: Parser) -> None:
         help="the points, from 0 to 1, for a right answer that is not a shortest one (default: 0.5)",
     )
     add(
+        "--rules",
+        metavar="FILE.py",
+        help="a Python file with the course's own rules, which may define"
+        " translate(output) and points(puzzle, moves, output)",
+    )
+    add(
         "--student",
         metavar="NAME",
         help="SUBMISSIONS is this one student's file, folder or zip. NAME is a name"
@@ -117,7 +123,7 @@ def add_basic_options(parser: Parser) -> None:
 def add_convention_options(parser: Parser) -> None:
     add = parser.add_argument_group(
         "how programs are run",
-        "The folder of marks remembers these options, and --goal and --longer too.\n"
+        "The folder of marks remembers these options, and --goal, --longer and --rules.\n"
         'To cancel one, give it an empty value, as in --answer "".',
     ).add_argument
     add(

@@ -60,9 +60,12 @@ def make_plan(
     command = Command(convention, tasks[0])
 
     extras = [Path(extra) for extra in convention.extras]
-    private = private_paths(options)
+    rules = [Path(roster.ledger.rules)] if roster.ledger.rules else []
+    private = [*private_paths(options), *rules]
     check_extras(extras, private)
-    ours = {path.resolve() for path in (*teachers_paths(options), *extras)}
+    ours = {
+        path.resolve() for path in (*teachers_paths(options), *rules, *extras)
+    }
     if student:
         if options.student:
             is_new = student.key not in roster.ledger.students
@@ -150,6 +153,8 @@ def choose_convention(
         notices.append(
             f"Using the options that the folder {options.out} remembers: {unsaid}"
         )
+    if ledger.rules and options.rules is None:
+        notices.append(f"Using the rules in {ledger.rules}, as before.")
     settings = updated(remembered, given)
     # Options for one student's sake must not change how the rest are graded.
     is_special_case = student and ledger.students.keys() - {student.key}
@@ -218,8 +223,8 @@ def check_extras(extras: list[Path], private: list[Path]) -> None:
             )
         if any(it.resolve().is_relative_to(extra.resolve()) for it in private):
             raise InputError(
-                f"--with {extra} would give away the answers, the marks or the"
-                " class's work: name only the files that students need"
+                f"--with {extra} would give away the answers, the rules, the marks"
+                " or the class's work: name only the files that students need"
             )
 
 

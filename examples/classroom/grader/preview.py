@@ -41,4 +41,9 @@ def show_preview(plan: Plan) -> None:
     elif convention.call:
         answer = "what the call returns, or else what it prints"
     say("")
+    rules = plan.tasks[0].board.rules
+    if rules.functions:
+        say(
+            f"The rules in {rules.path} define {' and '.join(rules.functions)}."
+        )
     say(f"The answer is {answer}. Nothing was run.")

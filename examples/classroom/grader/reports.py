@@ -17,7 +17,7 @@ from .gradebook import (
     feedback_name,
 )
 from .ledger import Key
-from .marks import RIGHT, VERDICTS, Mark
+from .marks import MARK_COLUMNS, RIGHT, VERDICTS
 from .outputs import output_name
 from .review import Review
 from .scores import NOT_RUN, BoardScore, Result, outcome, score_class
@@ -43,11 +43,11 @@ def write_reports(gradebook: Gradebook, boards: list[Board]) -> list[Result]:
     for result in results:
         write_feedback(gradebook, result, boards)
     marks = (
-        texts(run.mark)
+        texts(run.mark[: len(MARK_COLUMNS)])
         for _, record in sorted(ledger.records.items())
         for _, run in sorted(record.runs.items())
     )
-    folder.write(MARKS, as_csv(Mark._fields, marks, "utf-8"))
+    folder.write(MARKS, as_csv(MARK_COLUMNS, marks, "utf-8"))
     grades = (
         texts((it.student.key, it.score, it.review, it.feedback))
         for it in results
@@ -160,6 +160,11 @@ def show_class(results: list[Result], boards: list[Board]) -> None:
         "Boards: "
         + ", ".join(f"{n} {it.name}" for n, it in enumerate(boards, 1))
     )
+    if any(score.ruling for result in results for score in result.boards):
+        say(
+            "S and L show only the length of a path. The points come from your"
+            " rules, so see the scores in grades.csv."
+        )
     names = [result.student.key for result in results if to_review(result)]
     say(f"To review: {', '.join(names) or 'nobody'}")
     for is_named, how in (False, "again"), (True, "again with --student"):

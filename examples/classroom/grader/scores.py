@@ -10,10 +10,12 @@ from .assignment import Board
 from .ledger import Ledger, Record
 from .marks import RIGHT, RIGHT_BUT_NOT_ENDED, needs_review
 from .review import Review
+from .rules import Ruling
 from .stamps import ALL_BOARDS
 from .students import Student
 
 NOT_RUN = "not run"
+BY_THE_RULES = "a legal path, marked by the course's rules"
 NOT_EARNED = "counts only if the program also solves a board that needs moves"
 
 
@@ -26,9 +28,12 @@ class BoardScore(NamedTuple):
     credit: float  # From 0 to 1.
     is_reviewed: bool  # Did a person give that credit?
     note: str
+    ruling: Ruling | None  # Only if the course's rules gave the points.
 
     @property
     def in_words(self) -> str:
+        if self.ruling:
+            return self.ruling.sentence.rstrip(".") or BY_THE_RULES
         return f"{self.verdict} ({self.cause})" if self.cause else self.verdict
 
 
@@ -86,6 +91,9 @@ class Result(NamedTuple):
         """A sentence that quotes nothing from a board or from a program's output."""
         if self.problem and not any(it.is_reviewed for it in self.boards):
             return f"The submission could not be run: {self.problem}."
+        if any(board.ruling for board in self.boards):  # Length is not the aim.
+            full = sum(board.credit == 1 for board in self.boards)
+            return f"Full points on {full} of {len(self.boards)}."
         count = Counter(board.verdict for board in self.boards)
         count["reviewed"] = sum(board.is_reviewed for board in self.boards)
         text = f"Shortest on {count['shortest']} of {len(self.boards)}"
@@ -100,7 +108,7 @@ class Result(NamedTuple):
         faults = [
             board
             for board in self.boards
-            if board.verdict != "shortest" and not board.is_reviewed
+            if board.credit < 1 and not board.is_reviewed
         ]
         if faults and not self.problem:
             # A longer answer is mentioned only if there is nothing worse.
@@ -155,10 +163,16 @@ def score_board(
     student = record.student.key
     verdict, cause = outcome(record, board)
     earned = {"shortest": 1.0, "longer": longer}.get(verdict, 0.0)
+    run = None if record.problem else record.runs.get(board)
+    ruling = run.mark.ruling if run else None
+    if ruling:
+        earned = ruling.points
     given = review.credit(student, board)
     credit = earned if given is None else given
     note = review.note((student, board))
-    return BoardScore(board, verdict, cause, credit, given is not None, note)
+    return BoardScore(
+        board, verdict, cause, credit, given is not None, note, ruling
+    )
 
 
 def outcome(record: Record, board: str) -> tuple[str, str]:
@@ -168,7 +182,7 @@ def outcome(record: Record, board: str) -> tuple[str, str]:
     if board not in record.runs:
         return NOT_RUN, "this submission has not yet been run on this board"
     mark = record.runs[board].mark
-    if mark.verdict == "longer":
+    if mark.verdict == "longer" and not mark.ruling:
         return mark.verdict, f"{mark.moves} moves, where fewer will do"
     return mark.verdict, mark.cause
 

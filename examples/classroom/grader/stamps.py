@@ -51,7 +51,10 @@ def verdict_on(record: Record, board: str) -> str:
     if record.problem:
         return "cannot be run"
     run = record.runs.get(board)
-    return run.mark.verdict if run else "awaits a run"
+    if not run:
+        return "awaits a run"
+    verdict, ruling = run.mark.verdict, run.mark.ruling
+    return f"{verdict} {ruling.points}" if ruling else verdict
 
 
 def short_checksum(value: object) -> str:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 
 from ..marks import RIGHT
-from ..scores import NOT_EARNED, Result
+from ..scores import BY_THE_RULES, NOT_EARNED, Result
 
 # By default Gradescope gives the whole autograder 768 MB and half a processor.
 # It stops it after ten minutes, and the student then gets no marks at all. The
@@ -32,7 +32,7 @@ def without_lucky_points(result: Result) -> Result:
     if not result.typical:
         return result
     boards = [
-        board._replace(verdict=NOT_EARNED, cause="", credit=0.0)
+        board._replace(verdict=NOT_EARNED, cause="", credit=0.0, ruling=None)
         if board.verdict in RIGHT and not board.is_reviewed
         else board
         for board in result.boards
@@ -51,7 +51,7 @@ def results_json(result: Result, details: str) -> bytes:
             "name": board.name,
             "score": board.credit,
             "max_score": 1,
-            "output": board.verdict,
+            "output": BY_THE_RULES if board.ruling else board.verdict,
             "visibility": "visible",
         }
         for board in result.boards
