@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import sys
 from collections.abc import Iterator
 
 from common import tile_game
@@ -190,11 +189,3 @@ def show_out_of_date(review: Review) -> None:
         say(
             "You may keep or delete such a row. To make it count, clear its stamp."
         )
-
-
-def show_progress(done: int, total: int) -> None:
-    """Update one line on a terminal. Elsewhere, print a line at each tenth."""
-    in_place = sys.stderr.isatty() and done < total
-    if in_place or done * 10 // total > (done - 1) * 10 // total:
-        end = "\r" if in_place else "\n"
-        print(f"{done} of {total} runs", end=end, file=sys.stderr, flush=True)

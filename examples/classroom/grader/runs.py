@@ -8,7 +8,7 @@ import shutil
 import threading
 from collections import Counter
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from itertools import count, product
 from pathlib import Path
@@ -21,7 +21,7 @@ from .command import BOARD_FILE, Command, Task
 from .convention import Convention
 from .evidence import Facts, Run
 from .extras import give_extras, remove
-from .reports import show_progress
+from .pool import run_in_pool, show_progress
 from .sandbox.confinement import (
     Sandbox,
     SandboxError,
@@ -155,16 +155,3 @@ class Bench:
             answer = home / self.convention.answer
             remove(answer)
             answer.parent.mkdir(parents=True, exist_ok=True)
-
-
-def run_in_pool(
-    pool: ThreadPoolExecutor, calls: list[Callable[[], None]]
-) -> None:
-    """Make all the calls. If one raises an error, begin no more of them."""
-    try:
-        for job in [pool.submit(call) for call in calls]:
-            while wait([job], timeout=1).not_done:
-                pass  # On Windows, Ctrl-C cannot end an unlimited wait.
-            job.result()
-    finally:
-        pool.shutdown(wait=False, cancel_futures=True)
