@@ -34,7 +34,10 @@ class RecipeTest(GradingCase):
             self.hand_in(
                 {f"{name}.py": course_programs.SEARCH + ending + program}
             )
-        self.write("course.txt", options)
+        self.write(
+            "course.txt",
+            options.replace("examples/", f"{EXAMPLES.as_posix()}/"),
+        )
         self.assertEqual(
             self.grade("@course.txt")["RIGHT"], (100, 0), self.rows("marks")
         )

@@ -126,6 +126,13 @@ class ManualTest(FolderCase):
         self.write("class/ann/solver.py", RIGHT)
         self.follow("examples/classroom/conventions.md")
 
+    def test_the_page_on_rules(self):
+        self.follow("examples/classroom/rules.md")
+        letter = (self.folder / "marks/feedback/ann.txt").read_text("utf-8")
+        self.assertRegex(
+            letter, r"(?s)Score: 90 .*You took 5 moves, and 4 were"
+        )
+
     def test_the_page_of_figures(self):
         # The benchmarks take minutes, so only their options are tried.
         commands = re.findall(

@@ -19,6 +19,7 @@ from pathlib import Path
 from common.boards import read_option
 from common.program import InputError, run, say, warn
 from grader.assignment import Board, find_boards, solve_all
+from grader.builds import Builder
 from grader.courses import read_class_list
 from grader.folder import locked
 from grader.gradebook import UPLOAD, Gradebook
@@ -72,6 +73,10 @@ def grade(options: Namespace, gradebook: Gradebook, stage: Path) -> None:
     claim_uploads(gradebook, class_list, options.gradescope)
     solve_all(boards)
     sandbox = prepare_runs(plan, gradebook, boards) if plan else None
+    if plan and plan.build and sandbox:
+        builder = Builder(plan.convention, plan.build, sandbox)
+        built = builder.build_all(plan.submissions, plan.jobs)
+        plan = plan._replace(submissions=built)
 
     had_upload = (options.out / UPLOAD).exists()
     gradebook.begin()
@@ -168,7 +173,7 @@ def prepare_runs(
     command, convention = plan.command, plan.convention
     sandbox = Sandbox(
         command.python,
-        command.tools,
+        command.tools + (plan.build.program.tools if plan.build else []),
         plan.private,
         convention.timeout,
         convention.memory,
@@ -176,6 +181,11 @@ def prepare_runs(
     if convention.call and not sandbox.has_hook:
         raise InputError(
             "--call needs Python 3.9 or later: name one in --command"
+        )
+    if plan.build and not sandbox.has_landlock:
+        warn(
+            "warning: this system cannot confine --build, so a student's Makefile"
+            " can do all that you can. Grade on Linux to confine it"
         )
     sandbox.test_itself()
     return sandbox

@@ -7,6 +7,7 @@ What to run
     convention.py    how a course's programs get a board and give an answer
     templates.py     fills in fields such as {start:1,2,3,0}
     command.py       the command and the input for each board
+    build_command.py the command that compiles a student's files
     plan.py          puts these together with the submissions
     preview.py       shows the plan, for --preview
 
@@ -18,7 +19,10 @@ Submissions
     scripts.py       chooses the file to run
 
 Runs and marks
+    builds.py        builds each submission once
     runs.py          runs each submission on each board
+    pool.py          runs several at once
+    workplace.py     gives each a scratch folder
     sandbox/         confines and limits each run
     extras.py        gives each run the files of --with
     written.py       reads the files that a run wrote

@@ -7,7 +7,7 @@ import re
 import shlex
 import shutil
 import sys
-from pathlib import PurePath
+from pathlib import Path, PurePath
 from typing import NamedTuple
 
 from common.program import InputError
@@ -15,6 +15,7 @@ from common.program import InputError
 from .assignment import Board
 from .convention import USUAL_SCRIPT, Convention
 from .sandbox.permissions import is_python
+from .submissions import home_of
 from .templates import EXAMPLE, field_names, fill, with_line_breaks
 
 BOARD_FILE = "input.txt"
@@ -67,17 +68,26 @@ def words_for(board: Board, convention: Convention) -> list[str]:
         return ["python", SUBMISSION, BOARD_FILE]
     paths = {"submission": SUBMISSION, "board": BOARD}
     text = fill("--command", convention.command, board, **paths)
-    if SUBMISSION not in text:
+    if SUBMISSION not in text and not convention.build:
         raise InputError(
             "--command does not name the student's program: put {submission} in"
-            " it, as in 'java {submission} {board}'"
+            " it, as in 'java {submission} {board}', or give --build"
         )
+    return split_command("--command", text)
+
+
+def split_command(option: str, text: str) -> list[str]:
     if os.name == "nt":  # There, a backslash is part of a path.
         text = text.replace("\\", "\\\\")
     try:
-        return shlex.split(text)
+        words = shlex.split(text)
     except ValueError:
-        raise InputError("--command ends inside quotes: close them") from None
+        raise InputError(f"{option} ends inside quotes: close them") from None
+    if not words:
+        raise InputError(
+            f'{option} is blank: give a command, or "" to cancel it'
+        )
+    return words
 
 
 def input_for(board: Board, convention: Convention) -> str:
@@ -108,38 +118,72 @@ def call_for(board: Board, convention: Convention) -> str:
     return call
 
 
-class Command:
-    """The program that a command starts, and the teacher's files that it names."""
+class Program:
+    """The program that a command starts, and the teacher's files that it names.
 
-    def __init__(self, convention: Convention, example: Task) -> None:
-        """`example` may be any board's task, since they differ only in fields."""
-        program, *rest = example.words
-        self.program = program
-        if re.fullmatch(OUR_PYTHON, program):
-            self.program = sys.executable
-        elif SUBMISSION not in program:
-            self.program = find_program(program, convention.folder)
+    With --build, a relative path is always in the student's folder. Otherwise the
+    teacher's own Solver.java might be compiled and run for every student.
+    """
+
+    def __init__(
+        self, option: str, words: list[str], convention: Convention
+    ) -> None:
+        name, *rest = words
+        is_path = bool(os.path.dirname(name))
+        self.is_built = bool(convention.build) and is_path and is_relative(name)
+        self.is_students = self.is_built or SUBMISSION in name
+        self.path = name
+        if re.fullmatch(OUR_PYTHON, name):
+            self.path = sys.executable
+        elif not self.is_students:
+            self.path = find_program(option, name, convention)
 
         # A run starts in a scratch folder, so it needs these files' full paths.
-        own_files = {BOARD_FILE, convention.answer}
-        own_files.update(map(os.path.basename, convention.extras))
+        in_scratch = {BOARD_FILE, convention.answer}
+        in_scratch.update(map(os.path.basename, convention.extras))
+        typed = f"{convention.command} {convention.build}"
         self.files = {
             word: os.path.abspath(path)
             for word in rest
-            if word in convention.command and word not in own_files
+            if word in typed and word not in in_scratch
+            if not (convention.build and is_relative(word))
             if os.path.isfile(path := os.path.join(convention.folder, word))
         }
+
+    @property
+    def tools(self) -> list[str]:
+        """The teacher's files that the sandbox must let it read."""
+        program = [] if self.is_students else [self.path]
+        return [*program, *self.files.values()]
+
+    def words(self, arguments: list[str], target: Path) -> list[str]:
+        """The whole command. `target` is what {submission} stands for."""
+        home = home_of(target)
+        # Windows would look for a relative path in the grader's own folder.
+        path = str(home / self.path) if self.is_built else self.path
+        words = [path, *(self.files.get(it, it) for it in arguments)]
+        return with_paths(words, str(target), str(home / BOARD_FILE))
+
+
+class Command:
+    """How each run is started."""
+
+    def __init__(self, convention: Convention, example: Task) -> None:
+        """`example` may be any board's task, since they differ only in fields."""
+        name, *rest = example.words
+        self.program = Program("--command", example.words, convention)
 
         # If Python runs the submission itself, the audit hook can go in there.
         flags = python_flags(rest)
         first = "".join(rest[len(flags) :][:1])
-        is_hooked = is_python(program)
+        is_hooked = is_python(name) and not self.program.is_students
         is_hooked = is_hooked and first.startswith(SUBMISSION)
-        self.python = [self.program, *flags] if is_hooked else []
+        self.python = [self.program.path, *flags] if is_hooked else []
 
         # The ending of the file that {submission} stands for. With None, it
         # stands for all that the student handed in.
         self.suffix: str | None = None
+        is_used = convention.build or SUBMISSION in example.words
         if is_hooked and first == SUBMISSION:
             self.suffix = ".py"
         elif convention.call:
@@ -147,33 +191,34 @@ class Command:
                 "--call needs a Python script: write --command as"
                 " 'python3 {submission}'"
             )
-        elif convention.script != USUAL_SCRIPT and SUBMISSION in example.words:
+        elif convention.script != USUAL_SCRIPT and is_used:
             self.suffix = PurePath(convention.script).suffix.lower()
 
     @property
     def tools(self) -> list[str]:
-        """The teacher's files that a run must be able to read."""
-        is_students = SUBMISSION in self.program
-        program = [] if self.python or is_students else [self.program]
-        return [*program, *self.files.values()]
+        """The sandbox finds the files of `self.python` by itself."""
+        return [it for it in self.program.tools if it not in self.python]
 
-    def words(self, task: Task, submission: str, board: str) -> list[str]:
+    def words(self, task: Task, target: Path) -> list[str]:
         """One run's command, without the part that is in `self.python`."""
-        rest = (self.files.get(word, word) for word in task.words[1:])
-        words = [self.program, *rest][len(self.python) :]
-        return with_paths(words, submission, board)
+        return self.program.words(task.words[1:], target)[len(self.python) :]
 
 
-def find_program(name: str, folder: str) -> str:
+def is_relative(word: str) -> bool:
+    return SUBMISSION not in word and not os.path.isabs(word)
+
+
+def find_program(option: str, name: str, convention: Convention) -> str:
+    is_path = os.path.dirname(name)
     program = shutil.which(
-        os.path.join(folder, name) if os.path.dirname(name) else name
+        os.path.join(convention.folder, name) if is_path else name
     )
     # Windows would start a shell for these two kinds of file.
     if not program or program.lower().endswith((".cmd", ".bat")):
-        raise InputError(
-            f"--command: cannot run {name}: give the path of a program that"
-            " starts without a shell"
-        )
+        advice = "give the path of a program that starts without a shell"
+        if convention.build and not is_path:
+            advice = f"install it, or write ./{name} if it is in the student's folder"
+        raise InputError(f"{option}: cannot run {name}: {advice}")
     return os.path.abspath(program)
 
 

@@ -13,6 +13,7 @@ class Convention(NamedTuple):
     """Each field is the option of the same name, and has that option's default."""
 
     script: str = USUAL_SCRIPT
+    build: str = ""
     command: str = ""
     input: str = ""
     stdin: bool = False

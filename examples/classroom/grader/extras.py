@@ -73,8 +73,9 @@ def is_students(convention: Convention, copy: Path, target: Path) -> bool:
 
 
 def is_named_in(convention: Convention, path: PurePath) -> bool:
-    """Is this path in the command, the call or the input, as a word of its own?"""
+    """Is this path in a command, the call or the input, as a word of its own?"""
     texts = (
+        convention.build,
         convention.command,
         convention.call,
         with_line_breaks(convention.input),

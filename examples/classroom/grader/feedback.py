@@ -19,6 +19,7 @@ from .scores import BY_THE_RULES, NOT_EARNED, NOT_RUN, BoardScore, Result
 # How much of a program's output to quote.
 LONGEST_LINE = 200
 MOST_LINES = 12
+MOST_COMPILER_LINES = 30
 LINES_AROUND_A_FAULT = 5
 LONGEST_STDERR = 2**16  # Bytes, from the end.
 MOST_ROWS = 100  # Of a board or an input.
@@ -80,9 +81,11 @@ def letter(result: Result, boards: list[Board], gradebook: Gradebook) -> str:
         lines.append(f"Your submission could not be run: {result.problem}.")
     if result.note:
         lines.append(f"Reviewer's note: {result.note}")
+    record = gradebook.ledger.records[result.student.key]
+    errors = record.build_errors.splitlines()[:MOST_COMPILER_LINES]
+    lines += quoted("The compiler said:", errors)
     lines += ["", "Each board is worth 1 point.", "", *table(result.boards)]
 
-    record = gradebook.ledger.records[result.student.key]
     for board, score in zip(boards, result.boards):
         key = result.student.key, board.name
         section: list[str] = []

@@ -165,10 +165,12 @@ class Gradebook:
             )
             if record.old:
                 old_code.compare_files(record.old, submission, convention)
-            if submission.checksum != record.code:
+            if submission.checksum != record.code or submission.problem:
                 discarded += [run.key for run in record.runs.values()]
+                record.runs = {}
             record.set_code(submission.checksum)
             record.student, record.problem = student, submission.problem
+            record.build_errors = submission.build_errors
             record.is_named |= is_named
         self.save()
         self.delete_outputs(discarded)

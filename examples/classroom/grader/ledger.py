@@ -63,6 +63,7 @@ class Record:
     student: Student
     code: str = ""  # A checksum of the submission.
     problem: str = ""  # Why the submission cannot be run.
+    build_errors: str = ""  # What the compiler said, if that is why.
     is_named: bool = False  # Was the student graded with --student?
     runs: dict[str, MarkedRun] = field(default_factory=dict)  # By board.
     old: OldCode | None = None

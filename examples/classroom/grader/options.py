@@ -151,6 +151,12 @@ def add_convention_options(parser: Parser) -> None:
         help="cancel a remembered --stdin",
     )
     add(
+        "--build",
+        metavar="COMMAND",
+        help="a command that runs once for each student, before their boards, such"
+        " as 'javac Solver.java'",
+    )
+    add(
         "--command",
         metavar="TEMPLATE",
         help="the command that runs a program, such as 'java {submission} {board}',"

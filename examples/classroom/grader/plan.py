@@ -14,6 +14,7 @@ from common.program import InputError, warn
 
 from .archives import stem
 from .assignment import Board
+from .build_command import BuildCommand
 from .command import Command, Task, task_for
 from .convention import Convention, as_options, updated
 from .courses import gradescope, moodle
@@ -31,6 +32,7 @@ from .submissions import Submission, unpack
 
 class Plan(NamedTuple):
     convention: Convention
+    build: BuildCommand | None
     command: Command
     tasks: list[Task]  # One for each board.
     submissions: list[Submission]
@@ -57,6 +59,7 @@ def make_plan(
     if options.gradescope:
         convention = fit_to_gradescope(convention, options, len(boards))
     tasks = [task_for(board, convention) for board in boards]
+    build = BuildCommand(convention, boards[0]) if convention.build else None
     command = Command(convention, tasks[0])
 
     extras = [Path(extra) for extra in convention.extras]
@@ -96,6 +99,7 @@ def make_plan(
     notices += own_copy_notices(convention, runnable)
     return Plan(
         convention,
+        build,
         command,
         tasks,
         submissions,

@@ -21,6 +21,11 @@ def show_preview(plan: Plan) -> None:
             choice = f"none, because {submission.problem}"
         say(f"    {submission.student.key}: {choice}")
 
+    if plan.build:
+        say("")
+        say("Once for each student, before their boards, the build command is:")
+        say(f"    {plan.build.shown()}")
+
     stdin = ", and standard input," if convention.stdin else ""
     for task in plan.tasks:
         say("")

@@ -65,6 +65,8 @@ def review_rows(
     records = gradebook.ledger.records
 
     def output_of(student: str, board: str) -> str:
+        if records[student].build_errors:  # The letter quotes them.
+            return str(gradebook.path / feedback_name(student))
         if records[student].problem or board not in records[student].runs:
             return ""
         # After a crash, the error message may be all that there is to see.

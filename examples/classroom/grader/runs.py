@@ -2,20 +2,16 @@
 
 from __future__ import annotations
 
-import errno
-import os
-import shutil
 import threading
 from collections import Counter
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from itertools import count, product
 from pathlib import Path
 
-from common.program import InputError, warn
+from common.program import warn
 
-from .archives import STUDENTS_ERRORS
+from .archives import Unusable
 from .assignment import Board
 from .command import BOARD_FILE, Command, Task
 from .convention import Convention
@@ -24,21 +20,16 @@ from .extras import give_extras, remove
 from .pool import run_in_pool, show_progress
 from .sandbox.confinement import (
     Sandbox,
-    SandboxError,
-    machine_error,
-    scratch_folder,
     value_file,
 )
 from .sandbox.process import MAX_OUTPUT
 from .submissions import Submission, home_of
+from .workplace import workplace
 from .written import change_times, read_answer, similar_file
 
 # How many characters of each to keep among a run's facts.
 LONGEST_ERROR = 200
 LONGEST_INPUT = 2_000
-
-# With fewer bytes free than this, a program's write may fail.
-FULL_DISK = 2**16
 
 NO_VALUE = b"None\n", b"False\n"  # What a function returns if it has no path.
 
@@ -71,12 +62,11 @@ class Bench:
             with one_at_a_time:
                 keep(submission, task.board, run)
                 to_do[submission.student.key] -= 1
-                show_progress(next(finished), len(pairs))
+                show_progress(next(finished), len(pairs), "runs")
 
         try:
-            # The sandbox closes first, so after Ctrl-C no program is waited for.
-            with ThreadPoolExecutor(jobs) as pool, self.sandbox:
-                run_in_pool(pool, [partial(run_and_keep, *it) for it in pairs])
+            calls = [partial(run_and_keep, *it) for it in pairs]
+            run_in_pool(calls, jobs, self.sandbox)
         finally:
             if names := [key for key, left in to_do.items() if left]:
                 warn(f"Stopped early. Still to be graded: {', '.join(names)}")
@@ -84,36 +74,20 @@ class Bench:
     def run(self, submission: Submission, task: Task) -> Run:
         """A failure of our own raises an error, so it is never marked."""
         try:
-            with scratch_folder() as scratch:
-                run = self.run_in(scratch, submission, task)
-                disk = scratch.parents[1]
-                was_full = shutil.disk_usage(disk).free < FULL_DISK
-            # If there is room now, it was the program that filled the disk.
-            if was_full and shutil.disk_usage(disk).free < MAX_OUTPUT:
-                raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
-            return run
-        except SandboxError as fault:
-            raise InputError(
-                f"the sandbox failed before {submission.student.key}'s program"
-                f" began ({fault}): grade again, with a larger --timeout or"
-                " --memory if you gave a small one"
-            ) from None
-        except OSError as fault:
-            if fault.errno not in STUDENTS_ERRORS:
-                raise machine_error(fault) from None
-            cause = f"the grader could not start the program ({fault.strerror})"
-            return Run(b"", b"", Facts(hindrance=cause))
+            with workplace(submission) as scratch:
+                return self.run_in(scratch, submission, task)
+        except Unusable as fault:
+            return Run(b"", b"", Facts(hindrance=str(fault)))
 
     def run_in(self, scratch: Path, submission: Submission, task: Task) -> Run:
         convention = self.convention
-        shutil.copytree(submission.folder, scratch, dirs_exist_ok=True)
         target = scratch / submission.target
         home = home_of(target)
         give_extras(convention, target)
         self.furnish(home, task)
 
         stdin = home / BOARD_FILE if convention.stdin else None
-        words = self.command.words(task, str(target), str(home / BOARD_FILE))
+        words = self.command.words(task, target)
         before = change_times(scratch) if convention.answer else {}
         done = self.sandbox.run(words, scratch, home, stdin, task.call)
 

@@ -26,6 +26,10 @@ class Submission(NamedTuple):
     problem: str = ""  # Why it cannot be run.
     checksum: str = ""  # Of its code.
     paths: Sequence[tuple[str, ...]] = ()  # Of the files in `folder`.
+    built: Path | None = (
+        None  # Holds what --build left. The runs start from it.
+    )
+    build_errors: str = ""  # What the compiler said, if the build failed.
 
 
 def home_of(target: Path) -> Path:

@@ -8,15 +8,28 @@ import stat
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path, PurePath
+from typing import NamedTuple
 
+from .archives import Allowance, Unusable
 from .sandbox.process import MAX_OUTPUT
 
 MOST_FILES = 10_000  # How many of a scratch folder's files we look at.
 SIMILAR = 0.6  # Two names must have this share of their letters in common.
 
 
+class Contents(NamedTuple):
+    data: bytes
+    status: os.stat_result
+
+
 def read_answer(path: Path) -> bytes | None:
-    """The file that a program wrote, or None if no ordinary file is there.
+    """The file that a program wrote, or None if no ordinary file is there."""
+    found = read_ordinary_file(path, MAX_OUTPUT + 1)
+    return found.data if found and found.status.st_nlink == 1 else None
+
+
+def read_ordinary_file(path: Path, most: int) -> Contents | None:
+    """Read up to `most` bytes of a file in a scratch folder.
 
     The grader is not confined, so it must not follow a link, which could lead
     to the expected output. Nor may it wait on a pipe. A child of the program
@@ -35,11 +48,41 @@ def read_answer(path: Path) -> bytes | None:
                 stat.S_ISREG(status.st_mode)
                 and path.resolve() == path
                 and os.path.samestat(status, path.lstat())
-                and status.st_nlink == 1
             )
-            return file.read(MAX_OUTPUT + 1) if is_own else None
+            return Contents(file.read(most), status) if is_own else None
     except OSError:
         return None
+
+
+def copy_ordinary_files(scratch: Path, copy: Path, most: Allowance) -> None:
+    """Copy what a build left. Links are left out, as they are in a submission."""
+    files_left, bytes_left = most.files, most.megabytes * 2**20
+    folders = [scratch]
+    for folder in folders:  # The list grows as we go.
+        (copy / folder.relative_to(scratch)).mkdir()
+        for path in entries_of(folder):
+            files_left -= 1
+            if os.path.isdir(path) and not os.path.islink(path):
+                folders.append(path)
+            elif found := read_ordinary_file(path, bytes_left + 1):
+                bytes_left -= len(found.data)
+                new = copy / path.relative_to(scratch)
+                new.write_bytes(found.data)
+                new.chmod(0o700)  # Any of the files may be a program.
+                time = found.status.st_mtime_ns
+                os.utime(new, ns=(time, time))  # `make` goes by these.
+            if files_left < 0 or bytes_left < 0:
+                raise Unusable(
+                    f"its build left over {most.files:,} files or"
+                    f" {most.megabytes} MB"
+                )
+
+
+def entries_of(folder: Path) -> list[Path]:
+    """A program may have made a folder that we cannot read."""
+    with suppress(OSError):
+        return list(folder.iterdir())
+    return []
 
 
 def change_times(scratch: Path) -> dict[Path, int]:

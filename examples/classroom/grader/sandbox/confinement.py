@@ -148,12 +148,23 @@ class Sandbox:
             return done._replace(out=printed)
         if self.has_hook:
             command = self.launching("script", scratch, self.timeout) + words
-        elif sys.platform == "win32":
-            command = self.python + words  # The launcher could add nothing.
-        else:
-            command = self.launching("program", scratch, self.timeout)
-            command += self.python + words
-        return self.launch(command, scratch, home, self.timeout, stdin)
+            return self.launch(command, scratch, home, self.timeout, stdin)
+        return self.run_tool(
+            self.python + words, scratch, home, self.timeout, stdin
+        )
+
+    def run_tool(
+        self,
+        words: list[str],
+        scratch: Path,
+        home: Path,
+        seconds: float,
+        stdin: Path | None = None,
+    ) -> Ending:
+        """Run any program, such as a compiler. Only Landlock can confine it."""
+        if sys.platform != "win32":  # There, the launcher could add nothing.
+            words = self.launching("program", scratch, seconds) + words
+        return self.launch(words, scratch, home, seconds, stdin)
 
     def launching(self, kind: str, scratch: Path, seconds: float) -> list[str]:
         """The start of a command. launcher.py explains its arguments."""
