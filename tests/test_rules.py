@@ -3,6 +3,9 @@
 import heapq
 import json
 import random
+import re
+import shutil
+import textwrap
 
 from tests.support import CLASSROOM, EXAMPLES, THOROUGH, puzzle_of, reference
 from tests.support.classroom import (
@@ -84,6 +87,8 @@ class RulesTest(RulesCase):
             grades = self.by_rules(code, "--rejudge")
             self.assertEqual((grades["ann"], grades["bob"]), ((100, 0), (0, 1)))
             self.assertIn(words, self.column("review", "cause")["bob"])
+            self.assertIn(words, self.out)
+            self.assertNotIn("Most of the class", self.out)
             self.assertEqual(self.column("marks", "verdict")["cy"], "crash")
 
     def test_a_file_that_will_not_do_is_refused_before_anything_runs(self):
@@ -241,6 +246,17 @@ class ShippedRulesTest(RulesCase):
             SHIPPED / "portuguese.py",
         )
         self.assertEqual(self.grade(*options), {"ann": (100, 0)})
+
+    def test_the_manuals_way_to_combine_two_files(self):
+        page = (CLASSROOM / "rules.md").read_text("utf-8")
+        code = re.search(r"(?s)    import portuguese.*?\n\n##", page)[0][:-2]
+        for name in "portuguese.py", "tile_costs.py":
+            shutil.copy(SHIPPED / name, self.folder)
+        self.hand_in_outputs({"ann": "1 esquerda 1 esquerda"})
+        self.assertEqual(
+            self.by_rules(textwrap.dedent(code)), {"ann": (100, 0)}
+        )
+        self.assertIn("costs 2", self.feedback("ann"))
 
     def test_a_stated_length(self):
         expected = {

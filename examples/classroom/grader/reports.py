@@ -19,6 +19,7 @@ from .ledger import Key
 from .marks import MARK_COLUMNS, RIGHT, VERDICTS
 from .outputs import output_name
 from .review import Review
+from .rules import A_RULE
 from .scores import NOT_RUN, BoardScore, Result, outcome, score_class
 from .sheets import as_csv, texts
 from .stamps import ALL_BOARDS
@@ -161,7 +162,13 @@ def show_class(results: list[Result], boards: list[Board]) -> None:
         "Boards: "
         + ", ".join(f"{n} {it.name}" for n, it in enumerate(boards, 1))
     )
-    if any(score.ruling for result in results for score in result.boards):
+    scores = [score for result in results for score in result.boards]
+    if failures := [it.cause for it in scores if it.cause.startswith(A_RULE)]:
+        say(
+            f"Your rules failed on {len(failures)} of the runs. Correct them, and"
+            f" use --rejudge. The first time, {failures[0]}."
+        )
+    if any(score.ruling for score in scores):
         say(
             "S and L show only the length of a path. The points come from your"
             " rules, so see the scores in grades.csv."

@@ -18,6 +18,7 @@ from common.program import InputError
 from common.user_code import in_words, place_of, run_file
 
 LONGEST_SENTENCE = 1_000
+A_RULE = "the course's rule"  # The cause begins so whenever a rule has failed.
 
 
 class RuleError(Exception):
@@ -44,8 +45,8 @@ class Rules:
         path = self.path
         if not path.is_file():
             raise InputError(
-                f"the rules {path} are not a file: give --rules the path of a .py"
-                ' file, or cancel them with --rules ""'
+                f"there is no file {path}: give --rules the path of your rules,"
+                ' or cancel them with --rules ""'
             )
         self.checksum = hashlib.sha256(path.read_bytes()).hexdigest()[:16]
         # The file may import its neighbours, but they must not hide the library.
@@ -74,7 +75,7 @@ class Rules:
             place = place_of(fault, self.path)
             place = place.replace(str(self.path), self.path.name)
             raise RuleError(
-                f"the course's rule {name} failed ({place}: {in_words(fault)})"
+                f"{A_RULE} {name} failed ({place}: {in_words(fault)})"
             ) from None
 
     def translate(self, output: bytes) -> bytes:
@@ -111,7 +112,7 @@ def is_credit(value: Any) -> bool:
 
 def nonsense(name: str, value: object, wanted: str) -> RuleError:
     return RuleError(
-        f"the course's rule {name} returned {reprlib.repr(value)}, not {wanted}"
+        f"{A_RULE} {name} returned {reprlib.repr(value)}, not {wanted}"
     )
 
 

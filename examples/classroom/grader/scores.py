@@ -10,7 +10,7 @@ from .assignment import Board
 from .ledger import Ledger, Record
 from .marks import RIGHT, RIGHT_BUT_NOT_ENDED, needs_review
 from .review import Review
-from .rules import Ruling
+from .rules import A_RULE, Ruling
 from .stamps import ALL_BOARDS
 from .students import Student
 
@@ -78,9 +78,11 @@ class Result(NamedTuple):
 
     @property
     def gave_no_path(self) -> bool:
-        """A program that only failed to end was at least run in the right way."""
-        causes = (board.cause for board in self.boards)
-        return bool(self.typical) and RIGHT_BUT_NOT_ENDED not in causes
+        """A right path may also go uncounted, if a rule fails or a run hangs."""
+        return bool(self.typical) and not any(
+            board.cause.startswith((RIGHT_BUT_NOT_ENDED, A_RULE))
+            for board in self.boards
+        )
 
     @property
     def review(self) -> int:
