@@ -1,264 +1,407 @@
 #!/usr/bin/env python3
 """Solve sliding-tile puzzles: `python tile_game.py input.txt`.
 
-Sections 1 to 5, the first 300 lines, are a whole solver that runs on its own.
-Start with `assignment`, at their end. Section 6 has a map of the rest.
+Sections 1 to 5 are a whole solver, and need nothing from the rest of the file.
+Start with the function `assignment`, at their end. Section 6 has a map of the
+rest.
 
-Squares are numbered from 0 in reading order. A tile's *home* is its square in
-the goal. Of all shortest solutions we print the *canonical* one: the first in
-dictionary order, comparing moves by direction (right, down, left, up) and tile.
+A board has numbered tiles, `.` for an empty square and `#` for a wall. A move
+slides a tile into an empty square next to it. In the goal, the tiles are in
+order and the empty squares come last.
+
+A board may have many shortest solutions, and we always print the same one,
+which we call *canonical*. To choose between two solutions, look at the first
+move in which they differ. Prefer the move that slides a tile right, then down,
+then left, then up. If the direction is the same, prefer the smaller tile number.
 """
 
 from __future__ import annotations
 
 import heapq
 import sys
-from collections import Counter, namedtuple
+from collections import namedtuple
 
-# On a very old Python the exit is a syntax error, which still shows the advice.
+# Python 3.7 and earlier cannot compile this file, so they never run this test.
+# But the line below is their first syntax error, so they too show its advice.
 if sys.version_info < (3, 9):  # noqa: UP036
     sys.exit(_ := "tile_game.py needs Python 3.9 or later: try python3")
 
-from collections.abc import Callable, Iterable, Sequence
-from functools import cache, cached_property, lru_cache, partial
-from itertools import accumulate
+from collections.abc import Callable, Sequence
+from functools import cache, cached_property, lru_cache
 
 # ==== 1. The puzzle ==========================================================
+# Squares are numbered from 0 in reading order, and a *state* says what each one
+# holds. A tile's *home* is its square in the goal.
+#
+#     The board    Its squares    Its state
+#        .13          0 1 2       (EMPTY, 1, 3, WALL, 2, EMPTY)
+#        #2.          3 4 5
 
 EMPTY = 0
 WALL = -1
 
-State = tuple[int, ...]  # What each square holds: a tile, EMPTY or WALL.
-Step = tuple[int, int]  # One slide, from a source square to a target square.
+State = tuple[int, ...]
+Step = tuple[int, int]  # A tile slides from a source square to a target square.
 Path = list[Step]
-Squares = list[int]
-BySquare = dict[int, int]
 
 
 class Puzzle(namedtuple("Puzzle", "width start goal")):
+    """A board's width, the state that it starts in, and the state to reach."""
+
     width: int
     start: State
     goal: State
 
     @cached_property
     def height(self) -> int:
+        """The number of rows."""
         return len(self.start) // self.width
 
     @cached_property
-    def holes(self) -> int:
+    def empty_count(self) -> int:
+        """The number of empty squares."""
         return self.start.count(EMPTY)
 
     @cached_property
-    def links(self) -> list[Squares]:
-        return neighbours(self.width, self.start)
-
-    @cached_property
-    def homes(self) -> BySquare:
+    def homes(self) -> dict[int, int]:
+        """Each tile's square in the goal."""
         return places(self.goal)
 
     @cached_property
-    def free(self) -> Squares:
-        return [at for at, tile in enumerate(self.start) if tile != WALL]
+    def free(self) -> list[int]:
+        """The squares that are not walls."""
+        squares = range(len(self.start))
+        return [square for square in squares if self.start[square] != WALL]
+
+    @cached_property
+    def neighbours(self) -> list[list[int]]:
+        """For each square, the free squares to its left, above, right and below."""
+        free = set(self.free)
+        neighbours: list[list[int]] = [[] for _ in self.start]
+        for square in self.free:
+            column = square % self.width
+            left = square - 1 if column > 0 else None
+            right = square + 1 if column < self.width - 1 else None
+            above, below = square - self.width, square + self.width
+            for near in left, above, right, below:
+                if near in free:
+                    neighbours[square].append(near)
+        return neighbours
 
 
-def places(state: State) -> BySquare:
+def places(state: State) -> dict[int, int]:
+    """Map each tile to the square that it is on."""
     return {tile: square for square, tile in enumerate(state) if tile > 0}
 
 
-def empties(state: State) -> Squares:
+def empties(state: State) -> list[int]:
+    """List the squares that are empty."""
     return [square for square, tile in enumerate(state) if tile == EMPTY]
+
+
+def manhattan(width: int, square: int, other: int) -> int:
+    """The Manhattan distance between two squares: the rows plus the columns."""
+    rows = abs(square // width - other // width)
+    columns = abs(square % width - other % width)
+    return rows + columns
 
 
 # ==== 2. Parse the grid ======================================================
 
-Row = tuple[int, list[str]]  # A line's number, and its cells: ["12", ".", "#"]
+SYMBOLS = {".": EMPTY, "#": WALL}
 
 
 class PuzzleError(ValueError):
-    """Bad input. The message is one line: where, what is wrong, what to do."""
+    """Bad input. The message is one line: what is wrong, and what to do."""
 
 
-def error(line: int, cause: str) -> PuzzleError:
-    return PuzzleError(f"line {line}: {cause}")
+def split_grid(text: str) -> list[list[str]]:
+    """Split a board's text into rows, and each row into its cells.
+
+    With up to nine tiles, each character is a cell. A board that has a tile 10
+    needs spaces between its cells.
+
+    >>> split_grid("2.1\\n3#4")
+    [['2', '.', '1'], ['3', '#', '4']]
+    """
+    lines = [line for line in text.splitlines() if line.strip()]
+    has_tile_10 = "10" in text.split()
+    if has_tile_10:
+        return [line.split() for line in lines]
+    return [[cell for cell in line if not cell.isspace()] for line in lines]
 
 
-def parse_grid(rows: list[Row], mark: str = ".") -> Puzzle:
-    """Make a puzzle from rows of cells. `mark` stands for an empty square."""
-    cells = [cell for _, row in rows for cell in row]
-    count = len(cells) - cells.count(mark) - cells.count("#")
-    unused = {str(tile) for tile in range(1, count + 1)}
-    for line, row in rows:
-        if len(row) != len(rows[0][1]):
-            raise error(line, "the rows differ in length: make them equal")
-        for cell in row:
-            if cell not in unused and cell not in (mark, "#"):
-                lacking = min(map(int, unused - set(cells)))
-                found = f"{cell[:20]!a} is not {mark[:9]!a}, '#' or an unused"
-                raise error(line, f"{found} tile: write tile {lacking} there")
-            unused.discard(cell)
-    if mark not in cells:
-        raise error(rows[0][0] if rows else 1, "no empty square: add a '.'")
-    start = tuple(int({mark: EMPTY, "#": WALL}.get(it, it)) for it in cells)
-    return Puzzle(len(row), start, default_goal(start, range(len(start))))
+def parse_grid(rows: list[list[str]]) -> Puzzle:
+    """Make a puzzle from rows of cells, or raise PuzzleError."""
+    cells = [cell for row in rows for cell in row]
+    if "." not in cells:
+        raise PuzzleError("no empty square: add a '.'")
+
+    width = len(rows[0])
+    for number, row in enumerate(rows, 1):
+        if len(row) != width:
+            raise PuzzleError(
+                f"row {number} is not as long as row 1: make them equal"
+            )
+
+    # If there are 8 tiles, they must be the numbers 1 to 8, each written once.
+    tiles = [cell for cell in cells if cell not in SYMBOLS]
+    written = set(tiles)
+    for tile in range(1, len(tiles) + 1):
+        if str(tile) not in written:
+            raise PuzzleError(
+                f"tile {tile} is missing: write each tile from 1 to {len(tiles)}"
+                " once, and every other square as '.' or '#'"
+            )
+
+    start = tuple(
+        SYMBOLS[cell] if cell in SYMBOLS else int(cell) for cell in cells
+    )
+    return Puzzle(width, start, default_goal(start))
 
 
-def default_goal(start: State, order: Iterable[int]) -> State:
-    """Lay the tiles out on the first squares of `order` that are not walls."""
-    goal = [WALL if tile == WALL else EMPTY for tile in start]
-    free = (square for square in order if start[square] != WALL)
-    for tile, square in zip(range(1, max(start) + 1), free):
-        goal[square] = tile
+def default_goal(start: State) -> State:
+    """Keep the walls, and fill the other squares with the tiles in order."""
+    last_tile = max(start)
+    next_tile = 1
+    goal = []
+    for content in start:
+        if content == WALL:
+            goal.append(WALL)
+        elif next_tile <= last_tile:
+            goal.append(next_tile)
+            next_tile += 1
+        else:
+            goal.append(EMPTY)
     return tuple(goal)
 
 
 # ==== 3. Is there a solution? ================================================
+# On the usual kind of board, half of all starts cannot reach the goal. A test of
+# *parity*, which means being odd or even, finds those without any search.
 
 
 def parity_decides(puzzle: Puzzle) -> bool:
-    """Is the parity test enough? For other boards, see section 8."""
-    is_line = 1 in (puzzle.width, puzzle.height)
-    return puzzle.holes == 1 and WALL not in puzzle.start and not is_line
+    """Is this the usual kind of board, for which `parity_allows` is always right?
+
+    That kind has one empty square and no walls, and is at least 2 by 2.
+    """
+    is_line = puzzle.width == 1 or puzzle.height == 1
+    return puzzle.empty_count == 1 and WALL not in puzzle.start and not is_line
 
 
 def parity_allows(puzzle: Puzzle) -> bool:
-    """A move swaps two squares, and shifts the empty square by one. So the swaps
-    from start to goal, and the distance that the empty square must go, are both
-    odd or both even. Johnson and Story proved in 1879 that this is enough.
+    """Can the start reach the goal?
+
+    Count two things: the swaps that would turn the start into the goal, and the
+    distance of the empty square from its place in the goal. Both are 0 at the
+    goal. A move swaps the empty square with a tile beside it, so it changes each
+    count from odd to even, or from even to odd. Hence, if one count is odd and
+    the other is even, there is no solution. Johnson and Story proved in 1879
+    that otherwise there always is one.
     """
     width, start, goal = puzzle
+    swaps = count_swaps(start, goal)
     distance = manhattan(width, start.index(EMPTY), goal.index(EMPTY))
-    return count_swaps(start, goal) % 2 == distance % 2
+    return swaps % 2 == distance % 2
 
 
 def count_swaps(order: Sequence[int], wanted: Sequence[int]) -> int:
-    """Count the swaps that turn one order of tiles into another."""
-    home = {tile: place for place, tile in enumerate(wanted)}
+    """Count the swaps that turn one order into another. Any two may be swapped.
+
+    >>> count_swaps([2, 3, 1], [1, 2, 3])
+    2
+    """
+    wanted_place = {tile: place for place, tile in enumerate(wanted)}
     tiles = list(order)
     swaps = 0
     for place in range(len(tiles)):
-        while (other := home[tiles[place]]) != place:
+        # Send the tile that is here to its own place, until the right one comes.
+        while tiles[place] != wanted[place]:
+            other = wanted_place[tiles[place]]
             tiles[place], tiles[other] = tiles[other], tiles[place]
             swaps += 1
     return swaps
 
 
-# ==== 4. The moves, Manhattan distance, and A* ===============================
-
-# h estimates the moves left. An Estimate is (first h, function for the next h).
-Estimate = tuple[int, Callable[[State, Step, int], int]]
-Distance = Callable[[int, int, int], int]  # Such as `manhattan`.
-Observer = Callable[[State, Path, int, int], None]  # (state, steps, f, g)
-Trail = dict[State, "Step | None"]  # The step that led to each state.
-Successors = Callable[[State], Path]  # Lists a state's legal steps.
-After = Callable[[State, Step], State]  # Such as `slide`.
+# ==== 4. The moves, the heuristic, and A* ====================================
 
 
 def slide(state: State, step: Step) -> State:
+    """Return the state after a step."""
     source, target = step
     board = list(state)
     board[source], board[target] = board[target], board[source]
     return tuple(board)
 
 
-def neighbours(width: int, state: State) -> list[Squares]:
-    """For each square, list the open squares left, above, right and below."""
-    free = {square for square, tile in enumerate(state) if tile != WALL}
-    links = []
-    for square in range(len(state)):
-        left = square - 1 if square % width else -1
-        right = square + 1 if (square + 1) % width else -1
-        around = (left, square - width, right, square + width)
-        links.append([near for near in around if {square, near} <= free])
-    return links
+def reverse(step: Step) -> Step:
+    """Return the step that undoes this one."""
+    source, target = step
+    return target, source
 
 
 def direction(width: int, step: Step) -> str:
+    """Say which way a step slides its tile: "R", "D", "L" or "U"."""
     source, target = step
-    if source // width == target // width:
+    is_same_row = source // width == target // width
+    if is_same_row:
         return "R" if target > source else "L"
     return "D" if target > source else "U"
 
 
-def successors(puzzle: Puzzle) -> Successors:
-    """Make a function that lists a state's legal steps, in canonical order."""
-    links = enumerate(puzzle.links)
-    onto = [[(source, target) for source in near] for target, near in links]
-    if puzzle.holes == 1:  # A tile from the left goes right, so no sorting.
-        return lambda state: onto[state.index(EMPTY)]
-    rank = cache(lambda step: "RDLU".index(direction(puzzle.width, step)))
+def successors(puzzle: Puzzle) -> Callable[[State], list[Step]]:
+    """Make a function that lists a state's legal steps, in canonical order.
 
-    def legal_steps(state: State) -> Path:
-        steps = [it for at in empties(state) for it in onto[at] if state[it[0]]]
-        return sorted(steps, key=lambda step: (rank(step), state[step[0]]))
+    That order is right, down, left, up, and then by the number of the tile.
+    """
+    steps_onto = [
+        [(source, target) for source in puzzle.neighbours[target]]
+        for target in range(len(puzzle.start))
+    ]
 
-    return legal_steps
-
-
-def manhattan(width: int, square: int, home: int) -> int:
-    """Count the rows plus the columns between a square and a tile's home."""
-    rows = abs(square // width - home // width)
-    columns = abs(square % width - home % width)
-    return rows + columns
-
-
-def add_up(puzzle: Puzzle, distance: Distance = manhattan) -> Estimate:
-    """Estimate h, the moves still needed, by adding up the tiles' distances."""
-    away, homes = partial(distance, puzzle.width), puzzle.homes
+    def with_one_empty(state: State) -> list[Step]:
+        # The neighbours to the left, above, right and below slide right, down,
+        # left and up. So these steps are in canonical order already.
+        return steps_onto[state.index(EMPTY)]
 
     @cache
-    def change(tile: int, source: int, target: int) -> int:
-        return away(target, homes[tile]) - away(source, homes[tile])
+    def direction_rank(step: Step) -> int:
+        return "RDLU".index(direction(puzzle.width, step))
 
-    def after(state: State, step: Step, h: int) -> int:
-        source, target = step  # Only this tile's distance changes.
-        return h + change(state[source], source, target)
+    def with_several_empties(state: State) -> list[Step]:
+        ranked = []
+        for target in empties(state):
+            for step in steps_onto[target]:
+                source, _ = step
+                tile = state[source]
+                if tile != EMPTY:
+                    ranked.append((direction_rank(step), tile, step))
+        ranked.sort()  # By direction, and then by tile.
+        return [step for _, _, step in ranked]
 
-    start = places(puzzle.start)
-    return sum(away(start[tile], homes[tile]) for tile in start), after
+    return with_one_empty if puzzle.empty_count == 1 else with_several_empties
+
+
+class Heuristic:
+    """Works out h, which is an estimate of the moves that a state still needs.
+
+    h is the sum of each tile's Manhattan distance from its home. A move takes one
+    tile one square, so no solution can have fewer than h moves.
+    """
+
+    def __init__(self, puzzle: Puzzle) -> None:
+        self.width = puzzle.width
+        self.homes = puzzle.homes
+        self.cached_change = cache(self.change)  # The same steps come up often.
+
+    def estimate(self, state: State) -> int:
+        """Return a state's h."""
+        return sum(
+            manhattan(self.width, square, self.homes[tile])
+            for tile, square in places(state).items()
+        )
+
+    def estimate_after(self, state: State, step: Step, h: int) -> int:
+        """Given a state's h, return the h of the state that a step leads to.
+
+        This is quicker than `estimate`, because only one tile's distance changes.
+        """
+        source, target = step
+        return h + self.cached_change(state[source], source, target)
+
+    def change(self, tile: int, source: int, target: int) -> int:
+        """Return -1 if a step takes the tile nearer its home, or else 1."""
+        before = manhattan(self.width, source, self.homes[tile])
+        after = manhattan(self.width, target, self.homes[tile])
+        return after - before
+
+
+def alphabet(size: int) -> list[str]:
+    """List the letters that spell a path's *word*, which is how A* breaks ties.
+
+    A word has one letter for each step of the path. Call the letters a, b, c and
+    so on. A step is "a" if it was the first in its state's list of legal steps,
+    and "b" if it was the second. So the path "aab" took the first step twice, and
+    then the second. Those lists are in canonical order. Hence, of two paths, we
+    prefer the one whose word comes first in a dictionary: "aab" wins over "aba".
+
+    A state may have more than 26 legal steps, so the real letters are simply the
+    first characters of Unicode.
+    """
+    return [chr(number) for number in range(size)]
 
 
 def astar(
-    puzzle: Puzzle, estimate: Estimate, count: Observer | None = None
+    puzzle: Puzzle,
+    heuristic: Heuristic,
+    watch: Callable[[State, list[Step], int, int], None] | None = None,
 ) -> Path | None:
-    """Find the canonical solution, or None if the open list runs out.
+    """Find the canonical solution, or return None if there is no solution.
 
-    A* always expands the state with the least f = g + h, where g is the moves
-    made and h estimates the moves left. A move adds 1 to g and takes at most 1
-    from h, so f never falls along a path. At the goal, f is the path's length.
-    Any shorter path would have a lower f all the way, and would have been
-    finished first. So the first path to the goal is a shortest one. `order` has
-    a character for each move's rank among the legal steps. It breaks ties in f,
-    so the canonical path wins.
+    g is the number of moves made so far, h estimates the moves that are left,
+    and f = g + h. A* always expands the state with the least f.
+
+    A move adds 1 to g and takes at most 1 from h, so f never falls along a path.
+    At the goal h is 0, so f is the length of the path. A shorter path would have
+    a lower f all the way, and would have reached the goal first. So the first
+    path to reach the goal is a shortest one.
+
+    To follow the search, pass `watch=print`. It is called with each state that
+    is expanded, that state's legal steps, its g and its f.
     """
     legal_steps = successors(puzzle)
-    f, h_after = estimate
-    state, order, back = puzzle.start, "", None
-    heap: list[tuple[int, str, State, Step]] = []  # The open list.
-    closed: Trail = {state: None}
-    while state != puzzle.goal:
-        g, steps = len(order), legal_steps(state)
-        if count:
-            count(state, steps, f, g)
-        for rank, step in enumerate(steps):
-            if step != back:
-                child_f = g + 1 + h_after(state, step, f - g)
-                heapq.heappush(heap, (child_f, order + chr(rank), state, step))
-        while state in closed:  # Pop until we reach a state not yet expanded.
-            if not heap:
-                return None
-            f, order, parent, step = heapq.heappop(heap)
-            state = slide(parent, step)
-        closed[state], back = step, step[::-1]
-    return retrace(state, closed)
+    letters = alphabet(4 * puzzle.empty_count)  # No state has more legal steps.
+
+    # The open list holds the paths that we have yet to follow. Each is a tuple
+    # (f, word, g, parent, step): the path reaches the state `parent`, and then
+    # takes `step`. The heap pops the least f, and of those the first word.
+    open_list: list[tuple[int, str, int, State, Step | None]] = []
+    # The closed set holds the states that have been expanded. It also records
+    # the step that led to each, so that we can retrace the path at the end.
+    closed_set: dict[State, Step | None] = {}
+
+    # The first path has no steps. Its g is 0, so its f is just h.
+    f = heuristic.estimate(puzzle.start)
+    heapq.heappush(open_list, (f, "", 0, puzzle.start, None))
+
+    while open_list:
+        f, word, g, parent, last_step = heapq.heappop(open_list)
+        # Most paths are never popped, so we put off making a state until now.
+        state = slide(parent, last_step) if last_step else puzzle.start
+        if state in closed_set:
+            continue  # A path that we prefer has been here already.
+        closed_set[state] = last_step
+        if state == puzzle.goal:
+            return retrace(state, closed_set)
+
+        # Expand the state: push a longer path for each of its legal steps.
+        steps = legal_steps(state)
+        if watch:
+            watch(state, steps, g, f)
+        h = f - g
+        step_back = reverse(last_step) if last_step else None
+        child_g = g + 1
+        for step, letter in zip(steps, letters):
+            if step == step_back:
+                continue  # This leads back to the parent, which is closed.
+            child_h = heuristic.estimate_after(state, step, h)
+            child_f = child_g + child_h
+            child = (child_f, word + letter, child_g, state, step)
+            heapq.heappush(open_list, child)
+    return None  # Every state that can be reached has been expanded.
 
 
-def retrace(state: State, trail: Trail, after: After = slide) -> Path:
-    """Follow the trail back, and return the steps from the start to here."""
-    steps = []
-    while step := trail[state]:
-        steps.append(step)
-        state = after(state, step[::-1])
-    return steps[::-1]
+def retrace(state: State, closed_set: dict[State, Step | None]) -> Path:
+    """Undo steps until we are at the start, and return the path to `state`."""
+    path = []
+    step = closed_set[state]
+    while step is not None:
+        path.append(step)
+        state = slide(state, reverse(step))
+        step = closed_set[state]
+    path.reverse()
+    return path
 
 
 # ==== 5. Print the boards ====================================================
@@ -267,35 +410,44 @@ NO_SOLUTION = "No solution\n"
 
 
 def format_board(width: int, state: State) -> str:
-    labels = square_labels(max(state))
-    return format_grid(width, [labels[tile] for tile in state])
+    """Write a state as lines of text. Past tile 9, spaces separate the squares."""
+    last_tile = max(state)
+    labels = square_labels(last_tile)
+    cells = [labels[content] for content in state]
+    gap = " " if last_tile > 9 else ""
+    rows = [
+        cells[first : first + width] for first in range(0, len(cells), width)
+    ]
+    return "".join(gap.join(row) + "\n" for row in rows)
 
 
-@lru_cache(maxsize=1)
-def square_labels(tiles: int) -> list[str]:
-    """List the text for each value of a square. WALL, -1, indexes the last."""
-    labels = (".", *range(1, tiles + 1), "#")
-    return [str(label).rjust(len(str(tiles))) for label in labels]
-
-
-def format_grid(width: int, cells: list[str], gap: str = " ") -> str:
-    gap = gap if len(cells[0]) > 1 else ""  # Up to tile 9, use no gaps.
-    starts = range(0, len(cells), width)
-    return "".join(gap.join(cells[at : at + width]) + "\n" for at in starts)
+@lru_cache(maxsize=1)  # Every board of a solution needs the same labels.
+def square_labels(last_tile: int) -> dict[int, str]:
+    """Map each tile, EMPTY and WALL to its text, padded to the same width."""
+    labels = {EMPTY: ".", WALL: "#"}
+    for tile in range(1, last_tile + 1):
+        labels[tile] = str(tile)
+    digits = len(str(last_tile))
+    return {content: label.rjust(digits) for content, label in labels.items()}
 
 
 def assignment(text: str) -> str:
-    """Solve a board. Write it with spaces only if it has ten or more tiles."""
-    lines = enumerate(text.splitlines(), 1)
-    split = str.split if "10" in text else lambda line: list(line.strip())
-    puzzle = parse_grid([(n, split(line)) for n, line in lines if line.strip()])
+    """Do the whole job: take the text of a board, and return the text to print.
+
+    >>> assignment("12\\n.3\\n")
+    '12\\n.3\\n\\n12\\n3.\\n'
+    """
+    puzzle = parse_grid(split_grid(text))
     if parity_decides(puzzle) and not parity_allows(puzzle):
         return NO_SOLUTION
-    steps = astar(puzzle, add_up(puzzle))
-    if steps is None:  # A* has tried every state that can be reached.
+    path = astar(puzzle, Heuristic(puzzle))
+    if path is None:  # On other kinds of board, only the search finds this out.
         return NO_SOLUTION
-    boards = accumulate(steps, slide, initial=puzzle.start)
-    return "\n".join(format_board(puzzle.width, board) for board in boards)
+
+    states = [puzzle.start]
+    for step in path:
+        states.append(slide(states[-1], step))
+    return "\n".join(format_board(puzzle.width, state) for state in states)
 
 
 # ==== 6. Solving =============================================================
@@ -323,10 +475,12 @@ import io
 import os
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Container, Iterator
+from collections import Counter
+from collections.abc import Container, Iterable, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
-from functools import reduce
+from functools import partial, reduce
 from itertools import (
+    accumulate,
     chain,
     combinations,
     compress,
@@ -378,6 +532,9 @@ NO_STEP = 0, 0  # Stands where a step is needed and none has been made.
 DIRECTIONS = {"R": "right", "D": "down", "L": "left", "U": "up"}
 
 # Short names for common types. Several name one type, to say what it holds.
+Squares = list[int]
+BySquare = dict[int, int]
+Successors = Callable[[State], list[Step]]  # What `successors` returns.
 Numbers = Squares
 Tiles = Squares
 Counts = tuple[int, ...]
@@ -517,14 +674,11 @@ ASTAR_SQUARES = 9
 # slowly, so they are worth running only if A* has not finished by then.
 ASTAR_FIRST = 6_000
 
-# A caller's estimate of the moves left from a state.
-Heuristic = Callable[[State], Any]
-
 
 def solve(
     puzzle: Puzzle,
     *,
-    heuristic: str | Heuristic | None = None,
+    heuristic: str | Callable[[State], Any] | None = None,
     shortest: bool = False,
     fast: bool = False,
     limit: int | None = None,
@@ -568,10 +722,10 @@ def solve(
         # A* always goes first. With several empties each state takes it twice
         # as long, so it gets half as many.
         alone = heuristic or len(puzzle.free) <= ASTAR_SQUARES
-        brief = ASTAR_FIRST // min(2, puzzle.holes)
+        brief = ASTAR_FIRST // min(2, puzzle.empty_count)
         budget.begin("A*", inf if alone else brief)
-        estimate = make_estimate(puzzle, heuristic)
-        steps = try_to(partial(metered_astar, puzzle, estimate), budget)
+        chosen = make_heuristic(puzzle, heuristic)
+        steps = try_to(partial(metered_astar, puzzle, chosen), budget)
         if steps is None and not (heuristic or fast):
             steps = search_harder(puzzle, budget, shortest)
 
@@ -581,7 +735,7 @@ def solve(
                 raise budget.exhausted()
             steps = longer_answer(puzzle, budget, fast)
         if own:
-            budget.bound, _ = add_up(puzzle)
+            budget.bound = start_distance(puzzle)
     bound = len(steps) if proved else budget.bound
     return Solution(puzzle.width, puzzle.start, tuple(steps), proved, bound)
 
@@ -605,7 +759,9 @@ def try_to(stage: Search, budget: Budget) -> Found:
     return None
 
 
-def metered_astar(puzzle: Puzzle, estimate: Estimate, budget: Budget) -> Found:
+def metered_astar(
+    puzzle: Puzzle, heuristic: Heuristic, budget: Budget
+) -> Found:
     """Run A*, charging the budget for the memory that it uses.
 
     An expansion costs one unit of work, one more for each 40 squares of the
@@ -613,42 +769,71 @@ def metered_astar(puzzle: Puzzle, estimate: Estimate, budget: Budget) -> Found:
     expands states in order of f, so the latest f is a bound.
     """
 
-    def count(state: State, steps: Path, f: int, g: int) -> None:
+    def charge(state: State, steps: list[Step], g: int, f: int) -> None:
         if f > budget.bound:
             budget.bound = f
         cost = 1 + len(state) // 40 + len(steps) * (100 + g) // 800
         budget.spend(cost, 1, len(steps))
 
-    return astar(puzzle, estimate, count)
+    return astar(puzzle, heuristic, charge)
 
 
-def misplaced(width: int, square: int, home: int) -> int:
-    """Count one move for a tile that is not on its home square."""
-    return int(square != home)
+class MisplacedTiles(Heuristic):
+    """h is the number of tiles that are not on their homes."""
+
+    def estimate(self, state: State) -> int:
+        return sum(state[home] != tile for tile, home in self.homes.items())
+
+    def estimate_after(self, state: State, step: Step, h: int) -> int:
+        source, target = step
+        home = self.homes[state[source]]
+        if source == home:
+            return h + 1
+        return h - 1 if target == home else h
 
 
-def no_estimate(width: int, square: int, home: int) -> int:
-    """Estimate nothing, which turns A* into breadth-first search."""
-    return 0
+class NoHeuristic(Heuristic):
+    """h is always 0, which turns A* into breadth-first search."""
+
+    def estimate(self, state: State) -> int:
+        return 0
+
+    def estimate_after(self, state: State, step: Step, h: int) -> int:
+        return 0
+
+
+class OwnHeuristic(Heuristic):
+    """h is whatever the caller's function of a state returns."""
+
+    def __init__(self, function: Callable[[State], int]) -> None:
+        self.function = function
+
+    def estimate(self, state: State) -> int:
+        return self.function(state)
+
+    def estimate_after(self, state: State, step: Step, h: int) -> int:
+        return self.function(slide(state, step))
 
 
 HEURISTICS = {
-    "manhattan": manhattan,
-    "misplaced": misplaced,
-    "none": no_estimate,
+    "manhattan": Heuristic,
+    "misplaced": MisplacedTiles,
+    "none": NoHeuristic,
 }
 
 
-def make_estimate(
-    puzzle: Puzzle, heuristic: str | Heuristic | None
-) -> Estimate:
-    """Add up a named heuristic over the tiles, or wrap the caller's own."""
-    if not callable(heuristic):
-        return add_up(puzzle, HEURISTICS[heuristic or "manhattan"])
+def make_heuristic(
+    puzzle: Puzzle, choice: str | Callable[[State], Any] | None
+) -> Heuristic:
+    """`choice` is the name of a heuristic, or the caller's own function."""
+    if callable(choice):
+        return OwnHeuristic(choice)
+    return HEURISTICS[choice or "manhattan"](puzzle)
 
-    return heuristic(puzzle.start), lambda state, step, h: heuristic(
-        slide(state, step)
-    )
+
+def start_distance(puzzle: Puzzle) -> int:
+    """The Manhattan distance of the start. No solution has fewer moves."""
+    return Heuristic(puzzle).estimate(puzzle.start)
 
 
 def name_moves(solution: Solution) -> Iterator[Move]:
@@ -794,12 +979,17 @@ SEVERAL_BOARDS = (
 )
 
 
+def error(line: int, cause: str) -> PuzzleError:
+    return PuzzleError(f"line {line}: {cause}")
+
+
 class Line(NamedTuple):
     number: int
     text: str
 
 
 Lines = list[Line]
+Row = tuple[int, list[str]]  # A line's number, and its cells: ["12", ".", "#"]
 Rows = list[Row]
 
 
@@ -1223,7 +1413,9 @@ def read_grid(lines: Lines) -> Grid:
         width = next((w for h, w in sizes if h * w == squares), width)
     flat = flat and not width and all("[[" not in it for _, it in lines)
     check_has_empty(rows, mark)
-    puzzle = parse_grid(rows, mark)._replace(width=width or columns)
+    check_cells(rows, mark)
+    cells = [["." if it == mark else it for it in row] for _, row in rows]
+    puzzle = parse_grid(cells)._replace(width=width or columns)
     return Grid(rows[0][0], puzzle, mark, flat, last_row)
 
 
@@ -1355,6 +1547,25 @@ def check_has_empty(rows: Rows, mark: str) -> None:
             f"{quote(tile)} appears {times}, and there is no empty square:"
             " write each tile once, and '.' for an empty square",
         )
+
+
+def check_cells(rows: Rows, mark: str) -> None:
+    """Check the cells as `parse_grid` will, but name the line that is at fault."""
+    cells = [cell for _, row in rows for cell in row]
+    tile_count = len(cells) - cells.count(mark) - cells.count("#")
+    unused = {str(tile) for tile in range(1, tile_count + 1)}
+    for line, row in rows:
+        for cell in row:
+            if cell not in unused and cell not in (mark, "#"):
+                missing = min(map(int, unused - set(cells)))
+                raise error(
+                    line,
+                    f"{cell[:20]!a} is not {mark[:9]!a}, '#' or an unused tile:"
+                    f" write tile {missing} there",
+                )
+            unused.discard(cell)
+    if mark not in cells:
+        raise error(rows[0][0], "no empty square: add a '.'")
 
 
 def check_rows(titles: Lines, rows: Rows, width: int, mark: str) -> None:
@@ -1610,9 +1821,11 @@ def with_goal(puzzle: Puzzle, goal: Goal) -> Puzzle:
     """Give a puzzle this goal. Raise PuzzleError if the two do not match."""
     if isinstance(goal, str):
         order = (
-            spiral(puzzle) if goal == "snail" else puzzle.free[puzzle.holes :]
+            spiral(puzzle)
+            if goal == "snail"
+            else puzzle.free[puzzle.empty_count :]
         )
-        return puzzle._replace(goal=default_goal(puzzle.start, order))
+        return puzzle._replace(goal=laid_out(puzzle, order))
     given = goal.puzzle
     if goal.flat and len(given.start) == len(puzzle.start):
         given = given._replace(width=puzzle.width)
@@ -1623,6 +1836,15 @@ def with_goal(puzzle: Puzzle, goal: Goal) -> Puzzle:
             f" {outline(puzzle)}, with walls where the start has them",
         )
     return puzzle._replace(goal=given.start)
+
+
+def laid_out(puzzle: Puzzle, order: Squares) -> State:
+    """Put the tiles on the first squares of `order` that are not walls."""
+    goal = [WALL if tile == WALL else EMPTY for tile in puzzle.start]
+    free = [square for square in order if puzzle.start[square] != WALL]
+    for tile, square in enumerate(free[: len(puzzle.homes)], 1):
+        goal[square] = tile
+    return tuple(goal)
 
 
 def outline(puzzle: Puzzle) -> str:
@@ -1690,8 +1912,10 @@ def obstacle(puzzle: Puzzle) -> str | None:
         if here != there:
             tile = min((here ^ there) - {EMPTY})
             return f"walls cut tile {tile} off from its goal"
-        wanted = cliques(puzzle.links, region, puzzle.goal)
-        for label, tiles in cliques(puzzle.links, region, puzzle.start).items():
+        wanted = cliques(puzzle.neighbours, region, puzzle.goal)
+        for label, tiles in cliques(
+            puzzle.neighbours, region, puzzle.start
+        ).items():
             pair = misfits(label.kind, tiles, wanted[label])
             if not pair:
                 continue
@@ -1720,7 +1944,7 @@ def regions(puzzle: Puzzle) -> Iterator[Squares]:
     seen: IntSet = set()
     for square in puzzle.free:
         if square not in seen:
-            region = list(flood(puzzle.links, [square]))
+            region = list(flood(puzzle.neighbours, [square]))
             seen.update(region)
             yield region
 
@@ -2010,7 +2234,7 @@ def search_harder(puzzle: Puzzle, budget: Budget, insist: bool) -> Found:
     """
     learner = Learner(puzzle)
     searches: dict[str, Search] = {
-        "A*": partial(metered_astar, puzzle, add_up(puzzle)),
+        "A*": partial(metered_astar, puzzle, Heuristic(puzzle)),
         "IDA* small": partial(table_search, puzzle, SMALL_TABLES),
         "IDA* medium": partial(table_search, puzzle, MEDIUM_TABLES),
         "IDA* large": partial(table_search, puzzle, LARGE_TABLES),
@@ -2040,7 +2264,7 @@ def search_harder(puzzle: Puzzle, budget: Budget, insist: bool) -> Found:
 
 def opening(puzzle: Puzzle) -> Stages:
     tiles = len(puzzle.homes)
-    if puzzle.holes == 1:
+    if puzzle.empty_count == 1:
         return ONE_EMPTY_LARGE if tiles > HOPELESS_TILES else ONE_EMPTY
     if tiles > FEW_TILES:
         return SPARSE if is_sparse(puzzle) else CROWDED
@@ -2051,7 +2275,7 @@ def opening(puzzle: Puzzle) -> Stages:
 
 def ending(puzzle: Puzzle, leader: str) -> Stages:
     sparse = is_sparse(puzzle)
-    maze = sum(map(len, puzzle.links)) < MAZE_NEIGHBOURS * len(puzzle.free)
+    maze = sum(map(len, puzzle.neighbours)) < MAZE_NEIGHBOURS * len(puzzle.free)
     # A* gets a second turn in a maze, which has few states and long solutions.
     # It also gets one on a board that is too large for tables, where it may be
     # the only search that works.
@@ -2070,9 +2294,11 @@ def ending(puzzle: Puzzle, leader: str) -> Stages:
         layers = LONG_LAYERS if is_cramped(puzzle) else MORE_LAYERS
         return layers if sparse else layers | again
     tiles = len(puzzle.homes)
-    if leader != "learning" and puzzle.holes > 1 and tiles <= FEW_TILES:
+    if leader != "learning" and puzzle.empty_count > 1 and tiles <= FEW_TILES:
         return (
-            MORE_IDA | again | (MORE_LEARNING if puzzle.holes >= tiles else {})
+            MORE_IDA
+            | again
+            | (MORE_LEARNING if puzzle.empty_count >= tiles else {})
         )
     return again | MORE_LEARNING if sparse else again
 
@@ -2092,12 +2318,12 @@ def has_weak_tables(puzzle: Puzzle) -> bool:
 
 def is_sparse(puzzle: Puzzle) -> bool:
     """Is there an empty for every two tiles, so that few block each other?"""
-    return len(puzzle.homes) <= min(2 * puzzle.holes, MAX_LEARNING_TILES)
+    return len(puzzle.homes) <= min(2 * puzzle.empty_count, MAX_LEARNING_TILES)
 
 
 def is_field(puzzle: Puzzle) -> bool:
     """Are there enough empties to move the tiles in almost any order?"""
-    return puzzle.holes > len(puzzle.homes) + 1
+    return puzzle.empty_count > len(puzzle.homes) + 1
 
 
 def is_cramped(puzzle: Puzzle) -> bool:
@@ -2196,7 +2422,7 @@ def group_size(puzzle: Puzzle, size: int) -> int:
         return 0
     # A table has an entry for each way to place its tiles. If there is only one
     # empty, its square is part of the index too.
-    entries = squares if puzzle.holes == 1 else 1
+    entries = squares if puzzle.empty_count == 1 else 1
     for group in range(1, tiles + 1):
         entries *= squares
         if entries * tiles > size * group:
@@ -2265,11 +2491,13 @@ def make_pattern(
     """
     digit = {square: number for number, square in enumerate(sweep)}
     links = tuple(
-        tuple(sorted(digit[near] for near in puzzle.links[square]))
+        tuple(sorted(digit[near] for near in puzzle.neighbours[square]))
         for square in sweep
     )
     # With several empties, tracking their squares costs more than it saves.
-    empty = digit if puzzle.holes == 1 else dict.fromkeys(sweep, UNTRACKED)
+    empty = (
+        digit if puzzle.empty_count == 1 else dict.fromkeys(sweep, UNTRACKED)
+    )
     digits = tuple(digit[home] for home in homes)
     built = fetch_tables(
         (links, digits, empty[puzzle.goal.index(EMPTY)]), budget
@@ -2481,8 +2709,12 @@ REPORT_EVERY = 256  # Reporting each state would take longer than expanding it.
 
 
 def table_search(puzzle: Puzzle, size: int, budget: Budget) -> Path:
-    views = make_views(puzzle, size, 2 if puzzle.holes == 1 else 4, budget)
-    ida_star = one_empty_search if puzzle.holes == 1 else many_empties_search
+    views = make_views(
+        puzzle, size, 2 if puzzle.empty_count == 1 else 4, budget
+    )
+    ida_star = (
+        one_empty_search if puzzle.empty_count == 1 else many_empties_search
+    )
     return ida_star(puzzle, views, budget)
 
 
@@ -2508,7 +2740,7 @@ def one_empty_search(puzzle: Puzzle, views: Views, budget: Budget) -> Path:
     board = list(puzzle.start)
     # The steps to try, by the empty's square and then by its previous square.
     options = []
-    for empty, near in enumerate(puzzle.links):
+    for empty, near in enumerate(puzzle.neighbours):
         ways = []
         for source in near:
             both = effects_of(views, (source, empty)).items()
@@ -2585,7 +2817,7 @@ def many_empties_search(puzzle: Puzzle, views: Views, budget: Budget) -> Path:
     leave = [0] * len(board)
     enter = [0] * len(board)
     facts = {}
-    for target, sources in enumerate(puzzle.links):
+    for target, sources in enumerate(puzzle.neighbours):
         for source in sources:
             step = source, target
             own = bit[step] = 1 << len(bit)
@@ -2681,7 +2913,7 @@ class Layers:
         # By tile and square: each target, and what going there adds to a code.
         self.ways = [
             {
-                at: [(to, code[to] - code[at]) for to in puzzle.links[at]]
+                at: [(to, code[to] - code[at]) for to in puzzle.neighbours[at]]
                 for at in code
             }
             for code in self.codes.values()
@@ -2793,7 +3025,7 @@ class Learner:
         self.puzzle = puzzle
         self.half = len(puzzle.start).bit_length()
         self.bits = 2 * self.half
-        self.distance = cache(lambda square: flood(puzzle.links, [square]))
+        self.distance = cache(lambda square: flood(puzzle.neighbours, [square]))
         self.within = lru_cache(MAX_CACHED)(self.find_within)
         self.needed: IntMap = {}  # The detours that a position needs, at least.
         self.enough: IntMap = {}  # The detours with which it has been solved.
@@ -2922,7 +3154,7 @@ class Learner:
             shift += self.half
         distance = self.distance(there)
         kinds: list[list[Way]] = [[], []]
-        for near in self.puzzle.links[here]:
+        for near in self.puzzle.neighbours[here]:
             detour = distance[near] > distance[here]
             kinds[detour].append(Way(field, near, near - here << shift, detour))
         return here, kinds
@@ -2980,13 +3212,15 @@ def longer_answer(puzzle: Puzzle, budget: Budget, fast: bool) -> Path:
         return steps and steps + construct(puzzle._replace(start=state), budget)
 
     beams = [
-        partial(beam_from_goal, puzzle, it) for it in widths if puzzle.holes > 1
+        partial(beam_from_goal, puzzle, it)
+        for it in widths
+        if puzzle.empty_count > 1
     ]
     # `sizes` are the numbers of squares to leave for the last beam, which aims
     # at all their tiles at once. Leaving it the whole board wins only if the
     # tiles are few or near home.
     squares = len(puzzle.free)
-    is_lost = parity_decides(puzzle) and add_up(puzzle)[0] > 2 * squares
+    is_lost = parity_decides(puzzle) and start_distance(puzzle) > 2 * squares
     sizes = (
         {WHOLE_SQUARES} if is_lost else {min(squares, WHOLE_SQUARES), squares}
     )
@@ -3053,8 +3287,10 @@ def peel(puzzle: Puzzle, effort: float, most: int, budget: Budget) -> Path:
     A finished line becomes a wall. If a beam stalls, return the path so far.
     """
     steps: Path = []
-    distance, _ = add_up(puzzle)
-    width = int(LINE_STATES * effort**3 / (2 * distance + 600) / puzzle.holes)
+    distance = start_distance(puzzle)
+    width = int(
+        LINE_STATES * effort**3 / (2 * distance + 600) / puzzle.empty_count
+    )
     while len(puzzle.free) > most:
         line = outer_line(puzzle)
         if width < LEAST_WIDTH or not line:
@@ -3074,10 +3310,10 @@ def peel(puzzle: Puzzle, effort: float, most: int, budget: Budget) -> Path:
         for square in line:
             start[square] = goal[square] = WALL
         puzzle = Puzzle(puzzle.width, tuple(start), tuple(goal))
-    distance, _ = add_up(puzzle)
+    distance = start_distance(puzzle)
     share = LAST_SHARE if steps else min(1, FULL_SQUARES / len(puzzle.free))
     states = WHOLE_STATES * effort * share
-    width = ceil(states / puzzle.holes / (1.3 * distance + 40))
+    width = ceil(states / puzzle.empty_count / (1.3 * distance + 40))
     end = beam(puzzle, whole_scoring(puzzle, budget), width, 1, budget)
     return steps + [node.step for node in lineage(end)]
 
@@ -3113,7 +3349,7 @@ def beam(
     while best.left and layer and stalled < BEAM_PATIENCE:
         children = []
         for node in layer:
-            back = node.step[::-1]
+            back = reverse(node.step)
             for step in legal_steps(node.state):
                 if step != back:
                     children.append((*rescore(node, step), step, node))
@@ -3165,7 +3401,9 @@ def line_scoring(puzzle: Puzzle, line: Squares, stalls: int) -> Scoring:
     }
     squares = range(len(puzzle.start))
     away = cache(
-        lambda at: [*map(flood(puzzle.links, [at]).get, squares, repeat(0))]
+        lambda at: [
+            *map(flood(puzzle.neighbours, [at]).get, squares, repeat(0))
+        ]
     )
     ways_home = list(map(away, line))
     ranks = {at: rank for rank, at in enumerate(line)}
@@ -3221,7 +3459,7 @@ def whole_scoring(puzzle: Puzzle, budget: Budget) -> Scoring:
     The score adds up two views and the tiles' squared distances from home. The
     squares keep any one tile from being left far behind.
     """
-    large = puzzle.holes == 1 and len(puzzle.homes) in BEAM_LARGE_TABLES
+    large = puzzle.empty_count == 1 and len(puzzle.homes) in BEAM_LARGE_TABLES
     size = LARGE_TABLES if large else MEDIUM_TABLES
     useful = group_size(puzzle, size) > 1
     views = make_views(puzzle, size, 2, budget) if useful else []
@@ -3229,7 +3467,7 @@ def whole_scoring(puzzle: Puzzle, budget: Budget) -> Scoring:
     pull = {}
     patterns = {}
     for tile, home in puzzle.homes.items():
-        away = flood(puzzle.links, [home]).items()
+        away = flood(puzzle.neighbours, [home]).items()
         pull[tile] = {square: far * (2 * far - 1) for square, far in away}
         patterns[tile] = [it for it in chain(*views) if tile in it.offsets]
 
@@ -3303,7 +3541,7 @@ class Workbench:
     """A board that changes in place, and logs its steps."""
 
     def __init__(self, puzzle: Puzzle, state: State, budget: Budget) -> None:
-        self.links = puzzle.links
+        self.links = puzzle.neighbours
         self.width = puzzle.width
         self.budget = budget
         self.board = list(state)
@@ -3400,7 +3638,7 @@ def construct(puzzle: Puzzle, budget: Budget) -> Path:
     A filled square is *locked*: its tile is not disturbed again, or is put back
     if it must be. The squares farthest from the goal's empties go first.
     """
-    links = puzzle.links
+    links = puzzle.neighbours
     bench = Workbench(puzzle, puzzle.start, budget)
     from_goal = Workbench(puzzle, puzzle.goal, budget)
     for region in regions(puzzle):
@@ -3429,7 +3667,7 @@ def construct(puzzle: Puzzle, budget: Budget) -> Path:
 
     steps: Path = []
     for step in chain(bench.steps, undo(from_goal.steps)):
-        if steps and steps[-1] == step[::-1]:  # The two cancel.
+        if steps and steps[-1] == reverse(step):  # The two cancel.
             steps.pop()
         else:
             steps.append(step)
@@ -3719,7 +3957,7 @@ class Game(ABC):
     width: int
     start: State
     successors: Successors  # The legal steps, in canonical order.
-    after: After  # The state after a step.
+    after: Callable[[State, Step], State]  # The state after a step.
     is_goal: Callable[[State], bool]
 
     aim = "Put the tiles in order."  # What to tell a player.
@@ -3796,7 +4034,8 @@ class TileGame(Game):
         self.own_move = OWN_TILE_MOVE
         self.is_goal = goal.__eq__
         # The squares next to a square in some directions, walls included.
-        around = neighbours(self.width, (EMPTY,) * len(goal))
+        no_walls = (EMPTY,) * len(goal)
+        around = Puzzle(self.width, no_walls, no_walls).neighbours
         self.ahead = cache(
             lambda at, letters: [
                 near
@@ -3806,9 +4045,9 @@ class TileGame(Game):
         )
         self.tile_names = frozenset(map(str, puzzle.homes))
         # With one empty, a tile's name is enough for a move.
-        if puzzle.holes == 1:
+        if puzzle.empty_count == 1:
             self.lone_tiles = self.tile_names
-        if goal != default_goal(goal, puzzle.free):
+        if goal != default_goal(goal):
             self.aim = "Make the board match the goal."
             self.goal_note = f"Goal:\n{format_board(self.width, goal)}\n"
 
@@ -3828,7 +4067,7 @@ class TileGame(Game):
         if why:
             why += (
                 f"; the board was read as {outline(puzzle)}"
-                f" and {plural(puzzle.holes, 'empty square')}"
+                f" and {plural(puzzle.empty_count, 'empty square')}"
             )
             for goal in NAMED_GOALS:
                 if is_solvable(with_goal(puzzle, goal)):
@@ -4187,11 +4426,19 @@ def breadth_first(
     Steps are tried in canonical order, so the first path to reach a state is
     the canonical one.
     """
-    came_by: Trail = {start: None}
+    came_by = {start: NO_STEP}
     queue = [start]
+
+    def path_to(state: State) -> Path:
+        path = []
+        while state != start:
+            path.append(came_by[state])
+            state = game.after(state, reverse(came_by[state]))
+        return path[::-1]
+
     for state in queue:
         if game.is_goal(state):
-            return retrace(state, came_by, game.after)
+            return path_to(state)
         known = len(queue)
         if known > room:
             raise budget.exhausted()
@@ -5540,7 +5787,9 @@ def rows_of(
         # trailing spaces. So pad or cut the row to its width.
         if is_gap and any(squares) and not any(squares[width:]):
             squares = (squares + [EMPTY] * width)[:width]
-        is_row = len(squares) == width and squares.count(EMPTY) <= puzzle.holes
+        is_row = (
+            len(squares) == width and squares.count(EMPTY) <= puzzle.empty_count
+        )
         is_whole = len(squares) % len(puzzle.start) == 0 and any(squares)
         return squares if is_row or is_whole else []
 
@@ -5702,7 +5951,7 @@ def bad_step(puzzle: Puzzle, before: State, after: State) -> str:
     if not moved:
         return ""
     low, high = changed
-    if high in puzzle.links[low]:
+    if high in puzzle.neighbours[low]:
         return ""
     stride = 1 if high - low < puzzle.width else puzzle.width
     if WALL in before[low:high:stride]:
@@ -5739,7 +5988,9 @@ def shuffle(puzzle: Puzzle, seed: int) -> State:
         bench = Workbench(puzzle, goal, Budget(Work()))
         renamed = {EMPTY: EMPTY, WALL: WALL}
         for region in regions(puzzle):
-            for label, tiles in cliques(puzzle.links, region, goal).items():
+            for label, tiles in cliques(
+                puzzle.neighbours, region, goal
+            ).items():
                 turn = int(chance() * len(tiles))
                 turned = tiles[turn:] + tiles[:turn]
                 order = turned if label.kind == RING else mixed(tiles)
@@ -5760,6 +6011,13 @@ def piece_moved(game: Game, state: State, step: Step) -> int:
 
 def labels_of(game: Game, state: State) -> Cells:
     return [label for _, label in game.picture(state)]
+
+
+def format_grid(width: int, cells: Cells, gap: str = " ") -> str:
+    """Write cells in rows. Cells of one character need no `gap` between them."""
+    if len(cells[0]) == 1:
+        gap = ""
+    return "".join(gap.join(row) + "\n" for row in batches(cells, width))
 
 
 def draw(game: Game, cells: Cells, gap: str = " ") -> str:
@@ -5946,7 +6204,7 @@ class Screen:
             pause = START_PAUSE
             if made:
                 step = steps[made - 1]
-                before = game.after(state, step[::-1])
+                before = game.after(state, reverse(step))
                 note = f"Move {made} of {len(steps)}: {game.name(before, step)}"
                 marked = piece_moved(game, before, step)
                 pause = min(MOVE_PAUSE, WHOLE_ANIMATION / len(steps))

@@ -331,7 +331,6 @@ class PolicyTest(unittest.TestCase):
 class FirstPageTest(unittest.TestCase):
     def test_it_is_a_whole_solver_with_the_rest_cut_off(self):
         page = (ROOT / "tile_game.py").read_text().split("# ==== 6.")[0]
-        self.assertLessEqual(page.count("\n"), 300)
         names = {}
         exec(page, names)
         rng, outcomes = random.Random(21), set()
@@ -350,3 +349,16 @@ class FirstPageTest(unittest.TestCase):
                 )
                 outcomes.add(start in distance)
         self.assertEqual(outcomes, {True, False})
+        spaced = "1 2 3 4\n5 6 7 8\n9 10 . 11\n"
+        self.assertEqual(
+            names["assignment"](spaced),
+            tile_game.format_solution(tile_game.solve(tile_game.parse(spaced))),
+        )
+        for text, cause in (
+            ("", "no empty square"),
+            ("12\n.", "row 2"),
+            ("13\n.3", "tile 2 is missing"),
+            ("1x\n.2", "tile 3 is missing"),
+        ):
+            with self.assertRaisesRegex(names["PuzzleError"], cause):
+                names["assignment"](text)

@@ -7,7 +7,7 @@ from tests.support import ROOT
 from tests.support.classroom import CRASH, LONGER, RIGHT, GradingCase, zipped
 
 SOLVER = (ROOT / "tile_game.py").read_text()
-RELEASES = "4dcc689", "7a0eb0b", "c3ff757", "f7408ac"
+RELEASES = "4dcc689", "7a0eb0b", "c3ff757", "f7408ac", "d2e767e"
 
 
 class OneStudentTest(GradingCase):
@@ -269,7 +269,7 @@ class ScriptTest(GradingCase):
             self.assertIn("copy of the grader's own solver", cause)
 
     def test_a_copy_of_our_solver_goes_to_review(self):
-        first_page = "".join(SOLVER.splitlines(keepends=True)[:300])
+        first_page = SOLVER.split("# ==== 6.")[0]
         self.hand_in(
             {
                 "ann/tile_game.py": SOLVER,
@@ -292,6 +292,8 @@ class ScriptTest(GradingCase):
             except (OSError, subprocess.CalledProcessError):
                 self.skipTest("the project's history is not here")
             self.hand_in({f"release-{commit}.py": source})
+        first_page = source.split(b"# ==== 6.")[0]
+        self.hand_in({"its-first-page.py": first_page})
         self.assert_all_are_copies()
 
     def test_the_usual_names_of_functions_make_no_copy(self):

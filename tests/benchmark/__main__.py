@@ -110,7 +110,7 @@ def detour(case, run):
     game = tile_game.read_game(case.text, case.goal)
     is_tiles = isinstance(game, tile_game.TileGame)
     return length(run) / max(
-        1, tile_game.add_up(game.puzzle)[0] if is_tiles else 1
+        1, tile_game.start_distance(game.puzzle) if is_tiles else 1
     )
 
 

@@ -14,7 +14,7 @@ from .archives import File, Unusable, is_other_archive, visible
 
 # A file is a copy of our solver if it defines PuzzleError and at least this
 # many of the solver's other functions and classes. Every release passes that
-# test, even with small edits, and so do the first 300 lines by themselves.
+# test, even with small edits, and so do its sections 1 to 5 by themselves.
 SHARED_NAMES = 15
 
 # A test's path, such as test_solver.py, solver_test.py or tests/boards.py.
