@@ -472,6 +472,7 @@ import codecs
 import errno
 import gc
 import io
+import operator
 import os
 import re
 from abc import ABC, abstractmethod
@@ -491,9 +492,7 @@ from itertools import (
     tee,
 )
 from math import ceil, floor, gcd, inf, isqrt, lcm
-from operator import add, attrgetter, getitem, itemgetter, lt, ne
-from os.path import basename, dirname, exists, isdir, isfile
-from re import findall, fullmatch, match, search, split, sub
+from operator import attrgetter, itemgetter
 from time import perf_counter, sleep
 from types import SimpleNamespace
 from typing import Any, NamedTuple, Optional, Union
@@ -1011,7 +1010,7 @@ def read_game(text: Text, goal: GoalText = None, source: str = "") -> Game:
     """
     lines = text_lines(text)
     stripped = stripped_lines(lines)
-    has_axes = any(fullmatch(AXIS_LINE, text) for _, text in stripped)
+    has_axes = any(re.fullmatch(AXIS_LINE, text) for _, text in stripped)
     if not (has_axes or has_letter_grid(stripped)):
         return TileGame(read_puzzle(lines, goal, source))
     if goal is not None:
@@ -1034,7 +1033,7 @@ def parse(text: Text, goal: GoalText = None) -> Puzzle:
 def read_puzzle(lines: Lines, goal: GoalText, source: str) -> Puzzle:
     """Read the start, and take the goal from the file or from `goal`."""
     for number, text in lines:
-        if match(POSITIONS_TITLE, text):
+        if re.match(POSITIONS_TITLE, text):
             raise error(
                 number,
                 "this file lists the position of each tile, but a board lists"
@@ -1133,11 +1132,11 @@ def is_title(text: str) -> bool:
     >>> [is_title(it) for it in ("8 puzzle", "n = 3", "7 8 None", "xx1")]
     [True, True, False, False]
     """
-    if match(SIZE_COMMENT, text):
+    if re.match(SIZE_COMMENT, text):
         return True
-    if match(r"[^:=1-9]*[1-9][^:=]*$|\W+(\w+)(\W+\1)+\W*$", text):
-        text = sub(WORD_FOR_EMPTY, "", text)
-    return bool(search(rf"{WORD}|^\s*[^\W\d_xX]\w*\s*[:=]|= *\[", text))
+    if re.match(r"[^:=1-9]*[1-9][^:=]*$|\W+(\w+)(\W+\1)+\W*$", text):
+        text = re.sub(WORD_FOR_EMPTY, "", text)
+    return bool(re.search(rf"{WORD}|^\s*[^\W\d_xX]\w*\s*[:=]|= *\[", text))
 
 
 def without_comment(text: str, begin: int = 0) -> str:
@@ -1166,7 +1165,7 @@ def drop_comments(lines: Lines, keep: str = "") -> Lines:
     # the tab may separate it from a blank cell.
     is_spacer = bare != lines and all(text.strip() != "1" for _, text in bare)
     return [
-        line if fullmatch(keep, line.text) else short
+        line if re.fullmatch(keep, line.text) else short
         for line, short in zip(lines, bare)
         if not (is_spacer and short.text.strip(" ") == "#")
     ]
@@ -1200,7 +1199,7 @@ def cut_label(lines: Lines) -> Lines:
     """
     if has_tile_1(lines):
         return lines
-    rests = (Line(number, sub(LABEL, "", text)) for number, text in lines)
+    rests = (Line(number, re.sub(LABEL, "", text)) for number, text in lines)
     boards = (rest for rest in rests if has_tile_1([rest]))
     board = max(boards, key=lambda it: len(it.text), default=Line(0, ""))
     return [board if it.number == board.number else it for it in lines]
@@ -1214,14 +1213,14 @@ def rows_in(number: int, text: str) -> Iterator[Line]:
     >>> [row.text for row in rows_in(1, "[[1, 2], [0, 3]]")]
     ['1, 2', '0, 3']
     """
-    ends = "[/;]" if search(r"[\d.#][ ,]+[\d.#]", text) else "/"
-    if not match(r"\s*[\[({]", text):
-        for row in split(ends, text):
+    ends = "[/;]" if re.search(r"[\d.#][ ,]+[\d.#]", text) else "/"
+    if not re.match(r"\s*[\[({]", text):
+        for row in re.split(ends, text):
             yield Line(number, row)
         return
-    if not search(r"\[\[|\n", text):
-        text = sub(r"\] *\[", "|", text)  # `[1][2]` is one row of boxes.
-    for at, piece in enumerate(split(r"[\[({]([^][(){}]*)[\])}]", text)):
+    if not re.search(r"\[\[|\n", text):
+        text = re.sub(r"\] *\[", "|", text)  # `[1][2]` is one row of boxes.
+    for at, piece in enumerate(re.split(r"[\[({]([^][(){}]*)[\])}]", text)):
         # Text between two lists becomes a row too, so that it is reported.
         if at % 2 or piece.strip("[](){},; \t\n"):
             rows = piece.split(";") if ";" in ends else [piece]
@@ -1247,7 +1246,9 @@ def split_cells(text: str) -> Cells:
 
 def unframed(lines: Lines) -> Lines:
     # Remove the outer bars, if every row has one at each end.
-    if all(fullmatch(r"\s*\|.*\|\s*", text) for text in without_borders(lines)):
+    if all(
+        re.fullmatch(r"\s*\|.*\|\s*", text) for text in without_borders(lines)
+    ):
         return [Line(number, text.strip()[1:-1]) for number, text in lines]
     return lines
 
@@ -1288,7 +1289,7 @@ def undecorated_rows(lines: Lines) -> Rows:
     for mark in "._-*xX":
         bars = [Line(n, text.replace(mark, "|")) for n, text in lines]
         if all(
-            mark in text and fullmatch(f"{framed}|{separated}", barred)
+            mark in text and re.fullmatch(f"{framed}|{separated}", barred)
             for text, barred in zip(texts, without_borders(bars))
         ) and marks_in(rows := split_rows(unframed(bars))):
             return rows
@@ -1306,11 +1307,11 @@ def show_blanks(lines: Lines) -> Lines:
     """
     texts = without_borders(lines)
     every = "\n".join(texts)
-    if not search(r"[,;|]|\S +\S", every) and "\t" in every:
+    if not re.search(r"[,;|]|\S +\S", every) and "\t" in every:
         return [Line(n, text.replace("\t", ",")) for n, text in lines]
-    if not fullmatch(r"[\d# \n]+", every):
+    if not re.fullmatch(r"[\d# \n]+", every):
         return lines
-    is_packed = "10" not in every and search(r"\S\S", every)
+    is_packed = "10" not in every and re.search(r"\S\S", every)
     cell = re.compile(r"\S" if is_packed else r"\S+")
     spans = {it.span() for text in texts for it in cell.finditer(text)}
     # `pitch` is the distance from one column to the next, and `side` is 0 if
@@ -1331,7 +1332,7 @@ def show_blanks(lines: Lines) -> Lines:
         )
     inside = [text[first // pitch :] for text in without_borders(aligned)]
     has_gap = any(BLANK in text.split(",") for text in inside)
-    has_neighbours = search("[^,],[^,]", ",,".join(inside))
+    has_neighbours = re.search("[^,],[^,]", ",,".join(inside))
     return aligned if has_gap and has_neighbours else lines
 
 
@@ -1377,7 +1378,7 @@ def read_grid(lines: Lines) -> Grid:
     texts = without_borders(written)
     # Refuse a huge board now, because splitting it into cells would be slow.
     # The factor of 5 leaves room for separators.
-    if len(findall(r"\d{1,5}|[.#,|]", "".join(texts))) > 5 * MAX_SQUARES:
+    if len(re.findall(r"\d{1,5}|[.#,|]", "".join(texts))) > 5 * MAX_SQUARES:
         raise error(written[0].number, TOO_LARGE)
     size_line, height, width, rows = (
         cut_size(written) if texts else (0, 0, 0, [])
@@ -1427,7 +1428,7 @@ def sizes_in(title: str) -> Iterator[tuple[int, int]]:
     >>> [next(sizes_in(it)) for it in ("2x3", "width, height = 3, 2")]
     [(2, 3), (2, 3)]
     """
-    words = findall(r"\d{1,5}|[a-z]+", title.lower())
+    words = re.findall(r"\d{1,5}|[a-z]+", title.lower())
     words = [word for word in words if word not in JOINING_WORDS]
     for four in zip(words, words[1:], words[2:], words[3:]):
         numbers = [int(word) for word in four if word.isdigit()]
@@ -1438,7 +1439,7 @@ def sizes_in(title: str) -> Iterator[tuple[int, int]]:
             if sides[0] in WIDTH_WORDS and sides[1] in HEIGHT_WORDS:
                 yield numbers[1], numbers[0]
     for pattern in SIZES_IN_TITLE:
-        for height, width in findall(pattern, title):
+        for height, width in re.findall(pattern, title):
             yield int(height), int(width)
 
 
@@ -1456,13 +1457,13 @@ def cut_size(lines: Lines) -> tuple[int, int, int, Rows]:
     `2 1` above `  3` is a row if it has just the tiles that the rest lacks.
     """
     top = next(line for line in lines if without_borders([line]))
-    if size := fullmatch(SIZE, top.text):
+    if size := re.fullmatch(SIZE, top.text):
         height, width = map(int, size.groups(size[1]))
         at = lines.index(top)
         below = read_rows(lines[at + 1 :])
         lengths = [len(row) for _, row in below]
         _, first = read_rows(lines[at:])[0]
-        tiles = findall(r"[1-9]\d*", " ".join(first))
+        tiles = re.findall(r"[1-9]\d*", " ".join(first))
         signs = (
             sum(lengths) == height * width or len(first) != width in lengths,
             len(first) not in lengths,
@@ -1485,11 +1486,11 @@ def are_packed_rows(text: str) -> bool:
     >>> are_packed_rows("123 406 758"), are_packed_rows("01 02 03 00")
     (True, False)
     """
-    cells = split(r"[\s,;]+", text)
+    cells = re.split(r"[\s,;]+", text)
     return (
         len(cells) > 1
         and {"1", "2"}.isdisjoint(it.lstrip("0") for it in cells)
-        and all(fullmatch(r"[\d.#]{2,}", it) for it in cells)
+        and all(re.fullmatch(r"[\d.#]{2,}", it) for it in cells)
         and any("0" in it or "." in it for it in cells)
     )
 
@@ -1506,7 +1507,7 @@ def empty_mark(rows: Rows, spaced: bool) -> str:
     marks = [mark for mark in (*MARKS, BLANK) if mark in odd]
     if len(odd) == 1 and "1" in cells and len(set(cells)) == len(cells):
         usable = r"-?\w+|[^#]" if spaced else r"[^#\d]"
-        marks += filter(partial(fullmatch, usable), odd)
+        marks += filter(partial(re.fullmatch, usable), odd)
     return marks[0] if marks else "."
 
 
@@ -1579,7 +1580,7 @@ def check_rows(titles: Lines, rows: Rows, width: int, mark: str) -> None:
     squares = {"#", "wall", "None", mark, *MARKS, *unused}
     for number, text in titles:
         is_inside = rows[0][0] < number < rows[-1][0]
-        if match(SIZE_COMMENT, text):
+        if re.match(SIZE_COMMENT, text):
             continue
         if is_inside or could_be_row(text, width, squares):
             raise error(
@@ -1609,14 +1610,14 @@ def holds_board(title: str, tiles: set[str]) -> bool:
     >>> holds_board("CS 188 Fall 2023", {*"1234"})
     False
     """
-    rest = Line(0, sub(f"{LABEL}({SHORT_NUMBER})?", "", title))
-    if search("(?i)snail|empty.first", title):
+    rest = Line(0, re.sub(f"{LABEL}({SHORT_NUMBER})?", "", title))
+    if re.search("(?i)snail|empty.first", title):
         return True
     if has_tile_1([rest]):
         with suppress(PuzzleError):
             return read_grid([rest]).mark in MARKS
     square = r"\d+|[-._*#]" if "10" in tiles else r"[-\d._*#]"
-    cells = findall(square, sub(NUMBER_IN_TITLE, "", rest.text))
+    cells = re.findall(square, re.sub(NUMBER_IN_TITLE, "", rest.text))
     absent = len(tiles) - len(tiles.intersection(cells))
     return absent < min(2, len(tiles)) and len(cells) >= len(tiles)
 
@@ -1627,13 +1628,13 @@ def could_be_row(title: str, width: int, squares: set[str]) -> bool:
     `squares` holds every cell that one more row could have. Under the rows
     `1 2 3` and `4 . 5`, both `6 7 oops` and `Row 3: 6 7 8` could be that row.
     """
-    title = sub(NOT_SQUARES, "", title)
+    title = re.sub(NOT_SQUARES, "", title)
     # Try the whole line, the line after its label, and the line after its last
     # word, as in `the last row is 7 8 6` or `row786`. That word includes its
     # punctuation, and a serial number as in `test_009`.
     words = r"^.*[^\W\d_xX]([^\s\d]*(0\S*|\s|$))?"
-    rest = sub(LABEL, "", title)
-    parts = title, rest, sub(words, "", title)
+    rest = re.sub(LABEL, "", title)
+    parts = title, rest, re.sub(words, "", title)
     separated = (
         r"(?<![^,;\t])(?= *(?:[,;\t]|$))|(?<=\S  )(?= )"  # A blank or a gap.
         r"|\b-\w+|[^\W\d_]+|#?\d+|[^][(){}\s,;|'\"]"  # A word, number or sign.
@@ -1642,11 +1643,11 @@ def could_be_row(title: str, width: int, squares: set[str]) -> bool:
     # square, and a word before a wall, as in `oops#12`, stands for one cell.
     packed = r"(?i)^(?=\S*#)[a-z]{3,}|[a-wyz]x+|(?<!x)x+[a-wyz]|."
     for part, cell in product(parts, (separated, packed)):
-        first = findall(cell, part.strip(" "))[:width]
+        first = re.findall(cell, part.strip(" "))[:width]
         others = set(first) - squares
         has_squares = len(first) == width and others != set(first)
         if has_squares and all(map(str.isalpha, others)):
-            return not match(LEGEND_OR_HEADING, rest)
+            return not re.match(LEGEND_OR_HEADING, rest)
     return False
 
 
@@ -1729,16 +1730,16 @@ def cut_goal(lines: Lines) -> tuple[Lines, Lines]:
     goal: Lines = []
     part = start
     for number, text in lines:
-        if label := match(GOAL, text):
+        if label := re.match(GOAL, text):
             if goal:
                 raise error(number, SECOND_GOAL)
             part = goal
             text = text[label.end() :]
-        elif match(r"(?i)\W*(start|initial)", text):
+        elif re.match(r"(?i)\W*(start|initial)", text):
             part = start
         part.append(Line(number, text))
         # A goal that is a name, or is on the line of its label, ends here.
-        if goal_name(text) or (label and search(r"\d[^:]*$", text)):
+        if goal_name(text) or (label and re.search(r"\d[^:]*$", text)):
             part = start
     if goal and not has_tile_1(cut_label(start)):
         raise error(
@@ -1756,14 +1757,14 @@ def goal_in_comment(puzzle: Puzzle, line: Line) -> Puzzle | None:
     such as `# Target: 10 moves`, is a remark, unless it is a goal that fits.
     """
     comment = line.text[len(without_comment(line.text)) :]
-    label = match(GOAL_IN_COMMENT, comment)
+    label = re.match(GOAL_IN_COMMENT, comment)
     if not label:
         return None
     text = without_comment(comment[label.end() :])
-    remark = search(r" \([^()]*\)\s*$", text)  # Such as ` (a spiral)`.
+    remark = re.search(r" \([^()]*\)\s*$", text)  # Such as ` (a spiral)`.
     if remark and is_title(remark[0]):
         text = text[: remark.start()]
-    is_named = search(r"(?i)^\W*(snail|empty.first)", text)
+    is_named = re.search(r"(?i)^\W*(snail|empty.first)", text)
     squares = count_squares(text, has_long_tiles=len(puzzle.homes) > 9)
     if squares < len(puzzle.homes) and not is_named:
         return None
@@ -1787,15 +1788,15 @@ def count_squares(text: str, has_long_tiles: bool) -> int:
     >>> count_squares("l23/8.4/765 as in ch2.", has_long_tiles=False)
     9
     """
-    text = sub(r"[^\W\d_]{2,}\d*[-.]*", only_empties, text)
+    text = re.sub(r"[^\W\d_]{2,}\d*[-.]*", only_empties, text)
     tile = r"\d+" if has_long_tiles else r"\d"
-    return len(findall(rf"{tile}|[-.*#?\w]", text))
+    return len(re.findall(rf"{tile}|[-.*#?\w]", text))
 
 
 def only_empties(word: re.Match[str]) -> str:
     """Keep a word only if it stands for empty squares, as `None` and `xx` do."""
-    text = sub(WORD_FOR_EMPTY, ".", word[0])
-    return " " if search(WORD, text) else text
+    text = re.sub(WORD_FOR_EMPTY, ".", word[0])
+    return " " if re.search(WORD, text) else text
 
 
 def goal_name(text: str) -> str | None:
@@ -2927,7 +2928,7 @@ class Layers:
             code + change
             for code in layer
             for squares in [(code & squares_only).to_bytes(tiles, "little")]
-            for own in map(getitem, ways, squares)
+            for own in map(operator.getitem, ways, squares)
             for target, change in own
             if target not in squares
         } - seen
@@ -3418,8 +3419,8 @@ def line_scoring(puzzle: Puzzle, line: Squares, stalls: int) -> Scoring:
     def trouble(placed: int) -> tuple[int, Squares]:
         now = [placed >> shift & SQUARE_MASK for shift in shifts.values()]
         order = [ranks[at] for at in now if at in ranks]
-        conflicts = sum(map(lt, order, accumulate(order, max)))
-        far = list(map(getitem, ways_home, now))
+        conflicts = sum(map(operator.lt, order, accumulate(order, max)))
+        far = list(map(operator.getitem, ways_home, now))
         own = LINE_WEIGHT * sum(far) + CONFLICT_WEIGHT * conflicts
         return own, list(compress(now, far))
 
@@ -3877,7 +3878,7 @@ def outcomes(
                 for new in after
             ]
             for shares in divisions(count - 1, tuple(map(popcount, pieces))):
-                counts = tuple(map(add, kept, shares))
+                counts = tuple(map(operator.add, kept, shares))
                 yield counts, {it: n for it, n in zip(pieces, shares) if n}
 
 
@@ -4084,14 +4085,14 @@ class TileGame(Game):
     def spell_out(self, text: str) -> str:
         # Split `RDLU` into four moves, and drop statistics such as `cost: 5`,
         # whose numbers could pass for tiles.
-        text = sub(LETTER_RUN, lambda it: " ".join(it[0].upper()), text)
-        return sub(STATISTIC, " ", text)
+        text = re.sub(LETTER_RUN, lambda it: " ".join(it[0].upper()), text)
+        return re.sub(STATISTIC, " ", text)
 
     def readings(self, moves: Moves, text: str) -> Iterator[Reading]:
         # The tile may be before the direction, after it, or elsewhere.
         yield moves
         yield ((at, (str(far), way, 0)) for at, (_, way, far) in moves)
-        if len(named := findall(NAMED_TILE, text)) == len(moves):
+        if len(named := re.findall(NAMED_TILE, text)) == len(moves):
             yield with_pieces(moves, named)
         if tiles := tile_column(moves, text):
             yield with_pieces(moves, tiles)
@@ -4107,7 +4108,7 @@ class TileGame(Game):
         if (
             has_only_steps(tiles)
             and self.lone_tiles
-            and not search(NAMED_TILE, text)
+            and not re.search(NAMED_TILE, text)
         ):
             yield from for_the_empty(moves)
 
@@ -4116,7 +4117,7 @@ class TileGame(Game):
 
         They might instead be step numbers, costs, squares or a countdown.
         """
-        if named := findall(NAMED_TILE, text):
+        if named := re.findall(NAMED_TILE, text):
             return named == numbers
         unknown = sum(it not in self.tile_names for it in numbers)
         if 2 * unknown > len(numbers) or (
@@ -4130,7 +4131,7 @@ class TileGame(Game):
             if not faults[-1]:
                 path = Solution(self.width, self.start, steps, False, 0)
                 moved = (str(tile) for tile, _ in name_moves(path))
-                slips = sum(map(ne, numbers, moved))
+                slips = sum(map(operator.ne, numbers, moved))
                 return slips <= min(1, len(numbers) - 1)
         _, first = moves[0]
         if numbers[0] in (first[0], str(first[2])) and not counts_up(numbers):
@@ -4310,7 +4311,7 @@ class RushHour(Game):
     def is_grid_row(self, text: str) -> bool:
         # In `..DD..`, the second D is not a direction. But `A D B D A D`, with
         # no empty square and no vehicle's length to be seen, is three moves.
-        cells = findall(self.cell, text.removesuffix(EXIT))
+        cells = re.findall(self.cell, text.removesuffix(EXIT))
         return (
             len(cells) % SIDE == 0
             and self.cell_names.issuperset(cells)
@@ -4406,7 +4407,7 @@ def car_successors(cars: Cars, walls: int) -> Successors:
             lanes.append((index, slides))
 
     def legal_steps(state: State) -> Path:
-        taken = walls + sum(map(getitem, masks, state))
+        taken = walls + sum(map(operator.getitem, masks, state))
         steps = []
         for index, slides in lanes:
             for needs, step in slides[state[index]]:
@@ -4455,17 +4456,19 @@ def has_letter_grid(lines: Lines) -> bool:
     """Do these lines hold a grid of letters, and no board of tiles?"""
     for _, text in lines:
         # Any digit belongs to a tile, except in a size or a title.
-        if match(r"(?!\d([ x]\d)?$).*[1-9]", text) and not is_title(text):
+        if re.match(r"(?!\d([ x]\d)?$).*[1-9]", text) and not is_title(text):
             return False
     rows = [
-        row for _, row in letter_rows(lines) if fullmatch(r"[^1-9:]{4,}", row)
+        row
+        for _, row in letter_rows(lines)
+        if re.fullmatch(r"[^1-9:]{4,}", row)
     ]
     lengths = Counter(map(len, rows))
     return any(
         lengths[len(row)] > 3
-        or (len(row) > 5 * SIDE and search(r"\.\.|oo|--", row))
+        or (len(row) > 5 * SIDE and re.search(r"\.\.|oo|--", row))
         for row in rows
-        if search(r"[^\W\d_x]", row)
+        if re.search(r"[^\W\d_x]", row)
     )
 
 
@@ -4473,10 +4476,10 @@ def stripped_lines(lines: Lines) -> Lines:
     """Strip each line, and drop comments, code fences and blank lines."""
     kept = []
     for number, line in lines:
-        text = sub(ONE_LINE_GRID, r"\1", line.strip())
+        text = re.sub(ONE_LINE_GRID, r"\1", line.strip())
         # In a row such as `#AB..C`, the `#` is a wall and does not start a
         # comment.
-        row = match(r"([-.#\w]{6}/?)+(?![^\s#])", text)
+        row = re.match(r"([-.#\w]{6}/?)+(?![^\s#])", text)
         text = without_comment(text, row.end() if row else 0).strip()
         if text and not text.startswith("```"):
             kept.append(Line(number, text))
@@ -4496,20 +4499,20 @@ def read_letter_grid(lines: Lines) -> RushHour:
     """Find the 36 squares among titles and borders, and read them."""
     rows = letter_rows(lines)
     whole = rf"({LETTER}|[-.#]){{6}}(({LETTER}|[-.#]){{30}})?"
-    grid = [row for row in rows if fullmatch(whole, row.text)]
+    grid = [row for row in rows if re.fullmatch(whole, row.text)]
     if sum(len(text) for _, text in grid) > SIDE * SIDE:
         # There are too many rows. A title of six letters, such as `Puzzle`,
         # looks like a row, and so does `------` in a grid that uses dots.
         dotted = any("." in text for _, text in grid)
         not_a_row = "[A-Z][a-z]{5}" + "|-+" * dotted
-        grid = [row for row in grid if not fullmatch(not_a_row, row.text)]
+        grid = [row for row in grid if not re.fullmatch(not_a_row, row.text)]
     form = (
         "this does not fit a Rush Hour board: write one grid,"
         " of six rows of six letters, '.' and '#'"
     )
     read = set(grid)
     for row in rows:
-        near_miss = fullmatch(r"(?=.*[.o])[A-Z.#ox]{5,7}", row.text)
+        near_miss = re.fullmatch(r"(?=.*[.o])[A-Z.#ox]{5,7}", row.text)
         inside = grid and grid[0].number <= row.number <= grid[-1].number
         if (near_miss or inside) and row not in read:
             raise error(row.number, form)
@@ -4546,7 +4549,7 @@ def read_car(lines: Lines) -> Car:
         raise error(first, VEHICLE_FORM)
     numbers: Numbers = []
     for number, text in lines[1:3]:
-        pair = fullmatch(NUMBER_PAIR, text)
+        pair = re.fullmatch(NUMBER_PAIR, text)
         if not pair:
             raise error(
                 number,
@@ -4742,7 +4745,7 @@ def judge(
     `answer()` must return the solution of the game's start. With `strict`, a
     solution that is longer than the shortest is WRONG.
     """
-    text = sub(COLOUR_CODE, "", decode(text, MAX_ANSWER_BYTES)).expandtabs(4)
+    text = re.sub(COLOUR_CODE, "", decode(text, MAX_ANSWER_BYTES)).expandtabs(4)
     lines = ["", *text.splitlines()]
     found, rest = find_path(game, lines)
     if verdict := judge_claim(game, answer, found, lines, rest):
@@ -4800,7 +4803,7 @@ def find_path(game: Game, lines: Printout) -> tuple[Replay, Printout]:
         for at in {
             at for it in boards for at in range(it.line, it.last_line + 1)
         }:
-            if not search(WAY, rest[at]):
+            if not re.search(WAY, rest[at]):
                 rest[at] = ""
 
     listed = replay_lists(game, rest)
@@ -4840,7 +4843,7 @@ def without_a_path(game: Game, lines: Printout, has_boards: bool) -> Replay:
     is_solved = game.is_goal(game.start)
     if not text.strip():
         return Replay(is_solved, 0, 1, "it prints nothing")
-    if is_solved and (has_boards or search(EMPTY_LIST, text)):
+    if is_solved and (has_boards or re.search(EMPTY_LIST, text)):
         return Replay(True, 0, 1)
     for line, text in list(matching_lines(A_MOVE, lines))[-MOST_LISTS:]:
         if word := stray_word(game, text):
@@ -4939,7 +4942,7 @@ OPPOSITE = str.maketrans("RDLU", "LURD")
 
 def numbers_in(text: str) -> Strings:
     """List the numbers in a text, as text without leading zeros."""
-    return findall(r"0*(\d+)", text)
+    return re.findall(r"0*(\d+)", text)
 
 
 def counts_up(numbers: Strings) -> bool:
@@ -5141,7 +5144,7 @@ def judge_claim(
     # A claim before a complete path comes from an earlier search that failed.
     if claim <= (found.line if found.solved else 0):
         return None
-    if search(GAVE_UP, "\n".join(lines)):
+    if re.search(GAVE_UP, "\n".join(lines)):
         cause = "the program gave up, so its No solution proves nothing"
         return None if found.line else failure(claim, cause, False)
     is_true = game.reason(answer)
@@ -5149,7 +5152,9 @@ def judge_claim(
         return None  # The answer also makes an illegal move.
 
     for line, text in matching_lines(FAILED, lines):
-        if not is_claim(text) or search(FAILED, sub(CLAIM_LABEL, "", text)):
+        if not is_claim(text) or re.search(
+            FAILED, re.sub(CLAIM_LABEL, "", text)
+        ):
             return failure(
                 line,
                 "the program failed, so its No solution proves nothing",
@@ -5185,10 +5190,12 @@ def last_claim(lines: Printout) -> int:
 
 def is_in_menu(lines: Printout, line: int) -> bool:
     """Is this line a choice beside other choices, or one like `3. Impossible`?"""
-    if match(r"[\s(\[]*[2-9][.)\]]\s[^:?>]*$", lines[line]):
+    if re.match(r"[\s(\[]*[2-9][.)\]]\s[^:?>]*$", lines[line]):
         return True
-    choices = findall(CHOICE, "\n".join(lines[line - 1 : line + 2]))
-    return bool(choices[1:] and search(f"{CHOICE}[^:?>]{{0,99}}$", lines[line]))
+    choices = re.findall(CHOICE, "\n".join(lines[line - 1 : line + 2]))
+    return bool(
+        choices[1:] and re.search(f"{CHOICE}[^:?>]{{0,99}}$", lines[line])
+    )
 
 
 def goes_on(lines: Strings) -> bool:
@@ -5201,17 +5208,19 @@ def goes_on(lines: Strings) -> bool:
     items = 0
     openings = set()
     for line in filter(str.strip, lines):
-        if search(ANOTHER_ATTEMPT, line):
+        if re.search(ANOTHER_ATTEMPT, line):
             return True
         line, figures = re.subn(A_FIGURE, "", line)
-        *label, value = split("[:=]", line)
-        if not search(r"[^\W\d]{2} +[^\W\d]{2}", value):  # It is no sentence.
-            words = findall(rf"{LETTERS}|(?<![-=])[<>^\u2190-\u2193]", value)
+        *label, value = re.split("[:=]", line)
+        if not re.search(
+            r"[^\W\d]{2} +[^\W\d]{2}", value
+        ):  # It is no sentence.
+            words = re.findall(rf"{LETTERS}|(?<![-=])[<>^\u2190-\u2193]", value)
             count = max(len(words), len(numbers_in(value)))
             if count > 1 or not (label or figures):
                 items += count
-        if search(rf"\d|{WAY}", line):
-            opening = sub(r"\d+", "0", line.split()[0])
+        if re.search(rf"\d|{WAY}", line):
+            opening = re.sub(r"\d+", "0", line.split()[0])
             if opening in openings:
                 return True
             openings.add(opening)
@@ -5223,11 +5232,11 @@ def goes_on(lines: Strings) -> bool:
 @lru_cache(MAX_CACHED)
 def is_claim(line: str) -> bool:
     """Does this line say, without any hedge, that there is no solution?"""
-    marked = sub(CLAIM, "\0", line.lower())
-    return not search(HEDGE, line) and any(
+    marked = re.sub(CLAIM, "\0", line.lower())
+    return not re.search(HEDGE, line) and any(
         "\0" in clause
-        and {*findall(r"[^\W\d_]+", clause)} <= {*CLAIM_WORDS.split()}
-        for clause in split(CLAUSE_END, marked)
+        and {*re.findall(r"[^\W\d_]+", clause)} <= {*CLAIM_WORDS.split()}
+        for clause in re.split(CLAUSE_END, marked)
     )
 
 
@@ -5307,21 +5316,21 @@ def read_moves(game: Game, text: str) -> tuple[Wording, list[Written]]:
     [('3', 'R', 0)]
     """
     text = "" if game.is_grid_row(text) else text
-    own = findall(game.own_move, text)
-    parts = split(FILLER, "" if own else text.replace("_", " "))
+    own = re.findall(game.own_move, text)
+    parts = re.split(FILLER, "" if own else text.replace("_", " "))
     filler = "".join(filter(str.isalpha, parts[1::2]))
     text = " ".join(parts[::2])
     spelled = game.spell_out(text)
-    found = own or findall(game.move, spelled)
-    rest = sub(game.move, "\0", spelled)
-    other_words = sub(r"[\W\d]", "", rest)
-    tiles = findall(r"\d+", split(LABEL_END, text)[-1])
+    found = own or re.findall(game.move, spelled)
+    rest = re.sub(game.move, "\0", spelled)
+    other_words = re.sub(r"[\W\d]", "", rest)
+    tiles = re.findall(r"\d+", re.split(LABEL_END, text)[-1])
     moves = found
     if game.lone_tiles.issuperset(tiles) and (tiles[1:] or not other_words):
         moves = found or at_most((tile, "", "?") for tile in tiles)
     # If words follow some of the moves and not the others, as in `4 down, 6 x,
     # 1 left, 2 up`, they are a broken move, and the line is not read.
-    if 0 < len(findall(WORD_BETWEEN, rest)) < len(found) - 1:
+    if 0 < len(re.findall(WORD_BETWEEN, rest)) < len(found) - 1:
         moves = []
     has_piece = all(map(itemgetter(0), moves))
     return Wording(other_words, filler, has_piece, bool(found)), [
@@ -5363,7 +5372,7 @@ def replay_lists(game: Game, lines: Printout) -> Replay | None:
             continue
         # A prompt gives the first move another wording: `Mode? 4 D`. So count
         # the last move of the line above, if the list then gets further.
-        if search("[?:>]", lines[above]):
+        if re.search("[?:>]", lines[above]):
             hidden = [(above, it) for it in read_moves(game, lines[above])[1]]
             if hidden and not is_legend(hidden, lines):
                 longer = [hidden[-1], *moves]
@@ -5434,7 +5443,7 @@ def is_one_move_path(wording: Wording, text: str) -> object:
     """Is a list of one move a path? The `up` of `giving up` is not."""
     is_count = wording.filler.lower() in ("moves", "steps")  # `3 moves left`
     is_alone = wording.has_way and not (wording.other_words or is_count)
-    return is_alone or search(ONE_MOVE, text)
+    return is_alone or re.search(ONE_MOVE, text)
 
 
 def is_legend(moves: Moves, lines: Printout) -> bool:
@@ -5484,7 +5493,7 @@ def line_shape(text: str) -> str:
     ('0a', '0a', '0moves')
     """
     word = r"(?i)(?<![a-z])(?!move\b|[a-z]*s\b)[a-z]+|\?"
-    return sub(r"[-+\s]", "", sub(word, "a", sub(r"\d+", "0", text)))
+    return re.sub(r"[-+\s]", "", re.sub(word, "a", re.sub(r"\d+", "0", text)))
 
 
 LETTERS = r"[^\W\d_]+"
@@ -5505,7 +5514,7 @@ def skipped_move(
     """
     own = dict(moves)
     shapes = set(map(line_shape, {lines[number] for number in own}))
-    known = {*findall(LETTERS, text_of(moves, lines))}
+    known = {*re.findall(LETTERS, text_of(moves, lines))}
     before = min(own) - 1
     after = max(own) + 1
     headings = {before: BEFORE_A_PATH, after: AFTER_A_PATH} if is_right else {}
@@ -5515,21 +5524,23 @@ def skipped_move(
     if (
         len(own) > 1
         and shape.count("0") > 1
-        and search(A_MOVE, lines[before])
+        and re.search(A_MOVE, lines[before])
         and line_shape(lines[before]).endswith(shape)
     ):
         return doubt(before, f"{quote(lines[before])} has the shape of a move")
     for number, text in enumerate(lines[before : after + 1], before):
-        if number in own or search(headings.get(number, "^$"), text):
+        if number in own or re.search(headings.get(number, "^$"), text):
             continue
         after_prompt = text.rpartition("? ")[2]
-        if line_shape(after_prompt) in shapes or fullmatch(
+        if line_shape(after_prompt) in shapes or re.fullmatch(
             rf"(.{{0,99}}\? )?[\W\d]*{WAY}\W*", text
         ):
-            new = [word for word in findall(LETTERS, text) if word not in known]
-            if len(new) != 1 or search(A_MOVE, text):
+            new = [
+                word for word in re.findall(LETTERS, text) if word not in known
+            ]
+            if len(new) != 1 or re.search(A_MOVE, text):
                 return doubt(number, f"{quote(text)} has the shape of a move")
-            if is_right or not fullmatch(NOT_A_MOVE, new[0]):
+            if is_right or not re.fullmatch(NOT_A_MOVE, new[0]):
                 return not_a_direction(number, new[0])
     return None
 
@@ -5597,8 +5608,8 @@ def stray_word(game: Game, text: str) -> str:
     >>> stray_word(TileGame(parse("1.")), "route: ['Left', 'Rihgt']")
     'Rihgt'
     """
-    spelled = game.spell_out(sub(FILLER, " ", text.replace("_", " ")))
-    head, *gaps = sub(game.move, "\0", spelled).split("\0")
+    spelled = game.spell_out(re.sub(FILLER, " ", text.replace("_", " ")))
+    head, *gaps = re.sub(game.move, "\0", spelled).split("\0")
     if not gaps:
         return ""
     *inner, tail = gaps
@@ -5606,14 +5617,14 @@ def stray_word(game: Game, text: str) -> str:
     apart = (
         r"""[\s\d'",>-]{1,9}""" if inner else r"""[\d'" ]{0,9},[\d'" ]{0,9}"""
     )
-    words = findall(LETTERS, " ".join(inner))
+    words = re.findall(LETTERS, " ".join(inner))
     # The `are` of `The moves are up, left` only ends a sentence. A misspelt
     # direction usually keeps its first letter.
-    for word in findall(rf"({LETTERS}){apart}$", head[-99:]):
-        if word[0] in "rdluRDLU" or not search(rf"[^\W\d] {word}\b", text):
+    for word in re.findall(rf"({LETTERS}){apart}$", head[-99:]):
+        if word[0] in "rdluRDLU" or not re.search(rf"[^\W\d] {word}\b", text):
             words.append(word)
-    words += findall(rf"^{apart}({LETTERS})(?!\w|\s*[:=]| \w)", tail)
-    words = [word for word in words if not fullmatch(NOT_A_MOVE, word)]
+    words += re.findall(rf"^{apart}({LETTERS})(?!\w|\s*[:=]| \w)", tail)
+    words = [word for word in words if not re.fullmatch(NOT_A_MOVE, word)]
     return words[0] if len(words) == 1 else ""
 
 
@@ -5627,7 +5638,7 @@ def rival_list(
     """
     own = dict(moves)
     near = range(min(own) - 1, min(max(own) + 2, len(lines)))
-    rivals = {at for at in near if search(A_MOVE, lines[at])}
+    rivals = {at for at in near if re.search(A_MOVE, lines[at])}
     for key, other in lists.items():
         if isinstance(key, Wording) and key.has_way:
             first = other[0][0]
@@ -5651,7 +5662,7 @@ def uneven_list(lines: Printout, moves: Moves) -> Replay | None:
     """
     texts = [lines[number].rpartition("? ")[2] for number in dict(moves)]
     if len(texts) == 1:  # Compare what stands between the directions.
-        texts = split(f"(?<![A-Za-z]){WAY}", texts[0])[1:-1]
+        texts = re.split(f"(?<![A-Za-z]){WAY}", texts[0])[1:-1]
     if len(set(map(line_shape, set(texts)))) > 1:
         return doubt(moves[0][0], "the moves are not all written alike")
     return None
@@ -5732,16 +5743,16 @@ def find_boards(puzzle: Puzzle, text: str) -> list[Board]:
     shows the most legal steps.
     """
     # The numbers of our own steps, and a long decimal, could pass for squares.
-    text = sub(f"(?m){OWN_TILE_MOVE}", "", text)
+    text = re.sub(f"(?m){OWN_TILE_MOVE}", "", text)
     squares = len(puzzle.start)
-    text = sub(
+    text = re.sub(
         rf"(?<![\d.])(?=[\d.]{{{squares + 1}}})\d+\.\d+(?![\d.])", " ", text
     )
     size = SAMPLE + 30 * squares
     sample = text[:size] + text[size:][-size:]
-    common = Counter(findall(MARK, sample)).most_common(LIKELY_MARKS)
+    common = Counter(re.findall(MARK, sample)).most_common(LIKELY_MARKS)
     marks = ".", str(len(puzzle.start)), *dict(common)
-    indents = sorted({*findall(r"(?m)^ *(?=[\d|])", sample)})[:3]
+    indents = sorted({*re.findall(r"(?m)^ *(?=[\d|])", sample)})[:3]
     merits = {}
     for mark, indent in chain(product(marks, [""]), product(GAPS, indents)):
         for tile in r"\d", r"\d{1,5}":  # Packed, or separated.
@@ -5777,7 +5788,7 @@ def rows_of(
     # If the empty is a gap, skip lines with words, whose spaces are not gaps.
     # A sign or a blank cell counts as an empty too.
     if is_gap:
-        text = sub(rf"(?m)^.*[^\W\d_].*|^{indent}", "", text)
+        text = re.sub(rf"(?m)^.*[^\W\d_].*|^{indent}", "", text)
         empty += f"|{SIGN}|(?<![^\n,|])(?=,)|(?<=[|])(?=[|])"
 
     @lru_cache(1)  # A run without brackets is asked about twice.
@@ -5796,12 +5807,12 @@ def rows_of(
     @lru_cache(MAX_LINES)
     def read_line(line: str) -> tuple[str, Numbers]:
         squares: Numbers = []
-        for run in filter(cell.search, split(RUN_END, line)):
-            parts = map(squares_in, split(BRACKET, run))
+        for run in filter(cell.search, re.split(RUN_END, line)):
+            parts = map(squares_in, re.split(BRACKET, run))
             squares += squares_in(run) or chain.from_iterable(parts)
-        return sub(r"""[][\d\s#'"]""", "", line), squares
+        return re.sub(r"""[][\d\s#'"]""", "", line), squares
 
-    lines = sub(empty, " 0 ", text).split("\n")
+    lines = re.sub(empty, " 0 ", text).split("\n")
     for number, line in matching_lines(cell.pattern, lines):
         layout, squares = read_line(line)
         for row in batches(squares, width):
@@ -5902,7 +5913,7 @@ def replay_boards(
             if states[at] == goal and depths.get(at + 1, 0) <= moves:
                 # One move to a board labelled as the goal is only an echo.
                 label = "".join(printout[lines[at] - 2 : lines[at] + 1])
-                if moves > bool(search("(?i)goal|target", label)):
+                if moves > bool(re.search("(?i)goal|target", label)):
                     path = states[at - moves + 1 : at + 1]
                     steps = list(map(step_between, [start, *path], path))
                     trail = lines[: at + 1]
@@ -5934,7 +5945,7 @@ def replay_boards(
 
 def step_between(before: State, after: State) -> Step:
     """Find the step from one board of a legal path to the next."""
-    low, high = compress(range(len(before)), map(ne, before, after))
+    low, high = compress(range(len(before)), map(operator.ne, before, after))
     return (low, high) if after[low] == EMPTY else (high, low)
 
 
@@ -6492,7 +6503,7 @@ def help_text() -> str:
         f"  {f'--{name} {it.value}':16} {it.help}\n"
         for name, it in OPTIONS.items()
     )
-    is_installed = "tile-game" in basename(sys.argv[0])
+    is_installed = "tile-game" in os.path.basename(sys.argv[0])
     program = "tile-game" if is_installed else "python tile_game.py"
     return USAGE + "".join(rows) + EXAMPLES.format(program)
 
@@ -6519,7 +6530,7 @@ def read_options(argv: Sequence[str]) -> tuple[SimpleNamespace, Strings]:
             )
         elif row.value:
             text = text if equals else next(words, "")
-            value = fullmatch(row.pattern, text) and row.read(text)
+            value = re.fullmatch(row.pattern, text) and row.read(text)
             if value is None or given.setdefault(name, value) != value:
                 raise PuzzleError(
                     f"{flag} is given twice, or cannot be {text!a}: give it one"
@@ -6534,7 +6545,7 @@ def read_options(argv: Sequence[str]) -> tuple[SimpleNamespace, Strings]:
 
 def expand(path: str) -> Strings:
     """Expand `*.txt` on Windows, whose shells leave that to the program."""
-    if os.name == "nt" and not exists(path):
+    if os.name == "nt" and not os.path.exists(path):
         from glob import glob
 
         return glob(path) or [path]
@@ -6568,7 +6579,9 @@ def check_options(given: dict[str, Any], paths: Strings) -> None:
 
 
 def is_batch(paths: Strings) -> bool:
-    return len(paths) > 1 or any(it != "-" and isdir(it) for it in paths)
+    return len(paths) > 1 or any(
+        it != "-" and os.path.isdir(it) for it in paths
+    )
 
 
 def read_argument(text: str) -> Text:
@@ -6577,14 +6590,16 @@ def read_argument(text: str) -> Text:
         return text
     # On Windows, the board `1./..` is also a name of the current folder.
     is_file = (
-        text == "-" or is_title(text) or (exists(text) and not isdir(text))
+        text == "-"
+        or is_title(text)
+        or (os.path.exists(text) and not os.path.isdir(text))
     )
     return read_input(text) if is_file else typed_board(text)
 
 
 def typed_board(text: str) -> str:
     """Return the text for a --board. A size like 4x4 gives a solved board."""
-    size = fullmatch(r"([1-9][0-9]{0,4})[xX]([1-9][0-9]{0,4})", text)
+    size = re.fullmatch(r"([1-9][0-9]{0,4})[xX]([1-9][0-9]{0,4})", text)
     if not size:
         return text
     width = int(size[2])
@@ -6606,7 +6621,7 @@ def reading() -> Iterator[None]:
     try:
         yield
     except OSError as fault:
-        is_board = fullmatch(r"[-\d\s.,#_x/]+", fault.filename or "")
+        is_board = re.fullmatch(r"[-\d\s.,#_x/]+", fault.filename or "")
         remedy = (
             "to type a board, use --board"
             if is_board
@@ -6647,8 +6662,8 @@ def files_in(path: str, skip: str = CLUTTER) -> Strings:
         file = os.path.join(path, name)
         # Skip a named pipe, which would block. Keep a broken link, so that it
         # is reported.
-        readable = isfile(file) or not exists(file)
-        if readable and not match(skip, name):
+        readable = os.path.isfile(file) or not os.path.exists(file)
+        if readable and not re.match(skip, name):
             files.append(file)
     if not files:
         raise PuzzleError(
@@ -6660,7 +6675,7 @@ def files_in(path: str, skip: str = CLUTTER) -> Strings:
 def save(path: str, chunks: Chunks) -> None:
     """Write a hidden file and rename it, so that nobody sees half a file."""
     name = f".tile_game-{os.urandom(8).hex()}"
-    draft = os.path.join(dirname(path), name)
+    draft = os.path.join(os.path.dirname(path), name)
     try:
         with open(draft, "x", encoding="utf-8", newline="\n") as file:
             with suppress(FileNotFoundError):
@@ -6878,7 +6893,7 @@ class Command:
         def judge_file(path: str) -> int:
             text = read_input(path, MAX_ANSWER_BYTES)
             verdict = judge(game, text, answer, self.options.shortest)
-            name = "" if path == target else f"{basename(path)}: "
+            name = "" if path == target else f"{os.path.basename(path)}: "
             write([printable(f"{name}{verdict}") + "\n"])
             return 0 if verdict.result == "OK" else BAD_ANSWER
 
