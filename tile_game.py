@@ -495,7 +495,7 @@ from math import ceil, floor, gcd, inf, isqrt, lcm
 from operator import attrgetter, itemgetter
 from time import perf_counter, sleep
 from types import SimpleNamespace
-from typing import Any, NamedTuple, Optional, Union
+from typing import Any, NamedTuple, Optional, TypeVar, Union
 
 __version__ = "1.5.0"
 __all__ = [
@@ -530,25 +530,12 @@ NO_STEP = 0, 0  # Stands where a step is needed and none has been made.
 # In canonical order.
 DIRECTIONS = {"R": "right", "D": "down", "L": "left", "U": "up"}
 
-# Short names for common types. Several name one type, to say what it holds.
-Squares = list[int]
-BySquare = dict[int, int]
-Successors = Callable[[State], list[Step]]  # What `successors` returns.
-Numbers = Squares
-Tiles = Squares
-Counts = tuple[int, ...]
-Spots = Counts  # The squares of a few tiles.
-Cells = list[str]  # Squares as text spells them, such as "12", "." or "#".
-Strings = Cells
-IntMap = BySquare
-Items = list[Any]
-IntSet = set[int]
-Ints = Iterable[int]
-Text = Union[str, bytes]  # What a file holds.
-GoalText = Optional[Text]  # A goal as the user gave it, if there is one.
-Found = Optional[Path]  # What a search returns: None if it finds no path.
-Chunks = Iterable[str]  # Text in pieces.
+# Types that several sections use.
+Squares = list[int]  # Some squares of a board, by their numbers.
 Links = Sequence[Sequence[int]]  # The neighbours of each square.
+Successors = Callable[[State], list[Step]]  # What `successors` returns.
+Text = Union[str, bytes]  # What a file holds.
+T = TypeVar("T")
 
 
 class WorkLimitError(Exception):
@@ -578,9 +565,6 @@ class Solution(
     @cached_property
     def boards(self) -> tuple[State, ...]:
         return tuple(accumulate(self.steps, slide, initial=self.start))
-
-
-Result = Optional[Solution]  # None if there is no solution.
 
 
 class Work:
@@ -682,7 +666,7 @@ def solve(
     fast: bool = False,
     limit: int | None = None,
     work: Work | None = None,
-) -> Result:
+) -> Solution | None:
     """Return the canonical solution, or None if there is no solution.
 
     If the work runs out first, return a longer solution, with `shortest` false.
@@ -744,10 +728,10 @@ def is_solvable(puzzle: Puzzle) -> bool:
     return not obstacle(puzzle)
 
 
-Search = Callable[[Budget], Found]
+Search = Callable[[Budget], Optional[Path]]  # It returns None if it fails.
 
 
-def try_to(stage: Search, budget: Budget) -> Found:
+def try_to(stage: Search, budget: Budget) -> Path | None:
     """Run a search. Return None if it runs out of work or memory."""
     try:
         return stage(budget)
@@ -760,7 +744,7 @@ def try_to(stage: Search, budget: Budget) -> Found:
 
 def metered_astar(
     puzzle: Puzzle, heuristic: Heuristic, budget: Budget
-) -> Found:
+) -> Path | None:
     """Run A*, charging the budget for the memory that it uses.
 
     An expansion costs one unit of work, one more for each 40 squares of the
@@ -843,7 +827,7 @@ def name_moves(solution: Solution) -> Iterator[Move]:
         yield Move(board[target], direction(solution.width, step))
 
 
-def format_solution(solution: Result) -> str:
+def format_solution(solution: Solution | None) -> str:
     """Return what the command prints: every board, or `No solution`.
 
     >>> format_solution(solve(parse("1./32")))
@@ -852,7 +836,7 @@ def format_solution(solution: Result) -> str:
     return "".join(format_boards(solution)) if solution else NO_SOLUTION
 
 
-def format_boards(solution: Solution) -> Chunks:
+def format_boards(solution: Solution) -> Iterable[str]:
     """Yield the boards one at a time: together they may not fit in memory."""
     states = accumulate(solution.steps, slide, initial=solution.start)
     for number, state in enumerate(states):
@@ -865,7 +849,7 @@ def quote(text: str) -> str:
     return ascii(text[:20]) + ("..." if len(text) > 20 else "")
 
 
-def batches(items: Items, size: int) -> Items:
+def batches(items: list[T], size: int) -> list[list[T]]:
     """Cut a list into pieces of this size. The last may be shorter."""
     return [items[at : at + size] for at in range(0, len(items), size)]
 
@@ -987,9 +971,7 @@ class Line(NamedTuple):
     text: str
 
 
-Lines = list[Line]
 Row = tuple[int, list[str]]  # A line's number, and its cells: ["12", ".", "#"]
-Rows = list[Row]
 
 
 class Grid(NamedTuple):
@@ -1002,7 +984,7 @@ class Grid(NamedTuple):
     last_row: str  # The text of its last row.
 
 
-def read_game(text: Text, goal: GoalText = None, source: str = "") -> Game:
+def read_game(text: Text, goal: Text | None = None, source: str = "") -> Game:
     """Read a board of tiles or of Rush Hour, telling the two apart by content.
 
     `goal` is as in `parse`. `source` is put before the message of any error in
@@ -1018,7 +1000,7 @@ def read_game(text: Text, goal: GoalText = None, source: str = "") -> Game:
     return read_vehicles(stripped) if has_axes else read_letter_grid(stripped)
 
 
-def parse(text: Text, goal: GoalText = None) -> Puzzle:
+def parse(text: Text, goal: Text | None = None) -> Puzzle:
     """Read a board of tiles, or raise PuzzleError.
 
     `goal` is the text of a board, "empty-first" or "snail". The default is the
@@ -1030,7 +1012,7 @@ def parse(text: Text, goal: GoalText = None) -> Puzzle:
     return game.puzzle
 
 
-def read_puzzle(lines: Lines, goal: GoalText, source: str) -> Puzzle:
+def read_puzzle(lines: list[Line], goal: Text | None, source: str) -> Puzzle:
     """Read the start, and take the goal from the file or from `goal`."""
     for number, text in lines:
         if re.match(POSITIONS_TITLE, text):
@@ -1064,7 +1046,7 @@ def read_puzzle(lines: Lines, goal: GoalText, source: str) -> Puzzle:
     return given
 
 
-def start_and_goal(lines: Lines, keep: str = "") -> tuple[Puzzle, int]:
+def start_and_goal(lines: list[Line], keep: str = "") -> tuple[Puzzle, int]:
     """Return the puzzle in a file, and the line of its goal or else 0.
 
     Comments that match the pattern `keep` are read as ordinary lines.
@@ -1111,7 +1093,7 @@ def decode(text: Text, most: int) -> str:
     return text.translate(TO_ASCII)
 
 
-def text_lines(source: Text) -> Lines:
+def text_lines(source: Text) -> list[Line]:
     text = decode(source, MAX_BYTES)
     lines = [Line(*it) for it in enumerate(text.splitlines(), 1) if it[1]]
     if "\0" in text:
@@ -1152,12 +1134,12 @@ def without_comment(text: str, begin: int = 0) -> str:
     return text[: comment.start()] if comment and is_title(comment[0]) else text
 
 
-def has_tile_1(lines: Lines) -> bool:
+def has_tile_1(lines: list[Line]) -> bool:
     """Do these lines have a tile 1? If they do not, they hold no board."""
     return any("1" in text and not is_title(text) for _, text in lines)
 
 
-def drop_comments(lines: Lines, keep: str = "") -> Lines:
+def drop_comments(lines: list[Line], keep: str = "") -> list[Line]:
     """Remove the comments, except on lines that match the pattern `keep`."""
     bare = [Line(number, without_comment(text)) for number, text in lines]
     # In a file with comments, a line of just `#` is taken for an empty comment,
@@ -1171,9 +1153,9 @@ def drop_comments(lines: Lines, keep: str = "") -> Lines:
     ]
 
 
-def join_lists(lines: Lines) -> Lines:
+def join_lists(lines: list[Line]) -> list[Line]:
     """Join the lines of a list in brackets that is spread over several."""
-    texts: dict[int, Strings] = {}
+    texts: dict[int, list[str]] = {}
     depth = 0  # The brackets that are open.
     for number, text in lines:
         if not depth:
@@ -1191,7 +1173,7 @@ def join_lists(lines: Lines) -> Lines:
 # ---- Lines -> rows ----
 
 
-def cut_label(lines: Lines) -> Lines:
+def cut_label(lines: list[Line]) -> list[Line]:
     """If no line is a row as it stands, find the board after a label.
 
     `Moves: 12` and `Start: 12/3.` both have a 1 after the label, so take the
@@ -1228,12 +1210,12 @@ def rows_in(number: int, text: str) -> Iterator[Line]:
         number += piece.count("\n")
 
 
-def without_borders(lines: Lines) -> Strings:
+def without_borders(lines: list[Line]) -> list[str]:
     """Return the text of each line that is not blank and not a border."""
     return [text for _, text in lines if text.strip(BORDER)]
 
 
-def split_cells(text: str) -> Cells:
+def split_cells(text: str) -> list[str]:
     """Split a row at commas, semicolons or bars, or else at white space.
 
     >>> split_cells("10,,02"), split_cells("10 . 2"), split_cells("01.2")
@@ -1244,7 +1226,7 @@ def split_cells(text: str) -> Cells:
     return [it.lstrip("0") or it[:1] for it in cells] if cells[1:] else cells
 
 
-def unframed(lines: Lines) -> Lines:
+def unframed(lines: list[Line]) -> list[Line]:
     # Remove the outer bars, if every row has one at each end.
     if all(
         re.fullmatch(r"\s*\|.*\|\s*", text) for text in without_borders(lines)
@@ -1253,7 +1235,7 @@ def unframed(lines: Lines) -> Lines:
     return lines
 
 
-def split_rows(lines: Lines) -> Rows:
+def split_rows(lines: list[Line]) -> list[Row]:
     rows = [(number, split_cells(text)) for number, text in lines]
     # If neither tile 1 nor tile 2 is a cell by itself, the rows must be packed.
     if {"1", "2"}.isdisjoint(cells_in(rows)):
@@ -1261,19 +1243,19 @@ def split_rows(lines: Lines) -> Rows:
     return rows
 
 
-def cells_in(rows: Rows) -> Cells:
+def cells_in(rows: list[Row]) -> list[str]:
     """List the cells of all the rows that are not borders."""
     return [
         cell for _, row in rows if "".join(row).strip(BORDER) for cell in row
     ]
 
 
-def marks_in(rows: Rows) -> Strings:
+def marks_in(rows: list[Row]) -> list[str]:
     cells = cells_in(rows)
     return [mark for mark in MARKS if mark in cells]
 
 
-def undecorated_rows(lines: Lines) -> Rows:
+def undecorated_rows(lines: list[Line]) -> list[Row]:
     """Split lines into rows of cells, without frames and separators.
 
     A character such as `-` or `*` can be a mark, but can also be decoration, as
@@ -1298,7 +1280,7 @@ def undecorated_rows(lines: Lines) -> Rows:
     return rows if marks_in(rows) else split_rows(show_blanks(lines))
 
 
-def show_blanks(lines: Lines) -> Lines:
+def show_blanks(lines: list[Line]) -> list[Line]:
     """Put commas between the cells, so that blank cells can be seen.
 
     This applies if only tabs separate the cells, or if the cells stand in
@@ -1336,7 +1318,7 @@ def show_blanks(lines: Lines) -> Lines:
     return aligned if has_gap and has_neighbours else lines
 
 
-def read_rows(lines: Lines) -> Rows:
+def read_rows(lines: list[Line]) -> list[Row]:
     """Split lines into rows of cells, and drop the borders.
 
     A line such as `---` could be a border or a row of empties. It is kept if it
@@ -1346,7 +1328,7 @@ def read_rows(lines: Lines) -> Rows:
     rows = undecorated_rows(lines)
     width = max((len(it[1]) for it in rows if cells_in([it])), default=0)
     own = marks_in(rows) or [BLANK, *MARKS]
-    kept: Rows = []
+    kept: list[Row] = []
     for (number, text), (_, row) in zip(lines, rows):
         # `- - -` could be a row in any board. `---` could be one only in a
         # board that writes its empties as `-`.
@@ -1369,7 +1351,7 @@ def read_rows(lines: Lines) -> Rows:
 # ---- Rows -> grid ----
 
 
-def read_grid(lines: Lines) -> Grid:
+def read_grid(lines: list[Line]) -> Grid:
     """Find the one board in these lines, among titles, borders and a size."""
     lines = cut_label(lines)
     titles = [line for line in lines if is_title(line.text)]
@@ -1443,7 +1425,7 @@ def sizes_in(title: str) -> Iterator[tuple[int, int]]:
             yield int(height), int(width)
 
 
-def cut_size(lines: Lines) -> tuple[int, int, int, Rows]:
+def cut_size(lines: list[Line]) -> tuple[int, int, int, list[Row]]:
     """Return the size's line number, height and width, and the rows below it.
 
     Without a size line, the three numbers are 0.
@@ -1495,7 +1477,7 @@ def are_packed_rows(text: str) -> bool:
     )
 
 
-def empty_mark(rows: Rows, spaced: bool) -> str:
+def empty_mark(rows: list[Row], spaced: bool) -> str:
     """Decide how this board writes an empty square.
 
     Prefer one of MARKS, or a blank cell. Failing those, if exactly one cell is
@@ -1511,7 +1493,7 @@ def empty_mark(rows: Rows, spaced: bool) -> str:
     return marks[0] if marks else "."
 
 
-def trim_margins(rows: Rows, mark: str) -> Rows:
+def trim_margins(rows: list[Row], mark: str) -> list[Row]:
     """Drop blank outer columns. Refuse them if they could be empties."""
     used = [at for _, row in rows for at, cell in enumerate(row) if cell]
     edges = slice(min(used), max(used) + 1)
@@ -1525,7 +1507,7 @@ def trim_margins(rows: Rows, mark: str) -> Rows:
     return [(line, row[edges]) for line, row in rows]
 
 
-def check_one_board(rows: Rows, mark: str) -> None:
+def check_one_board(rows: list[Row], mark: str) -> None:
     """Refuse rows that have too many squares, or that are several boards."""
     counts = Counter(cell for _, row in rows for cell in row)
     if sum(counts.values()) > MAX_SQUARES:
@@ -1536,7 +1518,7 @@ def check_one_board(rows: Rows, mark: str) -> None:
         raise error(ones[1], SEVERAL_BOARDS)
 
 
-def check_has_empty(rows: Rows, mark: str) -> None:
+def check_has_empty(rows: list[Row], mark: str) -> None:
     """If a tile is repeated and no square is empty, those are one mistake."""
     counts = Counter(cell for _, row in rows for cell in row)
     repeated = [it for it in counts if it.isdigit() and counts[it] > 1]
@@ -1550,7 +1532,7 @@ def check_has_empty(rows: Rows, mark: str) -> None:
         )
 
 
-def check_cells(rows: Rows, mark: str) -> None:
+def check_cells(rows: list[Row], mark: str) -> None:
     """Check the cells as `parse_grid` will, but name the line that is at fault."""
     cells = [cell for _, row in rows for cell in row]
     tile_count = len(cells) - cells.count(mark) - cells.count("#")
@@ -1569,7 +1551,9 @@ def check_cells(rows: Rows, mark: str) -> None:
         raise error(rows[0][0], "no empty square: add a '.'")
 
 
-def check_rows(titles: Lines, rows: Rows, width: int, mark: str) -> None:
+def check_rows(
+    titles: list[Line], rows: list[Row], width: int, mark: str
+) -> None:
     """Check that each title can be dropped, and that the rows are equal.
 
     The titles come first, because a row that was taken for a title is the real
@@ -1657,7 +1641,7 @@ def could_be_row(title: str, width: int, squares: set[str]) -> bool:
 LONG_LINE = 6
 
 
-def fold(grid: Grid, file: Lines) -> Puzzle:
+def fold(grid: Grid, file: list[Line]) -> Puzzle:
     """Decide the shape of a flat board.
 
     9, 16, ... squares make a square board, unless the whole file is what this
@@ -1695,7 +1679,7 @@ def fold(grid: Grid, file: Lines) -> Puzzle:
     )
 
 
-def is_as_printed(puzzle: Puzzle, file: Lines) -> bool:
+def is_as_printed(puzzle: Puzzle, file: list[Line]) -> bool:
     """Is this whole file what we print for the puzzle's start?
 
     An editor may add blank lines and margins, and `/` may end a row.
@@ -1724,10 +1708,10 @@ GOAL_HEADING = GOAL_IN_COMMENT + r"\s* (\[ (.*,)? \s*)?"
 SECOND_GOAL = "this is a second goal: keep only one"
 
 
-def cut_goal(lines: Lines) -> tuple[Lines, Lines]:
+def cut_goal(lines: list[Line]) -> tuple[list[Line], list[Line]]:
     """Split the lines into those of the start and those of the goal."""
-    start: Lines = []
-    goal: Lines = []
+    start: list[Line] = []
+    goal: list[Line] = []
     part = start
     for number, text in lines:
         if label := re.match(GOAL, text):
@@ -1804,7 +1788,7 @@ def goal_name(text: str) -> str | None:
     return name if name in NAMED_GOALS else None
 
 
-def read_goal(lines: Lines) -> Goal:
+def read_goal(lines: list[Line]) -> Goal:
     try:
         return goal_name("".join(text for _, text in lines)) or read_grid(lines)
     except PuzzleError as fault:
@@ -1859,7 +1843,7 @@ def spiral(puzzle: Puzzle) -> Squares:
     rows = batches(list(range(len(puzzle.start))), puzzle.width)
     while rows:
         order += rows[0]
-        rows = list(zip(*rows[1:]))[::-1]
+        rows = [list(column) for column in zip(*rows[1:])][::-1]
     return order
 
 
@@ -1890,9 +1874,6 @@ class Label(NamedTuple):
     kind: str
     square: int  # A square that stands for the clique's part of the board.
     rank: int = -1  # For a tile that is stuck in a corridor, its place there.
-
-
-Labels = dict[int, Label]  # For the tile on each square.
 
 
 def obstacle(puzzle: Puzzle) -> str | None:
@@ -1929,7 +1910,7 @@ def obstacle(puzzle: Puzzle) -> str | None:
     return None
 
 
-def misfits(kind: str, tiles: Tiles, wanted: Tiles) -> Tiles:
+def misfits(kind: str, tiles: list[int], wanted: list[int]) -> list[int]:
     """Find two tiles that keep a clique from its wanted order, or return []."""
     if {*tiles} != {*wanted}:
         return [min({*tiles} - {*wanted}), min({*wanted} - {*tiles})]
@@ -1942,7 +1923,7 @@ def misfits(kind: str, tiles: Tiles, wanted: Tiles) -> Tiles:
 
 
 def regions(puzzle: Puzzle) -> Iterator[Squares]:
-    seen: IntSet = set()
+    seen: set[int] = set()
     for square in puzzle.free:
         if square not in seen:
             region = list(flood(puzzle.neighbours, [square]))
@@ -1951,8 +1932,8 @@ def regions(puzzle: Puzzle) -> Iterator[Squares]:
 
 
 def flood(
-    links: Links, starts: Ints, inside: Container[int] | None = None
-) -> BySquare:
+    links: Links, starts: Iterable[int], inside: Container[int] | None = None
+) -> dict[int, int]:
     """Map each square to its distance from `starts`, nearest first."""
     distance = dict.fromkeys(starts, 0)
     queue = list(distance)
@@ -1964,7 +1945,9 @@ def flood(
     return distance
 
 
-def cliques(links: Links, region: Squares, state: State) -> dict[Label, Tiles]:
+def cliques(
+    links: Links, region: Squares, state: State
+) -> dict[Label, list[int]]:
     """Find the cliques of one region, each with its tiles in a fixed order.
 
     12#.   With no empty in its region, each tile is a clique by itself.
@@ -1996,7 +1979,7 @@ def cliques(links: Links, region: Squares, state: State) -> dict[Label, Tiles]:
     else:
         labels = room_labels(links, tree, board)
 
-    found: dict[Label, Tiles] = {}
+    found: dict[Label, list[int]] = {}
     for square, tile in board.items():
         if tile != EMPTY:
             found.setdefault(labels[square], []).append(tile)
@@ -2013,7 +1996,9 @@ class Tree:
         # The root must not lie inside a corridor.
         ends = (square for square in region if len(links[square]) != 2)
         self.root = next(ends, region[0])
-        self.parent: BySquare = {}  # Each square comes before those below it.
+        self.parent: dict[
+            int, int
+        ] = {}  # Each square comes before those below it.
         self.depth = depth = {-1: -1}
         stack = [(self.root, -1)]
         while stack:
@@ -2027,7 +2012,7 @@ class Tree:
         # `loops` counts the links that lead from a square back up the tree,
         # other than to its parent. `reach` is the least depth that such a link
         # leads to, from this square or from any square below it.
-        self.loops: BySquare = {}
+        self.loops: dict[int, int] = {}
         self.reach = reach = dict(depth)
         for square, above in reversed(self.branches):
             depths = (depth[near] for near in links[square])
@@ -2036,14 +2021,14 @@ class Tree:
             reach[square] = min([reach[square], *ups])
             reach[above] = min(reach[above], reach[square])
 
-    def totals(self, counts: BySquare) -> BySquare:
+    def totals(self, counts: dict[int, int]) -> dict[int, int]:
         """Add to each square's count those of all the squares below it."""
         for square, above in reversed(self.branches):
             counts[above] += counts[square]
         return counts
 
 
-def block_labels(tree: Tree) -> Labels:
+def block_labels(tree: Tree) -> dict[int, Label]:
     """Label the cliques of a region with one empty: one for each block.
 
     12#   Here two blocks share the middle square. The empty must leave a block
@@ -2052,7 +2037,7 @@ def block_labels(tree: Tree) -> Labels:
           take every even order, but no odd one, because every round trip on a
           grid has an even length (R. M. Wilson, 1974).
     """
-    tops: BySquare = {}  # A block is known by its topmost square.
+    tops: dict[int, int] = {}  # A block is known by its topmost square.
     loops: Counter[int] = Counter()
     for square, above in tree.branches:
         new_block = tree.reach[square] >= tree.depth[above]
@@ -2064,7 +2049,9 @@ def block_labels(tree: Tree) -> Labels:
     }
 
 
-def room_labels(links: Links, tree: Tree, board: BySquare) -> Labels:
+def room_labels(
+    links: Links, tree: Tree, board: dict[int, int]
+) -> dict[int, Label]:
     """Label the cliques of a region with several empties: one for each room.
 
     12###67   Two tiles can swap at any junction. But to pass in a corridor, one
@@ -2153,7 +2140,7 @@ MAX_CACHED = 10_000  # The same, for caches with larger entries.
 MAX_DEPTH = 2_000  # The most moves that a recursive search may try.
 
 
-def bit_set(numbers: Ints) -> int:
+def bit_set(numbers: Iterable[int]) -> int:
     return sum(1 << number for number in set(numbers))
 
 
@@ -2228,7 +2215,7 @@ HOPELESS_TILES = 20
 HOPELESS_BOUND = 72
 
 
-def search_harder(puzzle: Puzzle, budget: Budget, insist: bool) -> Found:
+def search_harder(puzzle: Puzzle, budget: Budget, insist: bool) -> Path | None:
     """Run the schedule. Return the canonical path, or None if all stages fail.
 
     With `insist`, run the last resort even on a board that looks hopeless.
@@ -2338,7 +2325,7 @@ def is_cramped(puzzle: Puzzle) -> bool:
 
 
 def deepen(
-    attempt: Callable[[int], Found], estimate: int, budget: Budget
+    attempt: Callable[[int], Path | None], estimate: int, budget: Budget
 ) -> Path:
     """Call `attempt` with growing lengths. Each failure raises the bound."""
     budget.bound = max(budget.bound, estimate)
@@ -2390,9 +2377,9 @@ def pack(state: State, bits: int) -> int:
 # ---- Pattern tables: the moves that a few tiles need by themselves ----
 
 Tables = dict[int, bytes]  # A table for each square that the empty may be on.
-Offsets = dict[int, BySquare]  # What a tile on a square adds to an index.
+Offsets = dict[int, dict[int, int]]  # What a tile on a square adds to an index.
 # For each square of the empty, a bit set of placements. See `build_tables`.
-Sets = IntMap
+Placements = dict[int, int]
 
 # Stands for the empty's square on a board with several empties, where tables
 # ignore them.
@@ -2511,7 +2498,7 @@ def make_pattern(
     return Pattern(tables, offsets, puzzle.start)
 
 
-Recipe = tuple[Links, Spots, int]  # What `build_tables` is given.
+Recipe = tuple[Links, tuple[int, ...], int]  # What `build_tables` is given.
 
 # A cache of the latest tables, each with the work that it took to build. A
 # later stage may want the same tables, and so may the next board.
@@ -2546,7 +2533,7 @@ class Shift(NamedTuple):
 
 
 def build_tables(
-    links: Links, homes: Spots, empty: int, budget: Budget
+    links: Links, homes: tuple[int, ...], empty: int, budget: Budget
 ) -> Tables:
     """Fill a pattern's tables by breadth-first search from the goal.
 
@@ -2589,14 +2576,16 @@ def build_tables(
     return {at: planes_to_bytes(planes.pop(at), size) for at in unseen}
 
 
-def merge(sets: Sets, square: int, bits: int) -> None:
+def merge(sets: Placements, square: int, bits: int) -> None:
     """Add bits to a set. Avoid `0 | bits`, which would copy a long integer."""
     sets[square] = sets[square] | bits if square in sets else bits
 
 
-def walk_empty(links: Links, reached: Sets, unseen: Sets) -> Sets:
+def walk_empty(
+    links: Links, reached: Placements, unseen: Placements
+) -> Placements:
     """Take a new layer out of `reached`, adding wherever the empty can walk."""
-    layer: Sets = {}
+    layer: Placements = {}
     while reached:
         square = next(iter(reached))
         if bits := reached.pop(square) & unseen[square]:
@@ -2609,7 +2598,7 @@ def walk_empty(links: Links, reached: Sets, unseen: Sets) -> Sets:
 
 def placement_rules(
     links: Links, tiles: int, tracked: bool
-) -> tuple[Sets, dict[int, list[Shift]]]:
+) -> tuple[Placements, dict[int, list[Shift]]]:
     """For each square of the empty, the legal placements and their moves."""
     base = len(links)
     size: int = base**tiles
@@ -2651,7 +2640,7 @@ def placement_rules(
     return {UNTRACKED: legal}, shifts
 
 
-def planes_to_bytes(planes: Numbers, size: int) -> bytes:
+def planes_to_bytes(planes: list[int], size: int) -> bytes:
     """Turn bit planes into a table: byte i gets bit i of every plane."""
     length = size // 8 + 1
     table = bytearray(8 * length)
@@ -2696,7 +2685,7 @@ def encode(codes: Offsets, state: State) -> int:
     return sum(codes[tile][state.index(tile)] for tile in codes)
 
 
-def estimates(views: Views) -> Numbers:
+def estimates(views: Views) -> list[int]:
     return [sum(pattern.value for pattern in view) for view in views]
 
 
@@ -2759,7 +2748,7 @@ def one_empty_search(puzzle: Puzzle, views: Views, budget: Budget) -> Path:
 
     def dive(
         empty: int, back: int, left: int, spare: int, spare2: int
-    ) -> Found:
+    ) -> Path | None:
         # `left` is the number of moves still to make. `spare` and `spare2` are
         # the detours that each view can still afford.
         nonlocal expanded, generated
@@ -2794,7 +2783,7 @@ def one_empty_search(puzzle: Puzzle, views: Views, budget: Budget) -> Path:
             two.index, two.value = index2, value2
         return None
 
-    def attempt(length: int) -> Found:
+    def attempt(length: int) -> Path | None:
         spare, spare2 = ((length - total) // 2 for total in estimates(views))
         steps = dive(puzzle.start.index(EMPTY), -1, length, spare, spare2)
         report()
@@ -2831,7 +2820,7 @@ def many_empties_search(puzzle: Puzzle, views: Views, budget: Budget) -> Path:
     # The time that a state takes, measured in states of `one_empty_search`.
     state_cost = 5 + len(board) // 32
 
-    def dive(left: int, pushes: int, gaps: int, asleep: int) -> Found:
+    def dive(left: int, pushes: int, gaps: int, asleep: int) -> Path | None:
         # `pushes` are the steps that start on a tile, and `gaps` are those that
         # end on an empty. A step in both is legal.
         if not left:
@@ -2882,7 +2871,7 @@ def many_empties_search(puzzle: Puzzle, views: Views, budget: Budget) -> Path:
             asleep |= lowest
         return None
 
-    def attempt(length: int) -> Found:
+    def attempt(length: int) -> Path | None:
         pushes = sum(leave[at] for at in places(puzzle.start).values())
         gaps = sum(enter[at] for at in empties(puzzle.start))
         try:
@@ -2898,7 +2887,7 @@ def many_empties_search(puzzle: Puzzle, views: Views, budget: Budget) -> Path:
 LAYER_COST = 4  # The time that one state takes, measured in states of IDA*.
 MAX_LAYER = 250_000  # The most states in a layer, to bound the memory.
 
-Layer = Numbers  # The codes of the layer's states.
+Layer = list[int]  # The codes of the layer's states.
 
 
 class Layers:
@@ -2920,7 +2909,7 @@ class Layers:
             for code in self.codes.values()
         ]
 
-    def expand(self, layer: Layer, seen: IntSet) -> Layer:
+    def expand(self, layer: Layer, seen: set[int]) -> Layer:
         ways = self.ways
         squares_only = self.squares_only
         tiles = len(self.ways)
@@ -2935,7 +2924,7 @@ class Layers:
         self.budget.spend(LAYER_COST * len(children), len(layer), len(children))
         return list(children)
 
-    def distances(self, view: list[Pattern], layer: Layer) -> Numbers:
+    def distances(self, view: list[Pattern], layer: Layer) -> list[int]:
         """Estimate, with one view, how far each state is from the start."""
         totals = [0] * len(layer)
         for pattern in view:
@@ -2947,7 +2936,7 @@ class Layers:
             ]
         return totals
 
-    def search(self, next_layer: Callable[[Layer, int], Layer]) -> Found:
+    def search(self, next_layer: Callable[[Layer, int], Layer]) -> Path | None:
         """Call `next_layer(layer, depth)` until a layer holds the start."""
         start = encode(self.codes, self.puzzle.start)
         layer = [encode(self.codes, self.puzzle.goal)]
@@ -2974,8 +2963,8 @@ def layer_search(puzzle: Puzzle, size: int, budget: Budget) -> Path:
     """
     layers = Layers(puzzle, size, budget)
 
-    def attempt(length: int) -> Found:
-        before: IntSet = set()
+    def attempt(length: int) -> Path | None:
+        before: set[int] = set()
 
         def in_time(layer: Layer, depth: int) -> Layer:
             nonlocal before
@@ -3028,10 +3017,14 @@ class Learner:
         self.bits = 2 * self.half
         self.distance = cache(lambda square: flood(puzzle.neighbours, [square]))
         self.within = lru_cache(MAX_CACHED)(self.find_within)
-        self.needed: IntMap = {}  # The detours that a position needs, at least.
-        self.enough: IntMap = {}  # The detours with which it has been solved.
+        self.needed: dict[
+            int, int
+        ] = {}  # The detours that a position needs, at least.
+        self.enough: dict[
+            int, int
+        ] = {}  # The detours with which it has been solved.
         # The sets of tiles in `needed`, smallest first.
-        self.blamed: Numbers = []
+        self.blamed: list[int] = []
 
     def search(self, from_goal: bool, budget: Budget) -> Path:
         self.budget = budget
@@ -3055,7 +3048,7 @@ class Learner:
             everyone = sum(self.fields)
             return spare >= 0 and not self.blame(position, everyone, spare)
 
-        def attempt(length: int) -> Found:
+        def attempt(length: int) -> Path | None:
             if not arrives(puzzle.start, length):
                 return None
             return walk(puzzle, length, arrives)
@@ -3111,7 +3104,7 @@ class Learner:
             self.within.cache_clear()
         return tiles
 
-    def recall(self, position: int, known: Numbers, spare: int) -> int:
+    def recall(self, position: int, known: list[int], spare: int) -> int:
         """Find tiles already known to need more than `spare` detours, or 0."""
         needed = self.needed
         lessons = [
@@ -3130,7 +3123,7 @@ class Learner:
         return 0
 
     def legal_ways(
-        self, position: int, fields: Numbers, spare: int
+        self, position: int, fields: list[int], spare: int
     ) -> Iterator[list[Way]]:
         """Yield the steps towards home, and then any detours allowed."""
         each = [self.ways(position & field) for field in fields]
@@ -3160,7 +3153,7 @@ class Learner:
             kinds[detour].append(Way(field, near, near - here << shift, detour))
         return here, kinds
 
-    def find_within(self, tiles: int) -> tuple[Numbers, Numbers]:
+    def find_within(self, tiles: int) -> tuple[list[int], list[int]]:
         """List these tiles' fields, and their subsets that were blamed."""
         self.budget.spend(len(self.blamed) // 8)
         fields = [field for field in self.fields if field & tiles]
@@ -3345,7 +3338,7 @@ def beam(
     first, rescore = scoring
     best = Node(*first, puzzle.start, NO_STEP, None)
     layer = [best]
-    seen: dict[int, Counts] = {}  # The scores that each code has had.
+    seen: dict[int, tuple[int, ...]] = {}  # The scores that each code has had.
     stalled = 0
     while best.left and layer and stalled < BEAM_PATIENCE:
         children = []
@@ -3428,7 +3421,7 @@ def line_scoring(puzzle: Puzzle, line: Squares, stalls: int) -> Scoring:
     def left_of(code: int) -> int:
         empty = code & SQUARE_MASK
         own, strays = trouble(code - empty)
-        far: Numbers = [*map(away(empty).__getitem__, strays)] or [0]
+        far: list[int] = [*map(away(empty).__getitem__, strays)] or [0]
         fetch = (FETCH_WEIGHT - stalls) * min(far) + stalls * max(far)
         return (own + fetch) << stalls
 
@@ -3489,7 +3482,7 @@ def whole_scoring(puzzle: Puzzle, budget: Budget) -> Scoring:
     return (score, score, encode(codes, puzzle.start)), rescore
 
 
-def lineage(node: Any) -> Items:
+def lineage(node: Any) -> list[Any]:
     """List the nodes on the way to this one, leaving out the root."""
     nodes = []
     while node.parent:
@@ -3511,7 +3504,7 @@ def beam_from_goal(puzzle: Puzzle, width: int, budget: Budget) -> Path:
     share = min(1, FEW_TILES / len(puzzle.homes))
     budget.begin("beam", share * min(GOAL_BEAM_WORK, width * WORK_PER_WIDTH))
     layers = Layers(puzzle, MEDIUM_TABLES, budget)
-    seen: IntSet = set()
+    seen: set[int] = set()
 
     def best(layer: Layer, depth: int) -> Layer:
         children = layers.expand(layer, seen)
@@ -3561,7 +3554,7 @@ class Workbench:
         upright = squares << self.width | squares >> self.width
         return squares | sideways | upright
 
-    def rings(self, centre: int, inside: int, until: int) -> Numbers:
+    def rings(self, centre: int, inside: int, until: int) -> list[int]:
         """List the squares within each distance of `centre`, widest first.
 
         Only squares `inside` count. The widest set is the first that touches
@@ -3580,7 +3573,7 @@ class Workbench:
         last = bit_set(ends)
         inside |= last
         path = []
-        choices: Ints = ends
+        choices: Iterable[int] = ends
         for ring in self.rings(wanted & inside, inside, last):
             for square in choices:
                 if ring >> square & 1:
@@ -3683,7 +3676,7 @@ class Trick(NamedTuple):
 
 
 def exchange(
-    bench: Workbench, tile: int, target: int, unlocked: int, clique: Tiles
+    bench: Workbench, tile: int, target: int, unlocked: int, clique: list[int]
 ) -> None:
     """Put `tile` where the tile on `target` is, and keep the locked tiles.
 
@@ -3706,7 +3699,7 @@ def exchange(
         tiles.append(bench.board[bench.route(others, [target], unlocked)[0]])
         spot, tour = three_cycle(bench, hub, block, unlocked)
 
-    def tricks(squares: Spots) -> list[Trick]:
+    def tricks(squares: tuple[int, ...]) -> list[Trick]:
         if clique:
             return [Trick([hub], tour)] if set(squares) == set(spot) else []
         return swaps(links, *squares) + swaps(links, *squares[::-1])
@@ -3737,7 +3730,7 @@ def swaps(links: Links, hub: int, side: int) -> list[Trick]:
 
 
 def three_cycle(
-    bench: Workbench, hub: int, block: IntSet, unlocked: int
+    bench: Workbench, hub: int, block: set[int], unlocked: int
 ) -> tuple[Squares, Path]:
     """Find a round trip of the empty that rotates just three tiles.
 
@@ -3772,7 +3765,7 @@ def three_cycle(
     return min(found, key=lambda trip: len(trip[1]))
 
 
-def cycles(permutation: BySquare) -> Iterator[Squares]:
+def cycles(permutation: dict[int, int]) -> Iterator[Squares]:
     left = dict(permutation)
     while left:
         first, following = left.popitem()
@@ -3792,7 +3785,7 @@ VISIT_PENALTY = 40
 
 
 # For each part of a region, given as a bit set, its number of empties.
-Shares = IntMap
+Shares = dict[int, int]
 
 
 class Plan(NamedTuple):
@@ -3801,8 +3794,10 @@ class Plan(NamedTuple):
     rank: int
     serial: int
     cost: int
-    squares: Spots  # Where the tiles that are being moved stand.
-    counts: Counts  # The empties in each part that those tiles cut off.
+    squares: tuple[int, ...]  # Where the tiles that are being moved stand.
+    counts: tuple[
+        int, ...
+    ]  # The empties in each part that those tiles cut off.
     step: Step
     shares: Shares  # The empties to send ahead of the step.
     parent: Plan | None
@@ -3810,9 +3805,11 @@ class Plan(NamedTuple):
 
 def set_up(
     bench: Workbench,
-    tiles: Tiles,
-    distance: BySquare,
-    tricks: Callable[[Spots], list[Trick]],  # Those that work on these squares.
+    tiles: list[int],
+    distance: dict[int, int],
+    tricks: Callable[
+        [tuple[int, ...]], list[Trick]
+    ],  # Those that work on these squares.
 ) -> Path:
     """Move the tiles to where a trick works, and return its steps.
 
@@ -3827,7 +3824,7 @@ def set_up(
     counts = tuple(popcount(part & holes) for part in parts(start))
     heap = [Plan(0, 0, 0, start, counts, NO_STEP, {}, None)]
     seen = {(start, counts)}
-    visits: Counter[Spots] = Counter()
+    visits: Counter[tuple[int, ...]] = Counter()
     while True:
         plan = heapq.heappop(heap)
         here = dict(zip(parts(plan.squares), plan.counts))
@@ -3859,8 +3856,8 @@ def set_up(
 
 
 def outcomes(
-    before: Shares, step: Step, parts_after: Callable[[], Numbers]
-) -> Iterator[tuple[Counts, Shares]]:
+    before: Shares, step: Step, parts_after: Callable[[], list[int]]
+) -> Iterator[tuple[tuple[int, ...], Shares]]:
     """List the ways in which the empties can be divided after a step.
 
     A tile that steps into a part may cut that part into pieces, and each of its
@@ -3899,7 +3896,9 @@ def carry_out(bench: Workbench, plan: Plan, trick: Trick, free: int) -> None:
     bench.vacate(trick.empty, free)
 
 
-def split_region(bench: Workbench, region: int, squares: Spots) -> Numbers:
+def split_region(
+    bench: Workbench, region: int, squares: tuple[int, ...]
+) -> list[int]:
     """Split a region into the parts that remain without these squares."""
     rest = region ^ bit_set(squares)
     # Every part includes some of these squares.
@@ -3920,7 +3919,7 @@ def split_region(bench: Workbench, region: int, squares: Spots) -> Numbers:
 
 
 @lru_cache(MAX_CACHED)
-def divisions(total: int, sizes: Counts) -> list[Counts]:
+def divisions(total: int, sizes: tuple[int, ...]) -> list[tuple[int, ...]]:
     """Every way to share a total among pieces, the most lopsided first.
 
     >>> divisions(2, (2, 2))
@@ -3944,8 +3943,7 @@ def divisions(total: int, sizes: Counts) -> list[Counts]:
 # `Reading`, are in section 12.
 
 # Returns the solution of the start. It may be called often, so it should cache.
-Answer = Callable[[], Result]
-Swipes = Iterator[tuple[str, Path]]  # Such as `5, 8 up`, with its steps.
+GetSolution = Callable[[], Optional[Solution]]
 Picture = list[tuple[int, str]]  # The piece on each square, and its label.
 
 
@@ -3972,11 +3970,11 @@ class Game(ABC):
     lone_tiles = frozenset[str]()  # The pieces whose name alone is a move.
 
     @abstractmethod
-    def solve(self, state: State, work: Work, **how: Any) -> Result:
+    def solve(self, state: State, work: Work, **how: Any) -> Solution | None:
         """Solve from this state. `how` may hold the keywords of `solve`."""
 
     @abstractmethod
-    def reason(self, answer: Answer) -> str | None:
+    def reason(self, answer: GetSolution) -> str | None:
         """Say why the start has no solution, or return None if it has one."""
 
     @abstractmethod
@@ -3988,8 +3986,8 @@ class Game(ABC):
         """Write a step as a move, such as `3 R` or `A 2 R`."""
 
     @abstractmethod
-    def swipes(self, solution: Solution) -> Swipes:
-        """Split a solution into the steps of --explain, each with its words."""
+    def swipes(self, solution: Solution) -> Iterator[tuple[str, Path]]:
+        """Split a solution into the steps of --explain, such as `5, 8 up`."""
 
     @abstractmethod
     def replay(self, state: State, reading: Reading) -> Outcomes:
@@ -4011,7 +4009,7 @@ class Game(ABC):
         """Rewrite a line so that the pattern `move` can find its moves."""
         return text
 
-    def moves(self, solution: Solution) -> Chunks:
+    def moves(self, solution: Solution) -> Iterable[str]:
         """Write what --moves prints."""
         states = accumulate(solution.steps, self.after, initial=solution.start)
         for move in map(self.name, states, solution.steps):
@@ -4059,10 +4057,10 @@ class TileGame(Game):
     def name(self, state: State, step: Step) -> str:
         return f"{state[step[0]]} {direction(self.width, step)}"
 
-    def solve(self, state: State, work: Work, **how: Any) -> Result:
+    def solve(self, state: State, work: Work, **how: Any) -> Solution | None:
         return solve(self.puzzle._replace(start=state), work=work, **how)
 
-    def reason(self, answer: Answer) -> str | None:
+    def reason(self, answer: GetSolution) -> str | None:
         puzzle = self.puzzle
         why = obstacle(puzzle)
         if why:
@@ -4112,7 +4110,7 @@ class TileGame(Game):
         ):
             yield from for_the_empty(moves)
 
-    def are_tiles(self, numbers: Strings, moves: Moves, text: str) -> bool:
+    def are_tiles(self, numbers: list[str], moves: Moves, text: str) -> bool:
         """Are these numbers, one for each move, meant as the tiles that move?
 
         They might instead be step numbers, costs, squares or a countdown.
@@ -4170,7 +4168,7 @@ class TileGame(Game):
             step = (there, here) if piece == THE_EMPTY else (here, there)
             yield line, step, "" if is_solved else STOPS_EARLY
 
-    def swipes(self, solution: Solution) -> Swipes:
+    def swipes(self, solution: Solution) -> Iterator[tuple[str, Path]]:
         # Tiles that follow each other along one line make one swipe.
         steps = list(solution.steps)
         begin = 0
@@ -4182,7 +4180,7 @@ class TileGame(Game):
                 yield f"{names} {DIRECTIONS[letters[0]]}", steps[begin:end]
                 begin = end
 
-    def moves(self, solution: Solution) -> Chunks:
+    def moves(self, solution: Solution) -> Iterable[str]:
         # This is quicker than the base class, which copies the board each move.
         return (f"{tile} {letter}\n" for tile, letter in name_moves(solution))
 
@@ -4241,15 +4239,12 @@ class Car(NamedTuple):
         return range(square, square + self.stride * self.length, self.stride)
 
 
-Cars = list[Car]
-
-
 class RushHour(Game):
     """A Rush Hour board. A state holds the top left square of each vehicle."""
 
     width = SIDE
 
-    def __init__(self, cars: Cars, red: int, walls: Squares) -> None:
+    def __init__(self, cars: list[Car], red: int, walls: Squares) -> None:
         self.cars = cars
         self.walls = walls
         self.start = tuple(car.square for car in cars)
@@ -4293,7 +4288,7 @@ class RushHour(Game):
         far = abs(target - source) // car.stride
         return f"{car.name} {far} {direction(SIDE, step)}"
 
-    def solve(self, state: State, work: Work, **how: Any) -> Result:
+    def solve(self, state: State, work: Work, **how: Any) -> Solution | None:
         limit = how.get("limit")
         room = inf if limit else RUSH_HOUR_LIMIT
         with closing(Budget(work, limit or RUSH_HOUR_LIMIT)) as budget:
@@ -4303,7 +4298,7 @@ class RushHour(Game):
             return None
         return Solution(SIDE, state, tuple(steps), True, len(steps))
 
-    def reason(self, answer: Answer) -> str | None:
+    def reason(self, answer: GetSolution) -> str | None:
         if answer():
             return None
         return f"the red car {self.red.name} can never reach the right edge"
@@ -4349,7 +4344,7 @@ class RushHour(Game):
             fault = "" if any(map(self.is_goal, came_by)) else STOPS_EARLY
             yield line, next(iter(came_by.values())), fault
 
-    def swipes(self, solution: Solution) -> Swipes:
+    def swipes(self, solution: Solution) -> Iterator[tuple[str, Path]]:
         for move, step in zip(self.moves(solution), solution.steps):
             name, far, letter = move.split()
             squares = plural(int(far), "square")
@@ -4387,7 +4382,7 @@ def drive(state: State, step: Step) -> State:
     return tuple(squares)
 
 
-def car_successors(cars: Cars, walls: int) -> Successors:
+def car_successors(cars: list[Car], walls: int) -> Successors:
     """Make a function that lists slides by direction, vehicle and distance."""
     squares = range(SIDE * SIDE)
     masks = [[bit_set(car.covers(at)) for at in squares] for car in cars]
@@ -4421,7 +4416,7 @@ def car_successors(cars: Cars, walls: int) -> Successors:
 
 def breadth_first(
     game: Game, start: State, room: float, budget: Budget
-) -> Found:
+) -> Path | None:
     """Find the canonical solution, keeping at most `room` states.
 
     Steps are tried in canonical order, so the first path to reach a state is
@@ -4452,7 +4447,7 @@ def breadth_first(
     return None
 
 
-def has_letter_grid(lines: Lines) -> bool:
+def has_letter_grid(lines: list[Line]) -> bool:
     """Do these lines hold a grid of letters, and no board of tiles?"""
     for _, text in lines:
         # Any digit belongs to a tile, except in a size or a title.
@@ -4472,7 +4467,7 @@ def has_letter_grid(lines: Lines) -> bool:
     )
 
 
-def stripped_lines(lines: Lines) -> Lines:
+def stripped_lines(lines: list[Line]) -> list[Line]:
     """Strip each line, and drop comments, code fences and blank lines."""
     kept = []
     for number, line in lines:
@@ -4486,7 +4481,7 @@ def stripped_lines(lines: Lines) -> Lines:
     return kept
 
 
-def letter_rows(lines: Lines) -> Lines:
+def letter_rows(lines: list[Line]) -> list[Line]:
     return [
         Line(number, "".join(row.split()))
         for number, text in lines
@@ -4495,7 +4490,7 @@ def letter_rows(lines: Lines) -> Lines:
     ]
 
 
-def read_letter_grid(lines: Lines) -> RushHour:
+def read_letter_grid(lines: list[Line]) -> RushHour:
     """Find the 36 squares among titles and borders, and read them."""
     rows = letter_rows(lines)
     whole = rf"({LETTER}|[-.#]){{6}}(({LETTER}|[-.#]){{30}})?"
@@ -4522,7 +4517,7 @@ def read_letter_grid(lines: Lines) -> RushHour:
     return read_letters(squares)
 
 
-def read_vehicles(lines: Lines) -> RushHour:
+def read_vehicles(lines: list[Line]) -> RushHour:
     lines = [line for line in lines if not line.text.startswith("# ")]
     cars = list(map(read_car, batches(lines, 4)))
     owners: dict[int, Car] = {}
@@ -4543,11 +4538,11 @@ def read_vehicles(lines: Lines) -> RushHour:
     return RushHour(cars, 0, [])
 
 
-def read_car(lines: Lines) -> Car:
+def read_car(lines: list[Line]) -> Car:
     first, name = lines[0]
     if len(lines) < 4 or " " in name or not name.isprintable():
         raise error(first, VEHICLE_FORM)
-    numbers: Numbers = []
+    numbers: list[int] = []
     for number, text in lines[1:3]:
         pair = re.fullmatch(NUMBER_PAIR, text)
         if not pair:
@@ -4577,7 +4572,7 @@ def read_car(lines: Lines) -> Car:
     return Car(first, name, y * SIDE + x, width * height, stride)
 
 
-def read_letters(squares: Lines) -> RushHour:
+def read_letters(squares: list[Line]) -> RushHour:
     """Make the game from 36 letters, each with the number of its line."""
     letters = "".join(letter for _, letter in squares)
     first = squares[0].number
@@ -4670,7 +4665,7 @@ TOO_MANY_ITEMS = (
 )
 
 # The lines of an answer. Index 0 is unused, so an index is a line number.
-Printout = Strings
+Printout = list[str]
 
 COLOUR_CODE = r"\x1b\[[0-9;]*m"
 BACKWARDS = "the path is printed backwards"
@@ -4738,7 +4733,7 @@ solve_once = lru_cache(maxsize=64)(solve)
 
 
 def judge(
-    game: Game, text: Text, answer: Answer, strict: bool = False
+    game: Game, text: Text, answer: GetSolution, strict: bool = False
 ) -> Verdict:
     """Do what `check` does, for either kind of game.
 
@@ -4763,7 +4758,7 @@ def judge(
 
 
 def judge_length(
-    game: Game, answer: Answer, found: Replay, strict: bool
+    game: Game, answer: GetSolution, found: Replay, strict: bool
 ) -> Verdict:
     """The verdict on a path that reaches the goal."""
     solution = answer()
@@ -4856,7 +4851,7 @@ def matching_lines(pattern: str, lines: Printout) -> Iterator[tuple[int, str]]:
     return compress(enumerate(lines), map(re.compile(pattern).search, lines))
 
 
-def at_most(items: Iterable[Any]) -> Items:
+def at_most(items: Iterable[T]) -> list[T]:
     """Collect the moves or rows of an answer, and refuse too many."""
     kept = list(islice(items, MAX_ANSWER_ITEMS + 1))
     if kept[MAX_ANSWER_ITEMS:]:
@@ -4940,18 +4935,18 @@ OWN_CAR_MOVE = r"""(?x) ^ (?:\d+\.\ Slide\ )? (NAMES) \  (?= [a-z\ ]* (\d) ) (?:
 OPPOSITE = str.maketrans("RDLU", "LURD")
 
 
-def numbers_in(text: str) -> Strings:
+def numbers_in(text: str) -> list[str]:
     """List the numbers in a text, as text without leading zeros."""
     return re.findall(r"0*(\d+)", text)
 
 
-def counts_up(numbers: Strings) -> bool:
+def counts_up(numbers: list[str]) -> bool:
     """Could these be step numbers, which begin at 0 or at 1?"""
     first = 0 if numbers[0] == "0" else 1
     return all(it == str(step) for step, it in enumerate(numbers, first))
 
 
-def tile_column(moves: Moves, text: str) -> Strings | None:
+def tile_column(moves: Moves, text: str) -> list[str] | None:
     """Find the one number in each move that could be its tile.
 
     Every move must have equally many numbers, so that they stand in columns.
@@ -4978,7 +4973,7 @@ def tile_column(moves: Moves, text: str) -> Strings | None:
     return next(iter(others + from_one), [])
 
 
-def has_only_steps(tiles: Strings | None) -> bool:
+def has_only_steps(tiles: list[str] | None) -> bool:
     """Given a list's `tile_column`, could all its numbers be step numbers?"""
     return tiles is not None and (not tiles or counts_up(tiles))
 
@@ -5134,7 +5129,11 @@ SUCCESS = r"""(?xi) ^\W* (solved|solvable|solution\ found) \b
 
 
 def judge_claim(
-    game: Game, answer: Answer, found: Replay, lines: Printout, rest: Printout
+    game: Game,
+    answer: GetSolution,
+    found: Replay,
+    lines: Printout,
+    rest: Printout,
 ) -> Verdict | None:
     """Judge a claim that there is no solution. Return None if the path counts.
 
@@ -5198,7 +5197,7 @@ def is_in_menu(lines: Printout, line: int) -> bool:
     )
 
 
-def goes_on(lines: Strings) -> bool:
+def goes_on(lines: list[str]) -> bool:
     """Could these lines, which follow a claim, hold a path or another attempt?
 
     Statistics and remarks cannot. Without them, a path in any notation shows as
@@ -5774,7 +5773,7 @@ def find_boards(puzzle: Puzzle, text: str) -> list[Board]:
 
 def rows_of(
     puzzle: Puzzle, text: str, mark: str, indent: str, tile: str
-) -> Iterator[tuple[int, str, Numbers]]:
+) -> Iterator[tuple[int, str, list[int]]]:
     """Find the rows: runs with as many squares as a row, or as whole boards.
 
     `mark` stands for the empty, `indent` is removed first if the mark is a gap,
@@ -5792,7 +5791,7 @@ def rows_of(
         empty += f"|{SIGN}|(?<![^\n,|])(?=,)|(?<=[|])(?=[|])"
 
     @lru_cache(1)  # A run without brackets is asked about twice.
-    def squares_in(run: str) -> Numbers:
+    def squares_in(run: str) -> list[int]:
         squares = [WALL if it == "#" else int(it) for it in cell.findall(run)]
         # At the end of a line, a gap may have been trimmed, or may be only
         # trailing spaces. So pad or cut the row to its width.
@@ -5805,8 +5804,8 @@ def rows_of(
         return squares if is_row or is_whole else []
 
     @lru_cache(MAX_LINES)
-    def read_line(line: str) -> tuple[str, Numbers]:
-        squares: Numbers = []
+    def read_line(line: str) -> tuple[str, list[int]]:
+        squares: list[int] = []
         for run in filter(cell.search, re.split(RUN_END, line)):
             parts = map(squares_in, re.split(BRACKET, run))
             squares += squares_in(run) or chain.from_iterable(parts)
@@ -5819,7 +5818,7 @@ def rows_of(
             yield number, layout, row
 
 
-def checksum(squares: Ints) -> int:
+def checksum(squares: Iterable[int]) -> int:
     """Hash squares so that their order does not matter."""
     return sum(map(hash, map(str, squares)))
 
@@ -5991,7 +5990,7 @@ def shuffle(puzzle: Puzzle, seed: int) -> State:
     # Only `random` gives the same numbers in every version of Python.
     chance = Random(str(seed)).random
 
-    def mixed(items: Squares) -> Squares:
+    def mixed(items: list[int]) -> list[int]:
         return sorted(items, key=lambda _: chance())
 
     goal = puzzle.goal
@@ -6020,18 +6019,18 @@ def piece_moved(game: Game, state: State, step: Step) -> int:
     return game.picture(state)[step[0]][0]
 
 
-def labels_of(game: Game, state: State) -> Cells:
+def labels_of(game: Game, state: State) -> list[str]:
     return [label for _, label in game.picture(state)]
 
 
-def format_grid(width: int, cells: Cells, gap: str = " ") -> str:
+def format_grid(width: int, cells: list[str], gap: str = " ") -> str:
     """Write cells in rows. Cells of one character need no `gap` between them."""
     if len(cells[0]) == 1:
         gap = ""
     return "".join(gap.join(row) + "\n" for row in batches(cells, width))
 
 
-def draw(game: Game, cells: Cells, gap: str = " ") -> str:
+def draw(game: Game, cells: list[str], gap: str = " ") -> str:
     rows = format_grid(game.width, cells, gap).splitlines()
     if game.exit_row >= 0:
         rows[game.exit_row] += EXIT
@@ -6041,7 +6040,7 @@ def draw(game: Game, cells: Cells, gap: str = " ") -> str:
 EXPLAIN_EVERY = 10  # --explain shows the board after this many steps.
 
 
-def explain(game: Game, solution: Solution) -> Chunks:
+def explain(game: Game, solution: Solution) -> Iterable[str]:
     """Write a solution as numbered steps, with the board now and then."""
     state = game.start
     swipes = list(game.swipes(solution))
@@ -6254,7 +6253,7 @@ class Player:
         self.how = how
         self.states = [self.game.start]
         self.chosen = 0  # With keys, the piece that moves when several could.
-        self.plans: dict[State, Result] = {}
+        self.plans: dict[State, Solution | None] = {}
 
     def play(self) -> None:
         game = self.game
@@ -6289,7 +6288,7 @@ class Player:
             message = f"{plural(len(self.states) - 1)}. {message}"
         self.screen.show(self.states[-1], message, KEY_HELP, self.chosen)
 
-    def plan(self, state: State) -> Result:
+    def plan(self, state: State) -> Solution | None:
         def announce(work: Work) -> None:
             if work.spent > SLOW_HINT and self.screen.live:
                 work.progress = None
@@ -6508,13 +6507,13 @@ def help_text() -> str:
     return USAGE + "".join(rows) + EXAMPLES.format(program)
 
 
-def read_options(argv: Sequence[str]) -> tuple[SimpleNamespace, Strings]:
+def read_options(argv: Sequence[str]) -> tuple[SimpleNamespace, list[str]]:
     """Split the arguments into options and paths.
 
     Importing argparse would take longer than solving an ordinary board.
     """
     given: dict[str, Any] = {}
-    paths: Strings = []
+    paths: list[str] = []
     words = iter(argv)
     for word in words:
         flag, equals, text = ("--help" if word == "-h" else word).partition("=")
@@ -6543,7 +6542,7 @@ def read_options(argv: Sequence[str]) -> tuple[SimpleNamespace, Strings]:
     return SimpleNamespace(**dict.fromkeys(OPTIONS) | given), paths
 
 
-def expand(path: str) -> Strings:
+def expand(path: str) -> list[str]:
     """Expand `*.txt` on Windows, whose shells leave that to the program."""
     if os.name == "nt" and not os.path.exists(path):
         from glob import glob
@@ -6552,7 +6551,7 @@ def expand(path: str) -> Strings:
     return [path]
 
 
-def check_options(given: dict[str, Any], paths: Strings) -> None:
+def check_options(given: dict[str, Any], paths: list[str]) -> None:
     for name, other in product(given, given):
         if other != name and other in OPTIONS[name].excludes.split():
             raise PuzzleError(
@@ -6578,7 +6577,7 @@ def check_options(given: dict[str, Any], paths: Strings) -> None:
         )
 
 
-def is_batch(paths: Strings) -> bool:
+def is_batch(paths: list[str]) -> bool:
     return len(paths) > 1 or any(
         it != "-" and os.path.isdir(it) for it in paths
     )
@@ -6651,7 +6650,7 @@ def read_input(
         return data.encode() if isinstance(data, str) else bytes(data)
 
 
-def files_in(path: str, skip: str = CLUTTER) -> Strings:
+def files_in(path: str, skip: str = CLUTTER) -> list[str]:
     """List a folder's files in name order, or else just the path itself."""
     if not is_batch([path]):
         return [path]
@@ -6672,7 +6671,7 @@ def files_in(path: str, skip: str = CLUTTER) -> Strings:
     return files
 
 
-def save(path: str, chunks: Chunks) -> None:
+def save(path: str, chunks: Iterable[str]) -> None:
     """Write a hidden file and rename it, so that nobody sees half a file."""
     name = f".tile_game-{os.urandom(8).hex()}"
     draft = os.path.join(os.path.dirname(path), name)
@@ -6691,7 +6690,7 @@ def save(path: str, chunks: Chunks) -> None:
             os.remove(draft)
 
 
-def write(chunks: Chunks) -> None:
+def write(chunks: Iterable[str]) -> None:
     """Write to stdout, as bytes, so that Windows does not end lines in CRLF."""
     out = sys.stdout
     if out is None:
@@ -6744,11 +6743,11 @@ def guarded(path: str, action: Callable[[str], int | None]) -> int:
 class Command:
     """One run of the command line: what to do with each board."""
 
-    def __init__(self, options: SimpleNamespace, paths: Strings) -> None:
+    def __init__(self, options: SimpleNamespace, paths: list[str]) -> None:
         self.options = options
         self.paths = paths
         self.files = [] if paths else ["--board"]
-        self.goal: GoalText = None
+        self.goal: Text | None = None
         self.gap = ""  # What goes before the next result of a batch.
         self.how = {name: getattr(options, name) for name in SEARCHES.split()}
 
@@ -6815,7 +6814,7 @@ class Command:
             self.present(game, path, answer)
         return 0
 
-    def search(self, game: Game, path: str) -> Result:
+    def search(self, game: Game, path: str) -> Solution | None:
         """Solve the board. On a terminal, show progress if it takes a while."""
         began = perf_counter()
         due = first_due = began + PROGRESS_AFTER
@@ -6840,7 +6839,7 @@ class Command:
         return solution
 
     def report(
-        self, path: str, solution: Result, work: Work, began: float
+        self, path: str, solution: Solution | None, work: Work, began: float
     ) -> None:
         if self.options.stats:
             if is_batch(self.paths):
@@ -6853,7 +6852,7 @@ class Command:
                 warn(f"{name}: {getattr(work, name)}")
             warn(f"seconds: {perf_counter() - began:.3f}")
 
-    def present(self, game: Game, path: str, answer: Answer) -> None:
+    def present(self, game: Game, path: str, answer: GetSolution) -> None:
         options = self.options
         solution = answer()
         if not solution:
@@ -6880,7 +6879,7 @@ class Command:
                 doubt = "shortest, but may not be the canonical answer"
             warn(f"{path}: {plural(length)}, {doubt}")
 
-    def emit(self, path: str, chunks: Chunks) -> None:
+    def emit(self, path: str, chunks: Iterable[str]) -> None:
         if self.options.save:
             save(path + "_sol", chunks)
             return
@@ -6889,7 +6888,7 @@ class Command:
         self.gap = "\n"
         write(chunks)
 
-    def judge(self, game: Game, answer: Answer, target: str) -> int:
+    def judge(self, game: Game, answer: GetSolution, target: str) -> int:
         def judge_file(path: str) -> int:
             text = read_input(path, MAX_ANSWER_BYTES)
             verdict = judge(game, text, answer, self.options.shortest)
