@@ -3530,6 +3530,9 @@ PLAN_COST = 15
 SPREAD_SQUARES = 3_000  # Each 3,000 squares add 1 to the cost of a `spread`.
 PLAN_SQUARES = 40  # Each 40 squares add 1 to the cost of a plan.
 
+# A route of this many squares takes an empty from behind a tile to its front.
+SHORT_ROUTE = 5
+
 
 class Workbench:
     """A board that changes in place, and logs its steps."""
@@ -3546,6 +3549,12 @@ class Workbench:
         self.shared: dict[Step, Step] = {}
         # The squares that are not on the left edge.
         self.inner = bit_set(at for at in range(len(state)) if at % self.width)
+        # The short routes found so far, by their surroundings. See `route_ahead`.
+        self.routes: dict[tuple[int, ...], list[int]] = {}
+        side = range(2 * SHORT_ROUTE + 1)
+        self.window = bit_set(
+            y * self.width + x for y, x in product(side, side)
+        )
 
     def spread(self, squares: int) -> int:
         """These squares, and all those next to them."""
@@ -3621,9 +3630,30 @@ class Workbench:
             for ring in rings[1:]:
                 at = self.square[tile]
                 ahead = [near for near in self.links[at] if ring >> near & 1]
-                self.shift(
-                    [*self.route(self.holes, ahead, unlocked ^ 1 << at), at]
-                )
+                route = self.route_ahead(at, ahead, unlocked ^ 1 << at)
+                self.shift([*route, at])
+
+    def route_ahead(self, at: int, ahead: Squares, inside: int) -> Squares:
+        """Find an empty's route to one of the squares ahead of the tile on `at`.
+
+        A short route depends only on the squares in a window round the tile, and
+        the same few windows come up all over a large board. So we cache each such
+        route, with its squares counted from `at`.
+        """
+        centre = SHORT_ROUTE * (
+            self.width + 1
+        )  # The tile's place in the window.
+        surroundings = [
+            ((squares << centre) >> at) & self.window
+            for squares in (self.holes, inside, self.inner)
+        ]
+        key = (*surroundings, *[square - at for square in ahead])
+        if key in self.routes:
+            return [at + offset for offset in self.routes[key]]
+        route = self.route(self.holes, ahead, inside)
+        if len(route) <= SHORT_ROUTE and len(self.routes) < MAX_CACHED:
+            self.routes[key] = [square - at for square in route]
+        return route
 
 
 def construct(puzzle: Puzzle, budget: Budget) -> Path:
