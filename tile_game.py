@@ -4902,6 +4902,21 @@ class Wording(NamedTuple):
     line: int = 0  # The line's number if it holds several moves, or else 0.
 
 
+class ListKey(NamedTuple):
+    """What the moves of one list have in common. See `find_lists`."""
+
+    wording: Wording | None = None
+    # For a *block*, a number that adjacent lines share and other lines do not.
+    block: int | None = None
+    # For a list with no one wording, the `has_piece` and `has_way` of its lines.
+    kind: tuple[bool, bool] | None = None
+
+    @property
+    def sure_wording(self) -> Wording | None:
+        """The wording, if this list is all its lines. Any other is a guess."""
+        return self.wording if self.block is None else None
+
+
 # One move as an answer writes it: the piece, such as "3", "RE" or "" for none;
 # the letters of the directions that it may mean; and the number after the
 # direction, or 0. That number may be a distance, a repeat count or a tile.
@@ -5392,11 +5407,13 @@ def replay_lists(game: Game, lines: Printout) -> Replay | None:
     faulty = []
     lists = find_lists(game, lines)
     by_last_move = sorted(lists.items(), key=lambda it: it[1][-1])
+    moves: Moves
     for key, moves in by_last_move[-MOST_LISTS:]:
-        is_guess = not isinstance(key, Wording)
+        wording = key.sure_wording
+        is_guess = wording is None
         above = moves[0][0] - 1
-        if not moves[1:] and (
-            is_guess or not is_one_move_path(key, lines[above + 1])
+        if len(moves) == 1 and not (
+            wording and is_one_move_path(wording, lines[above + 1])
         ):
             continue
         # A prompt gives the first move another wording: `Mode? 4 D`. So count
@@ -5409,10 +5426,10 @@ def replay_lists(game: Game, lines: Printout) -> Replay | None:
         path = follow(*moves)
         if path.solved:
             right.append((is_guess, path, moves))
-            # If this list is a block, `key[0]` is the key of the whole list
-            # that it is part of. `end` is the last line of that whole list.
-            last, end = path.line, lists.get(key[0], moves)[-1][0]
-        elif not is_guess and is_path(key, moves, path.moves, lines):
+            # A block is part of a longer list, which may go on after it.
+            end, _ = lists[key._replace(block=None)][-1]
+            last = path.line
+        elif wording and is_path(wording, moves, path.moves, lines):
             if follow(*moves[:-MOST_BACKWARDS:-1]).solved:
                 path = doubt(above + 1, BACKWARDS)
             faulty.append((path, moves))
@@ -5440,27 +5457,29 @@ def text_of(moves: Moves, lines: Printout) -> str:
     return "\n".join(lines[number] for number in dict(moves))
 
 
-def find_lists(game: Game, lines: Printout) -> dict[Any, Moves]:
+def find_lists(game: Game, lines: Printout) -> dict[ListKey, list[Entry]]:
     """Group the moves into lists. One move may be in several.
 
-    Lines with the same wording make a list, whose key is that Wording. The
-    other lists are guesses, for two cases in which that is not enough. If a log
-    has the same wording as the answer, the answer is one *block* of adjacent
-    lines. If the answer is wrapped, or varies its filler, it is all the lines
-    of one *kind* that have no other words.
+    Lines with the same wording make a list. The other lists are guesses, for two
+    cases in which that is not enough. If a log has the same wording as the
+    answer, the answer is one *block* of adjacent lines. If the answer is wrapped,
+    or varies its filler, it is all the lines of one *kind* that are no sentences.
     """
-    lists: dict[Any, Any] = {}
+    lists: dict[ListKey, list[Entry]] = {}
     count = 0
     for line, text in matching_lines(MAY_HAVE_MOVE, lines):
         wording, written = read_moves(game, text)
-        kind: object = wording.has_piece, wording.has_way
-        if written[1:]:
+        if not written:
+            continue
+        # A count such as `3 moves left` is a sentence too.
+        is_sentence = wording.other_words or wording.filler == "moves"
+        if len(written) > 1:
             wording = wording._replace(line=line)
-        elif wording.other_words or wording.filler == "moves":
-            kind = wording  # A sentence, or a count such as `3 moves left`.
-        block = wording, line - count
+        keys = [ListKey(wording), ListKey(wording, block=line - count)]
+        if len(written) > 1 or not is_sentence:
+            keys.append(ListKey(kind=(wording.has_piece, wording.has_way)))
         moves = [(line, move) for move in written]
-        for key in {wording, kind, block} if moves else ():
+        for key in keys:
             lists.setdefault(key, []).extend(moves)
         count += len(moves)
         if count > MAX_ANSWER_ITEMS:
@@ -5658,7 +5677,7 @@ def stray_word(game: Game, text: str) -> str:
 
 
 def rival_list(
-    lines: Printout, moves: Moves, lists: dict[Any, Moves]
+    lines: Printout, moves: Moves, lists: dict[ListKey, list[Entry]]
 ) -> Replay | None:
     """Look for moves in another wording, which may be the path or a part of it.
 
@@ -5669,11 +5688,12 @@ def rival_list(
     near = range(min(own) - 1, min(max(own) + 2, len(lines)))
     rivals = {at for at in near if re.search(A_MOVE, lines[at])}
     for key, other in lists.items():
-        if isinstance(key, Wording) and key.has_way:
+        wording = key.sure_wording
+        if wording and wording.has_way:
             first = other[0][0]
             if is_legend(other, lines):
                 rivals -= dict(other).keys()
-            elif other[1:] or is_one_move_path(key, lines[first]):
+            elif len(other) > 1 or is_one_move_path(wording, lines[first]):
                 rivals.add(first)
     if rivals := rivals - own.keys():
         cause = (
