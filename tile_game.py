@@ -478,7 +478,7 @@ import re
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Container, Iterable, Iterator
-from contextlib import ExitStack, closing, contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from functools import partial, reduce
 from itertools import (
     accumulate,
@@ -543,27 +543,38 @@ class WorkLimitError(Exception):
 
 
 class Move(NamedTuple):
+    """A tile, and the direction in which it slides: "R", "D", "L" or "U"."""
+
     tile: int
-    direction: str  # "R", "D", "L" or "U": the way that the tile slides.
+    direction: str
 
 
 class Solution(
     namedtuple("Solution", "width start steps shortest lower_bound")
 ):
-    """A way from the start to the goal."""
+    """A way from the start to the goal.
+
+    width        The board's width.
+    start        The first state.
+    steps        For each move, the square that it leaves and the one it enters.
+    shortest     Is this proved to be the canonical shortest solution?
+    lower_bound  No solution has fewer moves.
+    """
 
     width: int
     start: State
     steps: tuple[Step, ...]
-    shortest: bool  # Is it proved to be the canonical shortest solution?
-    lower_bound: int  # No solution has fewer moves.
+    shortest: bool
+    lower_bound: int
 
     @cached_property
     def moves(self) -> tuple[Move, ...]:
+        """The steps, each as a tile and a direction."""
         return tuple(name_moves(self))
 
     @cached_property
     def boards(self) -> tuple[State, ...]:
+        """The start, and then the state after each step."""
         return tuple(accumulate(self.steps, slide, initial=self.start))
 
 
@@ -635,7 +646,11 @@ class Budget:
         self.work.spent = self.spent
         self.work.bound = self.bound
 
-    close = report  # For `closing`, so that the last figures are reported.
+    def __enter__(self) -> Budget:
+        return self
+
+    def __exit__(self, *fault: object) -> None:
+        self.report()  # However the search ends, the Work gets the last figures.
 
 
 # The default work limit, for all the exact stages together: about half a
@@ -699,7 +714,7 @@ def solve(
     usual = WORK_LIMIT if len(puzzle.homes) > FEW_TILES else FEW_TILES_LIMIT
     most = ASTAR_LIMIT if heuristic else inf if shortest else usual
     budget = Budget(work or Work(), most if limit is None else limit)
-    with closing(budget):
+    with budget:
         if not is_solvable(puzzle):
             return None
         # A* always goes first. With several empties each state takes it twice
@@ -840,7 +855,8 @@ def format_boards(solution: Solution) -> Iterable[str]:
     """Yield the boards one at a time: together they may not fit in memory."""
     states = accumulate(solution.steps, slide, initial=solution.start)
     for number, state in enumerate(states):
-        yield "\n" * bool(number) + format_board(solution.width, state)
+        blank_line = "\n" if number > 0 else ""
+        yield blank_line + format_board(solution.width, state)
 
 
 def quote(text: str) -> str:
@@ -1223,7 +1239,16 @@ def split_cells(text: str) -> list[str]:
     """
     separator = next((it for it in ",;|" if it in text), None)
     cells = [cell.strip().strip("\"' ") for cell in text.split(separator)]
-    return [it.lstrip("0") or it[:1] for it in cells] if cells[1:] else cells
+    if len(cells) < 2:
+        return cells
+    return [without_leading_zeros(cell) for cell in cells]
+
+
+def without_leading_zeros(cell: str) -> str:
+    """`07` becomes `7`, and `00` becomes `0`. A blank cell stays blank."""
+    if not cell:
+        return cell
+    return cell.lstrip("0") or "0"
 
 
 def unframed(lines: list[Line]) -> list[Line]:
@@ -1239,7 +1264,9 @@ def split_rows(lines: list[Line]) -> list[Row]:
     rows = [(number, split_cells(text)) for number, text in lines]
     # If neither tile 1 nor tile 2 is a cell by itself, the rows must be packed.
     if {"1", "2"}.isdisjoint(cells_in(rows)):
-        return [(n, row if row[1:] else [*"".join(row)]) for n, row in rows]
+        return [
+            (n, row if len(row) > 1 else [*"".join(row)]) for n, row in rows
+        ]
     return rows
 
 
@@ -1332,7 +1359,7 @@ def read_rows(lines: list[Line]) -> list[Row]:
     for (number, text), (_, row) in zip(lines, rows):
         # `- - -` could be a row in any board. `---` could be one only in a
         # board that writes its empties as `-`.
-        is_separated = "|" not in text and split_cells(text)[1:]
+        is_separated = "|" not in text and len(split_cells(text)) > 1
         marks = [*own, *MARKS] if is_separated else own
         count = sum(cell in marks for cell in row)
         if "".join(row).strip(BORDER):
@@ -3202,17 +3229,19 @@ def longer_answer(puzzle: Puzzle, budget: Budget, fast: bool) -> Path:
         steps = peel(puzzle, effort, most, budget)
         state = reduce(slide, steps, puzzle.start)
         budget.begin("construction", building)
-        # If the beam made no steps, the construction would only repeat `best`.
-        return steps and steps + construct(puzzle._replace(start=state), budget)
+        if not steps:  # The construction would only repeat `best`.
+            return []
+        return steps + construct(puzzle._replace(start=state), budget)
 
     beams = [
         partial(beam_from_goal, puzzle, it)
         for it in widths
         if puzzle.empty_count > 1
     ]
-    # `sizes` are the numbers of squares to leave for the last beam, which aims
-    # at all their tiles at once. Leaving it the whole board wins only if the
-    # tiles are few or near home.
+    # The last beam aims at all the remaining tiles at once. `sizes` says how many
+    # squares to leave for it. On a 7x7, 25 means that we first solve two rows and
+    # two columns, and 49 that we solve none. The second wins only if the tiles
+    # are few or near home.
     squares = len(puzzle.free)
     is_lost = parity_decides(puzzle) and start_distance(puzzle) > 2 * squares
     sizes = (
@@ -3258,7 +3287,7 @@ WHOLE_SQUARES = 25
 # A beam's width is a number of states divided by the expected length of its
 # path. LINE_STATES is that number for all the outer lines together, and
 # WHOLE_STATES for the last beam.
-# Multiplied by the cube of the effort, so that `fast` stays quick.
+# `peel` multiplies LINE_STATES by the cube of the effort, so `fast` stays quick.
 LINE_STATES = 150_000
 WHOLE_STATES = 160_000
 # On more squares, a state takes longer, so the beam gets fewer.
@@ -3968,9 +3997,10 @@ def divisions(total: int, sizes: tuple[int, ...]) -> list[tuple[int, ...]]:
 
 
 # ==== 11. The two games: tiles and Rush Hour =================================
-# `Game` lists all that the later sections may ask of a puzzle, so that one
-# checker and one player serve both kinds. The types for written moves, such as
-# `Reading`, are in section 12.
+# `Game` is what the two kinds of puzzle have in common, so that one checker and
+# one player serve both. What only tiles have, such as paths of boards and
+# shuffling, asks for a TileGame and uses its `puzzle`. The types for written
+# moves, such as `Reading`, are in section 12.
 
 # Returns the solution of the start. It may be called often, so it should cache.
 GetSolution = Callable[[], Optional[Solution]]
@@ -3978,7 +4008,7 @@ Picture = list[tuple[int, str]]  # The piece on each square, and its label.
 
 
 class Game(ABC):
-    """What the checker, the player and the command line need from a puzzle.
+    """A puzzle of either kind, as the checker and the player see it.
 
     TileGame and RushHour are the two kinds. Their pieces are numbered from 1.
     """
@@ -3997,7 +4027,8 @@ class Game(ABC):
 
     move: str  # A regular expression for a move, as any program may write it.
     own_move: str  # The same, for a whole line as this program prints it.
-    lone_tiles = frozenset[str]()  # The pieces whose name alone is a move.
+    # The pieces whose name alone is a move.
+    lone_tiles: frozenset[str] = frozenset()
 
     @abstractmethod
     def solve(self, state: State, work: Work, **how: Any) -> Solution | None:
@@ -4045,7 +4076,9 @@ class Game(ABC):
         for move in map(self.name, states, solution.steps):
             yield move + "\n"
 
-    boards = moves  # The usual output. TileGame prints boards instead.
+    def usual_output(self, solution: Solution) -> Iterable[str]:
+        """Write what the command prints if it is given no option."""
+        return self.moves(solution)
 
 
 # ---- Tiles ----
@@ -4149,7 +4182,7 @@ class TileGame(Game):
             return named == numbers
         unknown = sum(it not in self.tile_names for it in numbers)
         if 2 * unknown > len(numbers) or (
-            numbers[1:] and counts_up(numbers[::-1])
+            len(numbers) > 1 and counts_up(numbers[::-1])
         ):
             return False
         # If the directions are right by themselves, one wrong number is a slip.
@@ -4214,7 +4247,8 @@ class TileGame(Game):
         # This is quicker than the base class, which copies the board each move.
         return (f"{tile} {letter}\n" for tile, letter in name_moves(solution))
 
-    boards = staticmethod(format_boards)
+    def usual_output(self, solution: Solution) -> Iterable[str]:
+        return format_boards(solution)
 
 
 # ---- Rush Hour ----
@@ -4321,7 +4355,7 @@ class RushHour(Game):
     def solve(self, state: State, work: Work, **how: Any) -> Solution | None:
         limit = how.get("limit")
         room = inf if limit else RUSH_HOUR_LIMIT
-        with closing(Budget(work, limit or RUSH_HOUR_LIMIT)) as budget:
+        with Budget(work, limit or RUSH_HOUR_LIMIT) as budget:
             budget.begin("breadth-first")
             steps = breadth_first(self, state, room, budget)
         if steps is None:
@@ -4399,8 +4433,11 @@ def steps_meant(
     for step in game.successors(state):
         name, distance, letter = game.name(state, step).upper().split()
         if name == piece and letter in letters:
-            leaves = game.is_goal(drive(state, step)) > game.is_goal(state)
-            if 0 <= (far or 1) - int(distance) <= leaves * game.red.length:
+            leaves = game.is_goal(drive(state, step)) and not game.is_goal(
+                state
+            )
+            overshoot = game.red.length if leaves else 0
+            if 0 <= (far or 1) - int(distance) <= overshoot:
                 steps.append(step)
     return steps
 
@@ -4529,7 +4566,7 @@ def read_letter_grid(lines: list[Line]) -> RushHour:
         # There are too many rows. A title of six letters, such as `Puzzle`,
         # looks like a row, and so does `------` in a grid that uses dots.
         dotted = any("." in text for _, text in grid)
-        not_a_row = "[A-Z][a-z]{5}" + "|-+" * dotted
+        not_a_row = "[A-Z][a-z]{5}|-+" if dotted else "[A-Z][a-z]{5}"
         grid = [row for row in grid if not re.fullmatch(not_a_row, row.text)]
     form = (
         "this does not fit a Rush Hour board: write one grid,"
@@ -4740,7 +4777,7 @@ def doubt(line: int, cause: str) -> Replay:
     return Replay(False, 0, line, cause, sure=False)
 
 
-def failure(line: int, cause: str, sure: object = True) -> Verdict:
+def failure(line: int, cause: str, sure: bool = True) -> Verdict:
     where = f"line {line}: " if line else ""
     result = "WRONG" if sure else "UNREADABLE"
     return Verdict(result, where + cause, cause=cause, line=line or None)
@@ -4884,7 +4921,7 @@ def matching_lines(pattern: str, lines: Printout) -> Iterator[tuple[int, str]]:
 def at_most(items: Iterable[T]) -> list[T]:
     """Collect the moves or rows of an answer, and refuse too many."""
     kept = list(islice(items, MAX_ANSWER_ITEMS + 1))
-    if kept[MAX_ANSWER_ITEMS:]:
+    if len(kept) > MAX_ANSWER_ITEMS:
         raise error(1, TOO_MANY_ITEMS)
     return kept
 
@@ -5062,8 +5099,12 @@ def directions_alone(moves: Moves) -> Iterator[Reading]:
     steps = numbers
     if all(fars) or not is_numbered:
         steps = fars if any(fars[:-1] or fars) else [0] * len(moves)
-    if any(steps):  # Make 0, 1, 2 into 1, 2, 3. Any 0 left becomes -1.
-        steps = [step + (not steps[0]) or -1 for step in steps]
+    if any(steps):
+        if steps[0] == 0:  # `replay` expects the count to begin at 1.
+            steps = [step + 1 for step in steps]
+        # To `replay`, 0 means that the list has no numbers. Here it means that
+        # this move lacks its number, so give it one that cannot be right.
+        steps = [-1 if step == 0 else step for step in steps]
     for meant in "LURD", "RDLU":
         turn = dict(zip("RDLU", meant))
         yield (
@@ -5238,7 +5279,7 @@ def is_in_menu(lines: Printout, line: int) -> bool:
         return True
     choices = re.findall(CHOICE, "\n".join(lines[line - 1 : line + 2]))
     return bool(
-        choices[1:] and re.search(f"{CHOICE}[^:?>]{{0,99}}$", lines[line])
+        len(choices) > 1 and re.search(f"{CHOICE}[^:?>]{{0,99}}$", lines[line])
     )
 
 
@@ -5370,7 +5411,9 @@ def read_moves(game: Game, text: str) -> tuple[Wording, list[Written]]:
     other_words = re.sub(r"[\W\d]", "", rest)
     tiles = re.findall(r"\d+", re.split(LABEL_END, text)[-1])
     moves = found
-    if game.lone_tiles.issuperset(tiles) and (tiles[1:] or not other_words):
+    if game.lone_tiles.issuperset(tiles) and (
+        len(tiles) > 1 or not other_words
+    ):
         moves = found or at_most((tile, "", "?") for tile in tiles)
     # If words follow some of the moves and not the others, as in `4 down, 6 x,
     # 1 left, 2 up`, they are a broken move, and the line is not read.
@@ -5487,11 +5530,11 @@ def find_lists(game: Game, lines: Printout) -> dict[ListKey, list[Entry]]:
     return lists
 
 
-def is_one_move_path(wording: Wording, text: str) -> object:
+def is_one_move_path(wording: Wording, text: str) -> bool:
     """Is a list of one move a path? The `up` of `giving up` is not."""
     is_count = wording.filler.lower() in ("moves", "steps")  # `3 moves left`
     is_alone = wording.has_way and not (wording.other_words or is_count)
-    return is_alone or re.search(ONE_MOVE, text)
+    return is_alone or bool(re.search(ONE_MOVE, text))
 
 
 def is_legend(moves: Moves, lines: Printout) -> bool:
@@ -5621,11 +5664,12 @@ def replay_moves(
         if paths and (fault or trail[0] < earliest):
             return replay_moves(game, again, may_restart=False)
         if fault:
-            return Replay(False, len(steps) - (step == NO_STEP), line, fault)
+            legal = len(steps) - 1 if step == NO_STEP else len(steps)
+            return Replay(False, legal, line, fault)
         paths.append(Replay(True, len(steps), line, trail=trail, steps=steps))
         # After a path of one move, the same move on the very next line is a
         # move too many, and not a second path.
-        earliest = line + (1 if trail[1:] else 2)
+        earliest = line + (1 if len(trail) > 1 else 2)
     return min(paths)._replace(line=line)
 
 
@@ -5761,14 +5805,7 @@ MARK = rf"""(?x) ( -1 | _{{1,5}} | \[\ ?\] | '\ ?' | {SIGN} | [#] | \b[A-Za-z]\b
     | {WORD_FOR_EMPTY} ) (?= [][\s,|'")]{{0,9}} (?:\d|\n|$) )"""
 
 LIKELY_MARKS = 12  # How many of the commonest marks to try.
-GAPS = (
-    " ",
-    "  ",
-    "   ",
-    "    ",
-    "     ",
-    "      ",
-)  # These are tried as marks too.
+GAPS = tuple(" " * width for width in range(1, 7))  # These are tried too.
 # Marks are tried on this many characters at each end of an answer, plus a few
 # boards.
 SAMPLE = 4_000
@@ -5832,7 +5869,7 @@ def rows_of(
     """
     width = puzzle.width
     is_gap = mark.isspace()
-    cell = re.compile(tile + "|#" * (WALL in puzzle.start))
+    cell = re.compile(f"{tile}|#" if WALL in puzzle.start else tile)
     empty = f"(?<![a-wyzA-WYZ]){re.escape(mark)}(?![a-wyzA-WYZ])"
     # If the empty is a gap, skip lines with words, whose spaces are not gaps.
     # A sign or a blank cell counts as an empty too.
@@ -5962,7 +5999,8 @@ def replay_boards(
             if states[at] == goal and depths.get(at + 1, 0) <= moves:
                 # One move to a board labelled as the goal is only an echo.
                 label = "".join(printout[lines[at] - 2 : lines[at] + 1])
-                if moves > bool(re.search("(?i)goal|target", label)):
+                fewest = 2 if re.search("(?i)goal|target", label) else 1
+                if moves >= fewest:
                     path = states[at - moves + 1 : at + 1]
                     steps = list(map(step_between, [start, *path], path))
                     trail = lines[: at + 1]
@@ -6006,7 +6044,7 @@ def bad_step(puzzle: Puzzle, before: State, after: State) -> str:
     moved = [after[at] for at in changed if after[at] != EMPTY]
     if WALL in moved:
         return "a wall moved"
-    if moved[1:]:
+    if len(moved) > 1:
         return TWO_TILES_MOVED
     if not moved:
         return ""
@@ -6215,13 +6253,14 @@ class Screen:
         else:
             frame = "\n" if self.drawn else ""
             frame += format_grid(game.width, labels_of(game, state))
-            frame += text and f"{text}\n"
+            if text:
+                frame += f"{text}\n"
         write([frame])
         self.drawn = frame.count("\n")
 
     def paint(self, piece: int, label: str, marked: bool) -> str:
         text = f"[{label}]" if marked else f" {label} "
-        codes = [MARKED] * marked
+        codes = [MARKED] if marked else []
         if piece > 0:
             codes += map(str, self.game.colours[piece - 1 : piece])
         if os.getenv("NO_COLOR") or not codes:
@@ -6232,7 +6271,8 @@ class Screen:
         """Read a key or a line. Return "" if `patience` seconds pass first."""
         if not self.keys:
             if patience is not None:
-                sleep(patience * self.live)
+                if self.live:
+                    sleep(patience)
                 return ""
             while line := read_input("-", LONGEST_COMMAND, one_line=True):
                 if line.strip():
@@ -6268,10 +6308,10 @@ class Screen:
                 note = f"Move {made} of {len(steps)}: {game.name(before, step)}"
                 marked = piece_moved(game, before, step)
                 pause = min(MOVE_PAUSE, WHOLE_ANIMATION / len(steps))
+            if paused:
+                note += " (paused)"
             if made or self.live:
-                self.show(
-                    state, note + " (paused)" * paused, ANIMATE_HELP, marked
-                )
+                self.show(state, note, ANIMATE_HELP, marked)
             if made == len(steps) and not paused:
                 return
             command = self.command(None if paused else pause)
@@ -6311,9 +6351,9 @@ class Player:
         write([game.goal_note])
         answer = partial(self.plan, game.start)
         reason = game.reason(answer)
-        message = (
-            f"No solution: {reason}." if reason else game.aim * screen.live
-        )
+        message = game.aim if screen.live else ""
+        if reason:
+            message = f"No solution: {reason}."
         command = ""
         while not game.is_goal(self.states[-1]):
             self.show(message)
@@ -6917,10 +6957,10 @@ class Command:
                 screen.animate(solution)
         elif options.explain:
             self.emit(path, explain(game, solution))
+        elif options.moves:
+            self.emit(path, game.moves(solution))
         else:
-            self.emit(
-                path, (game.moves if options.moves else game.boards)(solution)
-            )
+            self.emit(path, game.usual_output(solution))
         if not solution.shortest:
             length = len(solution.steps)
             bound = solution.lower_bound
