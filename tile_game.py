@@ -904,7 +904,7 @@ MAX_SQUARES = 10_000
 MAX_LINES = 65_536
 
 # If a board has several of these, the earliest here is its mark.
-MARKS = (".", "0", "_", "-", "*", "x", "X")
+EMPTY_MARKS = (".", "0", "_", "-", "*", "x", "X")
 BLANK = ""  # The mark of a board whose empty squares are left blank.
 NAMED_GOALS = ("snail", "empty-first")
 
@@ -1074,7 +1074,7 @@ def start_and_goal(lines: list[Line], keep: str = "") -> tuple[Puzzle, int]:
     # mark, its empties may be gaps, and that line may have been a row of one
     # wall and some gaps.
     for number in dict(lines).keys() - dict(kept):
-        if grid.mark not in MARKS:
+        if grid.mark not in EMPTY_MARKS:
             raise error(
                 number,
                 "a lone '#' could be a comment or a row:"
@@ -1279,7 +1279,7 @@ def cells_in(rows: list[Row]) -> list[str]:
 
 def marks_in(rows: list[Row]) -> list[str]:
     cells = cells_in(rows)
-    return [mark for mark in MARKS if mark in cells]
+    return [mark for mark in EMPTY_MARKS if mark in cells]
 
 
 def undecorated_rows(lines: list[Line]) -> list[Row]:
@@ -1354,13 +1354,13 @@ def read_rows(lines: list[Line]) -> list[Row]:
     """
     rows = undecorated_rows(lines)
     width = max((len(it[1]) for it in rows if cells_in([it])), default=0)
-    own = marks_in(rows) or [BLANK, *MARKS]
+    own = marks_in(rows) or [BLANK, *EMPTY_MARKS]
     kept: list[Row] = []
     for (number, text), (_, row) in zip(lines, rows):
         # `- - -` could be a row in any board. `---` could be one only in a
         # board that writes its empties as `-`.
         is_separated = "|" not in text and len(split_cells(text)) > 1
-        marks = [*own, *MARKS] if is_separated else own
+        marks = [*own, *EMPTY_MARKS] if is_separated else own
         count = sum(cell in marks for cell in row)
         if "".join(row).strip(BORDER):
             kept.append((number, row))
@@ -1507,13 +1507,13 @@ def are_packed_rows(text: str) -> bool:
 def empty_mark(rows: list[Row], spaced: bool) -> str:
     """Decide how this board writes an empty square.
 
-    Prefer one of MARKS, or a blank cell. Failing those, if exactly one cell is
+    Prefer one of EMPTY_MARKS, or a blank cell. Failing those, if exactly one cell is
     not a tile, that cell is the mark: `b`, `-1`, or the 16 of a 4x4. In packed
     rows, where `spaced` is false, it cannot be a digit.
     """
     cells = [cell for _, row in rows for cell in row]
     odd = set(cells).difference(map(str, range(1, len(cells))))
-    marks = [mark for mark in (*MARKS, BLANK) if mark in odd]
+    marks = [mark for mark in (*EMPTY_MARKS, BLANK) if mark in odd]
     if len(odd) == 1 and "1" in cells and len(set(cells)) == len(cells):
         usable = r"-?\w+|[^#]" if spaced else r"[^#\d]"
         marks += filter(partial(re.fullmatch, usable), odd)
@@ -1588,7 +1588,7 @@ def check_rows(
     """
     tiles = set(filter(str.isdigit, cells_in(rows))) - {"0"}
     unused = set(map(str, range(1, len(tiles) + width + 1))) - tiles
-    squares = {"#", "wall", "None", mark, *MARKS, *unused}
+    squares = {"#", "wall", "None", mark, *EMPTY_MARKS, *unused}
     for number, text in titles:
         is_inside = rows[0][0] < number < rows[-1][0]
         if re.match(SIZE_COMMENT, text):
@@ -1626,7 +1626,7 @@ def holds_board(title: str, tiles: set[str]) -> bool:
         return True
     if has_tile_1([rest]):
         with suppress(PuzzleError):
-            return read_grid([rest]).mark in MARKS
+            return read_grid([rest]).mark in EMPTY_MARKS
     square = r"\d+|[-._*#]" if "10" in tiles else r"[-\d._*#]"
     cells = re.findall(square, re.sub(NUMBER_IN_TITLE, "", rest.text))
     absent = len(tiles) - len(tiles.intersection(cells))
@@ -3847,7 +3847,7 @@ VISIT_PENALTY = 40
 Shares = dict[int, int]
 
 
-class Plan(NamedTuple):
+class SetUpNode(NamedTuple):
     """A node of the set-up search. The heap orders by the first two fields."""
 
     rank: int
@@ -3859,7 +3859,7 @@ class Plan(NamedTuple):
     ]  # The empties in each part that those tiles cut off.
     step: Step
     shares: Shares  # The empties to send ahead of the step.
-    parent: Plan | None
+    parent: SetUpNode | None
 
 
 def set_up(
@@ -3881,7 +3881,7 @@ def set_up(
     holes = bench.holes
     start = tuple(sorted(bench.square[tile] for tile in tiles))
     counts = tuple(popcount(part & holes) for part in parts(start))
-    heap = [Plan(0, 0, 0, start, counts, NO_STEP, {}, None)]
+    heap = [SetUpNode(0, 0, 0, start, counts, NO_STEP, {}, None)]
     seen = {(start, counts)}
     visits: Counter[tuple[int, ...]] = Counter()
     while True:
@@ -3908,7 +3908,7 @@ def set_up(
                 far = sum(distance[square] for square in after)
                 far += visits[after] // FREE_VISITS * VISIT_PENALTY
                 rank = cost + DISTANCE_WEIGHT * far
-                child = Plan(
+                child = SetUpNode(
                     rank, len(seen), cost, after, counts, step, shares, plan
                 )
                 heapq.heappush(heap, child)
@@ -3938,7 +3938,9 @@ def outcomes(
                 yield counts, {it: n for it, n in zip(pieces, shares) if n}
 
 
-def carry_out(bench: Workbench, plan: Plan, trick: Trick, free: int) -> None:
+def carry_out(
+    bench: Workbench, plan: SetUpNode, trick: Trick, free: int
+) -> None:
     """Make the planned steps, sending empties ahead of each."""
     for *_, step, shares, _ in lineage(plan):
         source, target = step
@@ -4713,7 +4715,7 @@ def read_letters(squares: list[Line]) -> RushHour:
 # moves    `read_moves` parses a line, `find_lists` groups the lines into lists,
 #          and `replay_lists` plays each list on the board. A faulty list must
 #          then pass the tests under "Is a faulty list plain?".
-# boards   `find_boards` looks for rows that hold this puzzle's tiles, in any
+# boards   `find_shown_boards` looks for rows that hold this puzzle's tiles, in any
 #          layout, and `replay_boards` checks each board against the one before.
 #
 # `find_path` chooses between the moves and the boards, and `judge_claim` weighs
@@ -4855,10 +4857,10 @@ def find_path(game: Game, lines: Printout) -> tuple[Replay, Printout]:
     text = "\n".join(lines)
     at_most(re.finditer(A_MOVE, text))  # Refuse too many before the slow work.
     rest = lines[:]
-    boards: list[Board] = []
+    boards: list[ShownBoard] = []
     shown = None
     if isinstance(game, TileGame) and (
-        boards := find_boards(game.puzzle, text)
+        boards := find_shown_boards(game.puzzle, text)
     ):
         shown = replay_boards(game.puzzle, boards, lines)
         # Hide the boards, so that their tiles are not read as a list of tiles.
@@ -4880,7 +4882,7 @@ def find_path(game: Game, lines: Printout) -> tuple[Replay, Printout]:
     return shown or listed or without_a_path(game, lines, bool(boards)), rest
 
 
-def are_snapshots(game: Game, boards: list[Board], path: Replay) -> bool:
+def are_snapshots(game: Game, boards: list[ShownBoard], path: Replay) -> bool:
     """Does each board show where the moves above it have got to?
 
     Then no board is missing. --explain shows one only after every tenth step.
@@ -4958,9 +4960,9 @@ class ListKey(NamedTuple):
 # the letters of the directions that it may mean; and the number after the
 # direction, or 0. That number may be a distance, a repeat count or a tile.
 Written = tuple[str, str, int]
-Entry = tuple[int, Written]  # A move, after the number of its line.
-Moves = Sequence[Entry]
-Reading = Iterable[Entry]  # One way to understand a list of moves.
+MoveOnLine = tuple[int, Written]  # A move, after the number of its line.
+Moves = Sequence[MoveOnLine]
+Reading = Iterable[MoveOnLine]  # One way to understand a list of moves.
 
 # For each move of a reading: its line, its step, and "" if the board is now
 # solved, STOPS_EARLY if it is not, or else why the move is not legal.
@@ -5436,7 +5438,7 @@ def replay_lists(game: Game, lines: Printout) -> Replay | None:
     """
 
     @lru_cache(2)  # A guess is often the same list again.
-    def follow(*moves: Entry) -> Replay:
+    def follow(*moves: MoveOnLine) -> Replay:
         furthest = None
         for reading in game.readings(moves, text_of(moves, lines)):
             path = replay_moves(game, reading)
@@ -5500,7 +5502,7 @@ def text_of(moves: Moves, lines: Printout) -> str:
     return "\n".join(lines[number] for number in dict(moves))
 
 
-def find_lists(game: Game, lines: Printout) -> dict[ListKey, list[Entry]]:
+def find_lists(game: Game, lines: Printout) -> dict[ListKey, list[MoveOnLine]]:
     """Group the moves into lists. One move may be in several.
 
     Lines with the same wording make a list. The other lists are guesses, for two
@@ -5508,7 +5510,7 @@ def find_lists(game: Game, lines: Printout) -> dict[ListKey, list[Entry]]:
     answer, the answer is one *block* of adjacent lines. If the answer is wrapped,
     or varies its filler, it is all the lines of one *kind* that are no sentences.
     """
-    lists: dict[ListKey, list[Entry]] = {}
+    lists: dict[ListKey, list[MoveOnLine]] = {}
     count = 0
     for line, text in matching_lines(MAY_HAVE_MOVE, lines):
         wording, written = read_moves(game, text)
@@ -5721,7 +5723,7 @@ def stray_word(game: Game, text: str) -> str:
 
 
 def rival_list(
-    lines: Printout, moves: Moves, lists: dict[ListKey, list[Entry]]
+    lines: Printout, moves: Moves, lists: dict[ListKey, list[MoveOnLine]]
 ) -> Replay | None:
     """Look for moves in another wording, which may be the path or a part of it.
 
@@ -5811,7 +5813,7 @@ GAPS = tuple(" " * width for width in range(1, 7))  # These are tried too.
 SAMPLE = 4_000
 
 
-class Board(NamedTuple):
+class ShownBoard(NamedTuple):
     line: int
     state: State  # () if the board is *corrupt*: it has the wrong tiles.
     last_line: int
@@ -5821,7 +5823,7 @@ class Board(NamedTuple):
     is_guess: bool
 
 
-def find_boards(puzzle: Puzzle, text: str) -> list[Board]:
+def find_shown_boards(puzzle: Puzzle, text: str) -> list[ShownBoard]:
     """Find the boards in an answer, without knowing its layout.
 
     The empty may be any common mark, or a gap of any width after any indent.
@@ -5905,14 +5907,14 @@ def rows_of(
             yield number, layout, row
 
 
-def checksum(squares: Iterable[int]) -> int:
+def unordered_hash(squares: Iterable[int]) -> int:
     """Hash squares so that their order does not matter."""
     return sum(map(hash, map(str, squares)))
 
 
 def boards_in(
     puzzle: Puzzle, text: str, mark: str, *spacing: str
-) -> Iterator[Board]:
+) -> Iterator[ShownBoard]:
     """Group the rows into boards.
 
     Consecutive rows are a board if they have exactly this puzzle's squares. If
@@ -5923,8 +5925,8 @@ def boards_in(
         *at_most(rows_of(puzzle, text, mark, *spacing)), (0, "", [])
     )
     height = puzzle.height
-    total = checksum(puzzle.start)
-    sums = list(map(checksum, rows))
+    total = unordered_hash(puzzle.start)
+    sums = list(map(unordered_hash, rows))
     # For the board that would begin at each row: how many lines does it span,
     # and is it corrupt?
     runs = [
@@ -5944,7 +5946,7 @@ def boards_in(
             is_guess = mark.isspace() or 0 < free < at
             free = at + height
             state = () if is_corrupt else tuple(chain(*rows[at:free]))
-            yield Board(lines[at], state, lines[free - 1], is_guess)
+            yield ShownBoard(lines[at], state, lines[free - 1], is_guess)
 
 
 def paths_in(
@@ -5977,7 +5979,7 @@ TWO_TILES_MOVED = (
 
 
 def replay_boards(
-    puzzle: Puzzle, boards: list[Board], printout: Printout
+    puzzle: Puzzle, boards: list[ShownBoard], printout: Printout
 ) -> Replay | None:
     """Judge the last path. If it is complete, the shortest complete one counts.
 
@@ -6830,7 +6832,7 @@ def guarded(path: str, action: Callable[[str], int | None]) -> int:
 # ---- One run ----
 
 
-class Command:
+class CommandLine:
     """One run of the command line: what to do with each board."""
 
     def __init__(self, options: SimpleNamespace, paths: list[str]) -> None:
@@ -7000,7 +7002,7 @@ def main(argv: Sequence[str] | None = None) -> int:
                 [help_text() if options.help else f"{program} {__version__}\n"]
             )
             return 0
-        return Command(options, paths).run()
+        return CommandLine(options, paths).run()
 
     try:
         return guarded("tile_game.py", run)
