@@ -69,7 +69,9 @@ class BuildTest(GradingCase):
                 + f"import sys; print({said!r}, file=sys.stderr)",
             }
         )
-        with mock.patch.object(grader_module("builds"), "BUILD_SECONDS", 1):
+        with mock.patch.object(
+            grader_module("runs.builds"), "BUILD_SECONDS", 1
+        ):
             grades = self.grade(*BY_PYTHON)
         self.assertEqual(grades.pop("ed"), (100, 0))
         self.assertEqual(set(grades.values()), {(0, 1)})

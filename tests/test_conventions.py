@@ -71,10 +71,12 @@ class RecipeTest(GradingCase):
 
 class FieldTest(GradingCase):
     def filled(self, template, text):
-        board = grader_module("assignment").Board(
+        board = grader_module("assignment.boards").Board(
             "a", b"", tile_game.read_game(text), None
         )
-        return grader_module("templates").fill("--input", template, board)
+        return grader_module("assignment.templates").fill(
+            "--input", template, board
+        )
 
     def test_the_samples_in_the_manual(self):
         rows = re.findall(r"(?m)^\| `(\{start:[^`]*)` \| `(.*)` \|$", PAGE)

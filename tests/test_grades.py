@@ -138,8 +138,11 @@ class GradesTest(GradingCase):
         self.assertEqual(self.column("marks", "verdict"), verdicts)
 
     def test_an_answer_is_longer_only_than_a_solution_that_we_have(self):
-        marks, assignment = grader_module("marks"), grader_module("assignment")
-        evidence = grader_module("evidence")
+        marks, assignment = (
+            grader_module("runs.marks"),
+            grader_module("assignment.boards"),
+        )
+        evidence = grader_module("runs.evidence")
         game = tile_game.read_game("..1")
         unproved = game.solve(game.start, tile_game.Work())._replace(
             lower_bound=0

@@ -46,7 +46,10 @@ class OldFolderTest(GradingCase):
         self.assertLessEqual(grades.items(), self.grade("--rejudge").items())
 
     def test_any_such_credit_is_found_from_the_scores(self):
-        ledger, marks = grader_module("ledger"), grader_module("marks")
+        ledger, marks = (
+            grader_module("gradebook.ledger"),
+            grader_module("runs.marks"),
+        )
         rng = random.Random(32)
         for _ in range(100 * THOROUGH):
             credit, boards = (
@@ -63,7 +66,9 @@ class OldFolderTest(GradingCase):
                     mark = marks.Mark(student, board, verdict, 1, 1, 0, "")
                     record.runs[board] = ledger.MarkedRun(mark, None, "")
             scores = scores_of(answers, credit)
-            found = grader_module("migration").credit_for_longer(old, scores)
+            found = grader_module("gradebook.migration").credit_for_longer(
+                old, scores
+            )
             self.assertEqual(scores_of(answers, found), scores)
 
     def test_release_1_3_keeps_its_credits_and_notes(self):

@@ -18,26 +18,31 @@ from pathlib import Path
 
 from common.boards import read_option
 from common.program import InputError, run, say, warn
-from grader.assignment import Board, find_boards, solve_all
-from grader.builds import Builder
+from grader.assignment.boards import Board, find_boards, solve_all
+from grader.assignment.rules import Rules
 from grader.courses import read_class_list
-from grader.folder import locked
-from grader.gradebook import UPLOAD, Gradebook
-from grader.ledger import Ledger
+from grader.gradebook.book import UPLOAD, Gradebook
+from grader.gradebook.folder import locked
+from grader.gradebook.ledger import Ledger
 from grader.options import read_options
-from grader.plan import Plan, check_no_new_convention, make_plan, only_student
-from grader.preview import show_preview
-from grader.reports import write_reports
-from grader.roster import Roster
-from grader.rules import Rules
-from grader.runs import Bench
-from grader.sandbox.confinement import Sandbox, scratch_folder
-from grader.uploads import (
+from grader.reports.tables import write_reports
+from grader.reports.uploads import (
     claim_uploads,
     explain_old_upload,
     write_gradescope,
     write_upload,
 )
+from grader.runs.bench import Bench
+from grader.runs.builds import Builder
+from grader.runs.plan import (
+    Plan,
+    check_no_new_convention,
+    make_plan,
+    only_student,
+)
+from grader.runs.preview import show_preview
+from grader.sandbox.confinement import Sandbox, scratch_folder
+from grader.submissions.roster import Roster
 
 
 def grade(options: Namespace, gradebook: Gradebook, stage: Path) -> None:

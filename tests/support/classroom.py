@@ -202,7 +202,7 @@ class GradingCase(ClassroomCase):
     @contextlib.contextmanager
     def stopping(self, runs, fault=KeyboardInterrupt):
         """Let this many runs finish, and then raise `fault`. Use --jobs 1."""
-        bench = grader_module("runs").Bench
+        bench = grader_module("runs.bench").Bench
         run_in, begun = bench.run_in, itertools.count()
 
         def run_or_stop(*args):

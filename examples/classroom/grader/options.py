@@ -12,8 +12,8 @@ from typing import Any
 
 from common.program import InputError, Parser, positive
 
-from .command import BOARD_FILE
-from .convention import Convention
+from .assignment.command import BOARD_FILE
+from .assignment.convention import Convention
 
 LONGEST_TIMEOUT = 86_400  # Seconds.
 

@@ -11,7 +11,7 @@ from pathlib import Path
 from common.program import InputError
 
 from ..sheets import read_sheet
-from ..students import Student
+from ..submissions.students import Student
 from . import canvas, moodle
 from .upload import ClassList
 

@@ -7,9 +7,9 @@ import re
 from common import tile_game
 from common.program import InputError
 
-from ..scores import Result
+from ..reports.scores import Result
 from ..sheets import Row, as_csv, no_formula, read_number
-from ..students import Student
+from ..submissions.students import Student
 from .upload import Grade, Replaceable, Upload, count_grades, decide
 
 SYSTEM = "canvas"

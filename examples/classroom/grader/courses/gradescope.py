@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import json
 
-from ..marks import RIGHT
-from ..scores import BY_THE_RULES, NOT_EARNED, Result
+from ..reports.scores import BY_THE_RULES, NOT_EARNED, Result
+from ..runs.marks import RIGHT
 
 # By default Gradescope gives the whole autograder 768 MB and half a processor.
 # It stops it after ten minutes, and the student then gets no marks at all. The

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import NamedTuple, Protocol
 
-from ..scores import Result
+from ..reports.scores import Result
 from ..sheets import read_number
-from ..students import Student
+from ..submissions.students import Student
 
 NO_GRADE = "", "-"
 

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from ..assignment.boards import Board
+from ..assignment.rules import RuleError, Ruling
 from .answers import Answer, answer_of, misplaced_answer
-from .assignment import Board
 from .evidence import Facts, Run
-from .rules import RuleError, Ruling
 
 # The class table shows each verdict by its first letter.
 VERDICTS = ("shortest", "longer", "wrong", "unreadable", "timeout", "crash")

@@ -12,15 +12,15 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from .courses import canvas, moodle
-from .evidence import Facts
+from ..courses import canvas, moodle
+from ..runs.evidence import Facts
+from ..runs.marks import FOR_REVIEW, Mark
+from ..sandbox.process import status_in_words
+from ..sheets import read_sheet, spellings
+from ..submissions.students import Student
 from .ledger import Ledger, MarkedRun, OldCode, Record, run_from
-from .marks import FOR_REVIEW, Mark
 from .old_code import output_checksum
 from .outputs import read_kept
-from .sandbox.process import status_in_words
-from .sheets import read_sheet, spellings
-from .students import Student
 
 OLD_FORMATS = 4, 5
 

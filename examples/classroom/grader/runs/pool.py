@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from typing import TypeVar
 
-from .sandbox.confinement import Sandbox
+from ..sandbox.confinement import Sandbox
 
 T = TypeVar("T")
 

@@ -11,19 +11,19 @@ from pathlib import Path
 
 from common.program import warn
 
-from .archives import Unusable
-from .assignment import Board
-from .command import BOARD_FILE, Command, Task
-from .convention import Convention
-from .evidence import Facts, Run
-from .extras import give_extras, remove
-from .pool import run_in_pool, show_progress
-from .sandbox.confinement import (
+from ..assignment.boards import Board
+from ..assignment.command import BOARD_FILE, Command, Task
+from ..assignment.convention import Convention
+from ..sandbox.confinement import (
     Sandbox,
     value_file,
 )
-from .sandbox.process import MAX_OUTPUT
-from .submissions import Submission, home_of
+from ..sandbox.process import MAX_OUTPUT
+from ..submissions.archives import Unusable
+from ..submissions.unpacking import Submission, home_of
+from .evidence import Facts, Run
+from .extras import give_extras, remove
+from .pool import run_in_pool, show_progress
 from .workplace import workplace
 from .written import change_times, read_answer, similar_file
 

@@ -6,10 +6,10 @@ import json
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from .evidence import Facts
-from .marks import MARK_COLUMNS, Mark
-from .rules import Ruling
-from .students import Student
+from ..assignment.rules import Ruling
+from ..runs.evidence import Facts
+from ..runs.marks import MARK_COLUMNS, Mark
+from ..submissions.students import Student
 
 LEDGER = ".ledger.json"
 FORMAT = 6

@@ -12,9 +12,9 @@ import shutil
 from collections.abc import Iterator
 from pathlib import Path, PurePath
 
-from .convention import Convention
-from .submissions import Submission, home_of
-from .templates import with_line_breaks
+from ..assignment.convention import Convention
+from ..assignment.templates import with_line_breaks
+from ..submissions.unpacking import Submission, home_of
 
 
 def give_extras(convention: Convention, target: Path) -> None:

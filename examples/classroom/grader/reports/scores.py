@@ -6,13 +6,13 @@ import re
 from collections import Counter
 from typing import NamedTuple
 
-from .assignment import Board
-from .ledger import Ledger, Record
-from .marks import RIGHT, RIGHT_BUT_NOT_ENDED, needs_review
-from .review import Review
-from .rules import A_RULE, Ruling
-from .stamps import ALL_BOARDS
-from .students import Student
+from ..assignment.boards import Board
+from ..assignment.rules import A_RULE, Ruling
+from ..gradebook.ledger import Ledger, Record
+from ..gradebook.review import Review
+from ..gradebook.stamps import ALL_BOARDS
+from ..runs.marks import RIGHT, RIGHT_BUT_NOT_ENDED, needs_review
+from ..submissions.students import Student
 
 NOT_RUN = "not run"
 BY_THE_RULES = "a legal path, marked by the course's rules"

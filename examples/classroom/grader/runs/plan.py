@@ -12,22 +12,27 @@ from typing import NamedTuple
 
 from common.program import InputError, warn
 
-from .archives import stem
-from .assignment import Board
-from .build_command import BuildCommand
-from .command import Command, Task, task_for
-from .convention import Convention, as_options, updated
-from .courses import gradescope, moodle
-from .entries import Work, authors_in, one_students_work, work_of_class
+from ..assignment.boards import Board
+from ..assignment.build_command import BuildCommand
+from ..assignment.command import Command, Task, task_for
+from ..assignment.convention import Convention, as_options, updated
+from ..courses import gradescope, moodle
+from ..gradebook.ledger import Ledger
+from ..options import given_convention
+from ..sandbox.confinement import machine_error
+from ..sandbox.process import usable_processors
+from ..submissions.archives import stem
+from ..submissions.entries import (
+    Work,
+    authors_in,
+    one_students_work,
+    work_of_class,
+)
+from ..submissions.roster import Roster
+from ..submissions.scripts import ScriptFinder
+from ..submissions.students import Student
+from ..submissions.unpacking import Submission, unpack
 from .extras import own_copy_notices
-from .ledger import Ledger
-from .options import given_convention
-from .roster import Roster
-from .sandbox.confinement import machine_error
-from .sandbox.process import usable_processors
-from .scripts import ScriptFinder
-from .students import Student
-from .submissions import Submission, unpack
 
 
 class Plan(NamedTuple):

@@ -9,11 +9,11 @@ from collections.abc import Iterable, Iterator
 from common import tile_game
 from common.boards import has_own_goal
 
-from .answers import answer_of
-from .assignment import Board
-from .evidence import Run
-from .gradebook import Gradebook
-from .marks import LONGEST_CAUSE, RIGHT_BUT_NOT_ENDED, Mark
+from ..assignment.boards import Board
+from ..gradebook.book import Gradebook
+from ..runs.answers import answer_of
+from ..runs.evidence import Run
+from ..runs.marks import LONGEST_CAUSE, RIGHT_BUT_NOT_ENDED, Mark
 from .scores import BY_THE_RULES, NOT_EARNED, NOT_RUN, BoardScore, Result
 
 # How much of a program's output to quote.

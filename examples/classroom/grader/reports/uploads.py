@@ -6,15 +6,15 @@ from pathlib import Path
 
 from common.program import InputError, say
 
-from .assignment import Board
-from .courses import gradescope
-from .courses.canvas import assignment_id
-from .courses.upload import ClassList, Replaceable
+from ..assignment.boards import Board
+from ..courses import gradescope
+from ..courses.canvas import assignment_id
+from ..courses.upload import ClassList, Replaceable
+from ..gradebook.book import UPLOAD, Gradebook
+from ..gradebook.folder import Folder
+from ..submissions.students import Student
 from .feedback import letter
-from .folder import Folder
-from .gradebook import UPLOAD, Gradebook
 from .scores import Result
-from .students import Student
 
 
 def claim_uploads(

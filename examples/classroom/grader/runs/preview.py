@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from common.program import say
 
-from .command import BOARD_FILE
+from ..assignment.command import BOARD_FILE
 from .plan import Plan
 
 

@@ -10,8 +10,8 @@ from itertools import islice
 from pathlib import Path, PurePath
 from typing import NamedTuple
 
-from .archives import Allowance, Unusable
-from .sandbox.process import MAX_OUTPUT
+from ..sandbox.process import MAX_OUTPUT
+from ..submissions.archives import Allowance, Unusable
 
 MOST_FILES = 10_000  # How many of a scratch folder's files we look at.
 SIMILAR = 0.6  # Two names must have this share of their letters in common.

@@ -16,7 +16,7 @@ from typing import NamedTuple
 from common import tile_game
 from common.program import InputError
 
-from .assignment import Board
+from .boards import Board
 
 EMPTY, WALL = 0, -1  # As in a state of tile_game.py.
 

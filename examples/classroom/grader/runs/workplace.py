@@ -11,10 +11,10 @@ from pathlib import Path
 
 from common.program import InputError
 
-from .archives import STUDENTS_ERRORS, Unusable
-from .sandbox.confinement import SandboxError, machine_error, scratch_folder
-from .sandbox.process import MAX_OUTPUT
-from .submissions import Submission
+from ..sandbox.confinement import SandboxError, machine_error, scratch_folder
+from ..sandbox.process import MAX_OUTPUT
+from ..submissions.archives import STUDENTS_ERRORS, Unusable
+from ..submissions.unpacking import Submission
 
 # With fewer bytes free than this, a program's write may fail.
 FULL_DISK = 2**16

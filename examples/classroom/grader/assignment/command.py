@@ -12,10 +12,10 @@ from typing import NamedTuple
 
 from common.program import InputError
 
-from .assignment import Board
+from ..sandbox.permissions import is_python
+from ..submissions.unpacking import home_of
+from .boards import Board
 from .convention import USUAL_SCRIPT, Convention
-from .sandbox.permissions import is_python
-from .submissions import home_of
 from .templates import EXAMPLE, field_names, fill, with_line_breaks
 
 BOARD_FILE = "input.txt"

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from pathlib import Path
 
-from .evidence import Facts, Run
+from ..runs.evidence import Facts, Run
 from .ledger import Key, MarkedRun
 
 STREAMS = "out", "err", "answer"  # The endings of a run's files in output/.

@@ -6,10 +6,10 @@ import re
 
 from common.program import InputError
 
+from ..courses.upload import ClassList
+from ..gradebook.ledger import Ledger
+from ..sheets import spellings
 from .archives import safe_name
-from .courses.upload import ClassList
-from .ledger import Ledger
-from .sheets import spellings
 from .students import Student
 
 LONGEST_NAME = 200  # Bytes. A name becomes part of a file's name.

@@ -7,22 +7,22 @@ from collections.abc import Iterator
 from common import tile_game
 from common.program import say, warn
 
-from .assignment import Board
-from .feedback import letter
-from .gradebook import (
+from ..assignment.boards import Board
+from ..assignment.rules import A_RULE
+from ..gradebook.book import (
     GRADES,
     MARKS,
     Gradebook,
     feedback_name,
 )
-from .ledger import Key
-from .marks import MARK_COLUMNS, RIGHT, VERDICTS
-from .outputs import output_name
-from .review import Review
-from .rules import A_RULE
+from ..gradebook.ledger import Key
+from ..gradebook.outputs import output_name
+from ..gradebook.review import Review
+from ..gradebook.stamps import ALL_BOARDS
+from ..runs.marks import MARK_COLUMNS, RIGHT, VERDICTS
+from ..sheets import as_csv, texts
+from .feedback import letter
 from .scores import NOT_RUN, BoardScore, Result, outcome, score_class
-from .sheets import as_csv, texts
-from .stamps import ALL_BOARDS
 
 GRADE_COLUMNS = "student", "score", "review", "feedback"
 LEGEND = (

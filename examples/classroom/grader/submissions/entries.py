@@ -15,6 +15,11 @@ from typing import NamedTuple
 
 from common.program import InputError
 
+from ..assignment.boards import CLUTTER, listing
+from ..assignment.convention import USUAL_SCRIPT
+from ..courses import canvas, read_name
+from ..courses.upload import ClassList
+from ..gradebook.ledger import LEDGER
 from . import archives
 from .archives import (
     FOR_A_CLASS,
@@ -25,11 +30,6 @@ from .archives import (
     visible,
     without_wrapper,
 )
-from .assignment import CLUTTER, listing
-from .convention import USUAL_SCRIPT
-from .courses import canvas, read_name
-from .courses.upload import ClassList
-from .ledger import LEDGER
 from .scripts import TEST, is_python_file, main_programs
 from .students import Student
 

@@ -12,8 +12,8 @@ from typing import NamedTuple
 
 from common.program import InputError, write_whole
 
+from ..sheets import Row, as_csv, as_text, no_formula, read_sheet, spellings
 from .ledger import Key, Ledger
-from .sheets import Row, as_csv, as_text, no_formula, read_sheet, spellings
 from .stamps import (
     ALL_BOARDS,
     STAMP,

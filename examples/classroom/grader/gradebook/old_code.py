@@ -16,11 +16,11 @@ import json
 import re
 from typing import Any
 
-from .convention import Convention
-from .evidence import Run
+from ..assignment.convention import Convention
+from ..runs.evidence import Run
+from ..submissions.unpacking import Submission
 from .folder import checksum
 from .ledger import OldCode
-from .submissions import Submission
 
 # The options that went into 1.4's checksum, in order, with their defaults.
 OLD_OPTIONS = {

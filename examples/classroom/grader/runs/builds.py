@@ -9,14 +9,14 @@ from functools import partial
 from itertools import count
 from pathlib import Path
 
-from .archives import FOR_A_STUDENT, Unusable
-from .build_command import BuildCommand
-from .convention import USUAL_SCRIPT, Convention
+from ..assignment.build_command import BuildCommand
+from ..assignment.convention import USUAL_SCRIPT, Convention
+from ..sandbox.confinement import Sandbox
+from ..sandbox.process import Ending, status_in_words
+from ..submissions.archives import FOR_A_STUDENT, Unusable
+from ..submissions.unpacking import LONGEST_PROBLEM, Submission, home_of
 from .extras import give_extras
 from .pool import run_in_pool, show_progress
-from .sandbox.confinement import Sandbox
-from .sandbox.process import Ending, status_in_words
-from .submissions import LONGEST_PROBLEM, Submission, home_of
 from .workplace import workplace
 from .written import copy_ordinary_files
 

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from common import tile_game
 
-from .assignment import Board
+from ..assignment.boards import Board
+from ..assignment.rules import RuleError
 from .evidence import Run
-from .rules import RuleError
 
 EMPTY_PATHS = b"", b"[]", b"()"  # What a function returns if no move is needed.
 

@@ -18,10 +18,13 @@ from pathlib import Path
 
 from common.program import InputError, write_whole
 
+from ..assignment.boards import Board
+from ..assignment.convention import Convention
+from ..runs.evidence import Run
+from ..runs.marks import FOR_REVIEW, mark
+from ..submissions.students import Student
+from ..submissions.unpacking import Submission
 from . import migration, old_code
-from .assignment import Board
-from .convention import Convention
-from .evidence import Run
 from .folder import Folder, checksum
 from .ledger import (
     FORMAT,
@@ -33,11 +36,8 @@ from .ledger import (
     ledger_from,
     run_from,
 )
-from .marks import FOR_REVIEW, mark
 from .outputs import STREAMS, output_name, read_kept, read_run, streams_of
 from .review import Review
-from .students import Student
-from .submissions import Submission
 
 MARKS = "marks.csv"
 GRADES = "grades.csv"

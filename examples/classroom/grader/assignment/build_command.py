@@ -8,10 +8,10 @@ from pathlib import Path
 
 from common.program import InputError
 
-from .assignment import Board
+from ..submissions.unpacking import home_of
+from .boards import Board
 from .command import SUBMISSION, Program, split_command
 from .convention import Convention
-from .submissions import home_of
 from .templates import field_names, fill
 
 SHELL_WORDS = {"&&", "||", "|", ">"}
