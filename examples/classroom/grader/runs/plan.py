@@ -16,20 +16,24 @@ from ..assignment.boards import Board
 from ..assignment.build_command import BuildCommand
 from ..assignment.command import Command, Task, task_for
 from ..assignment.convention import Convention, as_options, updated
-from ..courses import gradescope, moodle
+from ..courses import gradescope
 from ..gradebook.ledger import Ledger
 from ..options import given_convention
 from ..sandbox.confinement import machine_error
 from ..sandbox.process import usable_processors
 from ..submissions.archives import stem
 from ..submissions.entries import (
-    Work,
-    authors_in,
     one_students_work,
     work_of_class,
 )
 from ..submissions.roster import Roster
 from ..submissions.scripts import ScriptFinder
+from ..submissions.selection import (
+    absence_notices,
+    check_own_work,
+    merging_notices,
+    not_skipped,
+)
 from ..submissions.students import Student
 from ..submissions.unpacking import Submission, unpack
 from .extras import own_copy_notices
@@ -124,30 +128,6 @@ def only_student(options: Namespace, roster: Roster) -> Student | None:
     return None
 
 
-def check_own_work(
-    source: Path,
-    ours: set[Path],
-    student: Student,
-    roster: Roster,
-    dropped: list[Student],
-) -> None:
-    """--student must not mark a student on a classmate's code."""
-    authors = authors_in(source, ours)
-    advice = (
-        f"with --student, give only {student.key}'s own file, folder or zip"
-    )
-    if others := roster.others_among(authors, student, dropped):
-        raise InputError(
-            f"{source} holds the work of {others[0]}, who is another student in"
-            f" the marks: {advice}"
-        )
-    # Moodle's names cannot arise by chance, so they need not be in the marks.
-    if sum(author.system == moodle.SYSTEM for author in authors) > 1:
-        raise InputError(
-            f"{source} holds the work of several students: {advice}"
-        )
-
-
 def choose_convention(
     options: Namespace,
     ledger: Ledger,
@@ -235,63 +215,3 @@ def check_extras(extras: list[Path], private: list[Path]) -> None:
                 f"--with {extra} would give away the answers, the rules, the marks"
                 " or the class's work: name only the files that students need"
             )
-
-
-def not_skipped(
-    class_work: list[Work],
-    roster: Roster,
-    dropped: list[Student],
-    notices: list[str],
-) -> list[Work]:
-    """Leave out the students who were graded with --student, or are being dropped.
-
-    A student who is both is graded from the class's work again. That is how
-    --drop undoes --student.
-    """
-    leaving = {student.key for student in dropped}
-    kept, skipped = [], []
-    for work in class_work:
-        named = roster.named_as(work.student)
-        if named and named not in leaving:
-            skipped.append(work.student.key)
-        elif not named and work.student.key in leaving:
-            notices.append(
-                f"{work.student.key} is still in SUBMISSIONS, and will be graded"
-                " next time unless you remove that entry."
-            )
-        else:
-            kept.append(work)
-    if skipped:
-        notices.append(
-            f"Skipped, to keep the marks that --student gave: {', '.join(skipped)}."
-            " To grade one of them from SUBMISSIONS after all, repeat this command"
-            " with --drop NAME."
-        )
-    return kept
-
-
-def absence_notices(
-    class_work: list[Work], roster: Roster, dropped: list[Student]
-) -> list[str]:
-    """Students whose marks come from elsewhere may be from another assignment."""
-    present = {work.student.key for work in class_work}
-    present |= {roster.named_as(work.student) or "" for work in class_work}
-    present |= {student.key for student in dropped}
-    absent = sorted(roster.ledger.records.keys() - present)
-    if not absent:
-        return []
-    return [
-        "In the marks, but not in SUBMISSIONS, so their marks stay as they are:"
-        f" {', '.join(absent)}. To remove one, use --drop NAME."
-    ]
-
-
-def merging_notices(class_work: list[Work]) -> list[str]:
-    """Only a course system's id proves that two entries are one student's."""
-    return [
-        f"{' and '.join(entry.name for entry in work.entries)} were taken to be"
-        f" the work of one student, {work.student.key}."
-        for work in class_work
-        if len(work.entries) > 1
-        and not all(entry.student.system for entry in work.entries)
-    ]
