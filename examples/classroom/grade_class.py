@@ -12,19 +12,22 @@ The manual is README.md, beside this program.
 
 from __future__ import annotations
 
-import os
-from argparse import Namespace
 from pathlib import Path
 
-from common.boards import read_option
 from common.program import InputError, run, say, warn
-from grader.assignment.boards import Board, find_boards, solve_all
-from grader.assignment.rules import Rules
-from grader.courses import read_class_list
+from grader.assignment.boards import Board, read_boards, solve_all
+from grader.assignment.convention import (
+    Convention,
+    as_options,
+    check_unchanged,
+    updated,
+)
+from grader.courses import gradescope, read_class_list
 from grader.gradebook.book import UPLOAD, Gradebook
+from grader.gradebook.changes import check_same_boards, warn_of_new_marking
 from grader.gradebook.folder import locked
 from grader.gradebook.ledger import Ledger
-from grader.options import read_options
+from grader.options import Options, read_options
 from grader.reports.tables import write_reports
 from grader.reports.uploads import (
     claim_uploads,
@@ -34,54 +37,54 @@ from grader.reports.uploads import (
 )
 from grader.runs.bench import Bench
 from grader.runs.builds import Builder
-from grader.runs.plan import (
-    Plan,
-    check_no_new_convention,
-    make_plan,
-    only_student,
-)
+from grader.runs.plan import Plan, make_plan, make_sandbox
+from grader.runs.pool import count_jobs
 from grader.runs.preview import show_preview
-from grader.sandbox.confinement import Sandbox, scratch_folder
+from grader.sandbox.confinement import scratch_folder
 from grader.submissions.roster import Roster
+from grader.submissions.selection import Selection, author_of
+from grader.submissions.students import Student
 
 
-def grade(options: Namespace, gradebook: Gradebook, stage: Path) -> None:
+def grade(options: Options, gradebook: Gradebook, stage: Path) -> None:
     """Submissions become runs, runs become marks, and marks become reports."""
     # First check all the input. Nothing is written yet, so a mistake is free.
     ledger = gradebook.ledger
-    if options.rejudge and not ledger.boards:
-        raise InputError(
-            f"there are no marks to rejudge in the folder {options.out}: name the"
-            " folder of marks with --out"
-        )
     if options.rejudge:
-        check_no_new_convention(options, ledger)
-    boards = read_boards(options, ledger)
-    check_same_boards(boards, ledger, options)
-    gradebook.admit(boards)
-    class_list = (
-        read_class_list(options.sheet, options.column)
-        if options.sheet
-        else None
-    )
+        check_can_rejudge(options, ledger)
+    marking = ledger.marking._replace(**options.marking)
+    boards = read_boards(options.boards, marking)
+    if options.student:
+        warn_of_new_marking(ledger, marking, boards)
+    check_same_boards(ledger, boards, options.out, bool(options.student))
+    gradebook.admit(boards, marking)
+
+    class_list = None
+    if options.sheet:
+        class_list = read_class_list(options.sheet, options.column)
     roster = Roster(ledger, class_list)
     dropped = roster.to_drop(options.drop)
-    author = only_student(options, roster)
-    plan = (
-        None
-        if options.rejudge
-        else make_plan(options, boards, roster, dropped, stage)
-    )
-    if plan and options.preview:
-        show_preview(plan)
-        return
+    only = only_student(options, roster)
+
+    plan = None
+    if options.submissions and not options.rejudge:
+        selection = Selection(
+            options.submissions, only, bool(options.student), dropped
+        )
+        settings = updated(ledger.convention or {}, options.convention)
+        plan = plan_runs(
+            options, Convention(**settings), boards, selection, roster, stage
+        )
+        if options.preview:
+            show_preview(plan)
+            return
+        gradebook.remember(settings, only)
     claim_uploads(gradebook, class_list, options.gradescope)
     solve_all(boards)
-    sandbox = prepare_runs(plan, gradebook, boards) if plan else None
-    if plan and plan.build and sandbox:
-        builder = Builder(plan.convention, plan.build, sandbox)
-        built = builder.build_all(plan.submissions, plan.jobs)
-        plan = plan._replace(submissions=built)
+    bench = None
+    if plan and plan.runnable:
+        gradebook.claim_outputs([it.student for it in plan.runnable], boards)
+        plan, bench = prepare_runs(plan, count_jobs(options.jobs))
 
     had_upload = (options.out / UPLOAD).exists()
     gradebook.begin()
@@ -91,19 +94,25 @@ def grade(options: Namespace, gradebook: Gradebook, stage: Path) -> None:
             gradebook.drop(student.key)
             say(f"Dropped {student.key} from the marks.")
         if plan:
-            run_class(plan, sandbox, gradebook, is_named=bool(options.student))
+            for notice in plan.notices:
+                say(notice)
+            gradebook.enrol(
+                plan.submissions, plan.convention, bool(options.student)
+            )
+        if plan and bench:
+            bench.run_all(plan.runnable, plan.tasks, gradebook.save_run)
     finally:  # Even after Ctrl-C, report the runs that have finished.
         gradebook.check_closed(then="use --rejudge to write the grades")
         gradebook.settle()
         gradebook.rejudge(boards, everything=options.rejudge)
         results = write_reports(gradebook, boards)
         if class_list:
-            write_upload(class_list, results, gradebook, author)
+            write_upload(class_list, results, gradebook, only)
         elif had_upload:
             explain_old_upload(gradebook)
 
     if options.gradescope:
-        own = [result for result in results if result.student == author]
+        own = [result for result in results if result.student == only]
         if not own:
             raise InputError(
                 f"{options.submissions} has no marks: leave out --rejudge"
@@ -111,100 +120,77 @@ def grade(options: Namespace, gradebook: Gradebook, stage: Path) -> None:
         write_gradescope(options.gradescope, own[0], boards, gradebook)
 
 
-def read_boards(options: Namespace, ledger: Ledger) -> list[Board]:
-    """The ledger remembers --goal, --longer and --rules. An empty one cancels."""
-    before = ledger.goal, ledger.longer
-    if options.longer is not None:
-        ledger.longer = options.longer
-    if options.goal is not None:
-        goal = read_option(options.goal or None) or b""
-        data = goal.encode(errors="replace") if isinstance(goal, str) else goal
-        ledger.goal = data.decode("latin-1")
-    if options.rules is not None:
-        ledger.rules = options.rules and os.path.abspath(options.rules)
-    rules = Rules(Path(ledger.rules) if ledger.rules else None)
-    if options.student and ledger.students:
-        if before != (ledger.goal, ledger.longer):
-            warn(
-                "warning: the new --goal or --longer changes every student's score"
-            )
-        runs = (
-            record.runs.get(name)
-            for record in ledger.records.values()
-            for name in ledger.counted
-        )
-        if any(run and run.rules != rules.checksum for run in runs):
-            warn("warning: the new rules apply to every student's saved output")
-    return find_boards(
-        options.boards, ledger.goal.encode("latin-1") or None, rules
-    )
-
-
-def check_same_boards(
-    boards: list[Board], ledger: Ledger, options: Namespace
-) -> None:
-    """Other boards change every score, which --student must not do unnoticed."""
-    given = {board.name for board in boards}
-    if removed := sorted(set(ledger.counted) - given):
-        names = ", ".join(removed[:5]) + ", ..." * (len(removed) > 5)
-        if options.student:
-            raise InputError(
-                f"the marks in {options.out} are also for {names}: give the same"
-                " BOARDS as for the rest of the class"
-            )
-        warn(
-            f"warning: BOARDS no longer has {names}, so every score leaves that out"
-        )
-    added = sorted(given - set(ledger.counted))
-    if (
-        added
-        and options.student
-        and ledger.counted
-        and len(ledger.students) > 1
-    ):
-        warn(
-            f"warning: {added[0]} is a new board, so the other students are left out"
-            " of uploads until you grade them on it. To undo this, use --rejudge with the old BOARDS"
-        )
-
-
-def prepare_runs(
-    plan: Plan, gradebook: Gradebook, boards: list[Board]
-) -> Sandbox | None:
-    """Check that the outputs can be saved and that the sandbox works here."""
-    if not plan.runnable:
-        return None
-    gradebook.claim_outputs([it.student for it in plan.runnable], boards)
-    command, convention = plan.command, plan.convention
-    sandbox = Sandbox(
-        command.python,
-        command.tools + (plan.build.program.tools if plan.build else []),
-        plan.private,
-        convention.timeout,
-        convention.memory,
-    )
-    if convention.call and not sandbox.has_hook:
+def check_can_rejudge(options: Options, ledger: Ledger) -> None:
+    if not ledger.boards:
         raise InputError(
-            "--call needs Python 3.9 or later: name one in --command"
+            f"there are no marks to rejudge in the folder {options.out}: name the"
+            " folder of marks with --out"
         )
-    if plan.build and not sandbox.has_landlock:
-        warn(
-            "warning: this system cannot confine --build, so a student's Makefile"
-            " can do all that you can. Grade on Linux to confine it"
-        )
-    sandbox.test_itself()
-    return sandbox
+    check_unchanged(ledger.convention or {}, options.convention)
 
 
-def run_class(
-    plan: Plan, sandbox: Sandbox | None, gradebook: Gradebook, is_named: bool
-) -> None:
-    for notice in plan.notices:
-        say(notice)
-    gradebook.enrol(plan.submissions, plan.convention, is_named)
-    if sandbox:
-        bench = Bench(plan.convention, plan.command, sandbox)
-        bench.run_all(plan.runnable, plan.tasks, plan.jobs, gradebook.save_run)
+def only_student(options: Options, roster: Roster) -> Student | None:
+    """The student whose work SUBMISSIONS is, or None if it is a class's."""
+    if options.student:
+        return roster.for_option(options.student)
+    if options.gradescope and options.submissions:
+        return author_of(options.submissions)
+    return None
+
+
+def plan_runs(
+    options: Options,
+    convention: Convention,
+    boards: list[Board],
+    selection: Selection,
+    roster: Roster,
+    stage: Path,
+) -> Plan:
+    ledger = roster.ledger
+    if options.gradescope:  # A limit that the teacher gave is left as it is.
+        limits = gradescope.fitting_limits(convention, len(boards))
+        unsaid = {
+            k: it for k, it in limits.items() if k not in options.convention
+        }
+        convention = convention._replace(**unsaid)
+    paths = [
+        options.boards,
+        Path(f"{options.boards}_sol"),
+        options.out,
+        *options.files,
+    ]
+    others = options.sheet, options.gradescope, ledger.marking.rules
+    paths += [Path(it) for it in others if it]
+    plan = make_plan(
+        convention, boards, options.boards, selection, roster, paths, stage
+    )
+    return plan._replace(notices=memory_notices(options, ledger) + plan.notices)
+
+
+def memory_notices(options: Options, ledger: Ledger) -> list[str]:
+    """Say which options come from the folder of marks, and not from the command."""
+    notices = []
+    remembered = (ledger.convention or {}).items()
+    if unsaid := as_options(
+        {k: it for k, it in remembered if k not in options.convention}
+    ):
+        notices.append(
+            f"Using the options that the folder {options.out} remembers: {unsaid}"
+        )
+    if ledger.marking.rules and "rules" not in options.marking:
+        notices.append(f"Using the rules in {ledger.marking.rules}, as before.")
+    return notices
+
+
+def prepare_runs(plan: Plan, jobs: int) -> tuple[Plan, Bench]:
+    """Test the sandbox, and build the submissions if the course needs that."""
+    sandbox = make_sandbox(plan)
+    if plan.build:
+        builder = Builder(plan.convention, plan.build, sandbox)
+        plan = plan._replace(
+            submissions=builder.build_all(plan.submissions, jobs)
+        )
+    return plan, Bench(plan.convention, plan.command, sandbox, jobs)
 
 
 def main() -> None:

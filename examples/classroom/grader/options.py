@@ -1,4 +1,4 @@
-"""The command line of grade_class.py."""
+"""The command line of grade_class.py, turned into plain values."""
 
 from __future__ import annotations
 
@@ -8,8 +8,9 @@ import shlex
 import sys
 from argparse import Namespace
 from pathlib import Path, PurePath
-from typing import Any
+from typing import Any, NamedTuple
 
+from common.boards import read_option
 from common.program import InputError, Parser, positive
 
 from .assignment.command import BOARD_FILE
@@ -22,7 +23,26 @@ LONGEST_TIMEOUT = 86_400  # Seconds.
 QUOTED_OR_IGNORED = r"""\\\n|('[^']*'|"(?:\\[\s\S]|[^"\\])*"|\\.)|(?<!\S)#.*"""
 
 
-def read_options(description: str | None) -> Namespace:
+class Options(NamedTuple):
+    """What the teacher asked for. Only grade_class.py sees all of it."""
+
+    boards: Path
+    submissions: Path | None
+    out: Path
+    marking: dict[str, Any]  # The fields of a Marking that were given.
+    convention: dict[str, Any]  # The fields of a Convention that were given.
+    student: str
+    drop: list[str]
+    rejudge: bool
+    preview: bool
+    jobs: int | None
+    sheet: Path | None
+    column: str | None
+    gradescope: Path | None
+    files: list[Path]  # The files that held options, such as course.txt.
+
+
+def read_options(description: str | None) -> Options:
     parser = Parser(description)
     add_basic_options(parser)
     add_convention_options(parser)
@@ -34,10 +54,24 @@ def read_options(description: str | None) -> Namespace:
             words += read_options_file(files[-1])
         else:
             words.append(word)
-    options = parser.parse_intermixed_args(words)
-    options.option_files = files
-    check(options)
-    return options
+    typed = parser.parse_intermixed_args(words)
+    check(typed)
+    return Options(
+        boards=typed.boards,
+        submissions=typed.submissions,
+        out=typed.out,
+        marking=given_marking(typed),
+        convention=given_convention(typed),
+        student=(typed.student or "").strip(),
+        drop=typed.drop,
+        rejudge=typed.rejudge,
+        preview=typed.preview,
+        jobs=typed.jobs or (1 if typed.gradescope else None),
+        sheet=typed.sheet,
+        column=typed.column,
+        gradescope=typed.gradescope,
+        files=files,
+    )
 
 
 def read_options_file(path: Path) -> list[str]:
@@ -268,6 +302,20 @@ def check(options: Namespace) -> None:
     for message, is_fault in faults.items():
         if is_fault:
             raise InputError(message)
+
+
+def given_marking(options: Namespace) -> dict[str, Any]:
+    """The fields of a Marking that are on the command line. An empty one cancels."""
+    given = {}
+    if options.longer is not None:
+        given["longer"] = options.longer
+    if options.goal is not None:
+        goal = read_option(options.goal or None) or b""
+        data = goal.encode(errors="replace") if isinstance(goal, str) else goal
+        given["goal"] = data.decode("latin-1")
+    if options.rules is not None:
+        given["rules"] = os.path.abspath(options.rules) if options.rules else ""
+    return given
 
 
 def given_convention(options: Namespace) -> dict[str, Any]:

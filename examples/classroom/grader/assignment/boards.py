@@ -13,6 +13,7 @@ from common import tile_game
 from common.boards import blaming
 from common.program import InputError, warn
 
+from .marking import Marking
 from .rules import Rules
 
 # Files that are neither boards nor students: hidden files, a README, and what
@@ -57,7 +58,10 @@ def listing(folder: Path) -> list[Path]:
     return [path for path in every if not re.match(CLUTTER, path.name)]
 
 
-def find_boards(source: Path, goal: bytes | None, rules: Rules) -> list[Board]:
+def read_boards(source: Path, marking: Marking) -> list[Board]:
+    """Read a folder of boards, or one board."""
+    goal = marking.goal.encode("latin-1") or None
+    rules = Rules(Path(marking.rules) if marking.rules else None)
     paths = listing(source) if source.is_dir() else [source]
     boards = {
         path: read_board(path, goal, rules)

@@ -6,6 +6,8 @@ import shlex
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from common.program import InputError
+
 USUAL_SCRIPT = "tile_game.py"
 
 
@@ -30,6 +32,20 @@ def updated(
 ) -> dict[str, Any]:
     """A given option replaces the remembered one. An empty one cancels it."""
     return {name: it for name, it in {**remembered, **given}.items() if it}
+
+
+def check_unchanged(remembered: dict[str, Any], given: dict[str, Any]) -> None:
+    """--rejudge runs nothing, so it cannot obey a new way to run the programs.
+
+    An option that the folder remembers may be repeated, as in @course.txt.
+    """
+    for name, value in given.items():
+        if name != "folder" and (value or None) != remembered.get(name):
+            option = {"extras": "with"}.get(name, name)
+            raise InputError(
+                f"--rejudge runs no programs, so it cannot change --{option}:"
+                " give SUBMISSIONS in place of --rejudge, or leave that option out"
+            )
 
 
 def as_options(settings: dict[str, Any]) -> str:

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import json
+from typing import Any
 
+from ..assignment.convention import Convention
 from ..reports.scores import BY_THE_RULES, NOT_EARNED, Result
 from ..runs.marks import RIGHT
 
@@ -18,9 +20,12 @@ SECONDS = 500
 WORST_CASE = 3 + 2
 
 
-def fitting_timeout(boards: int) -> float:
-    """The longest time limit with which a program may hang on every board."""
-    return SECONDS / WORST_CASE / boards
+def fitting_limits(convention: Convention, boards: int) -> dict[str, Any]:
+    """The limits, lowered so that a program may hang on every board."""
+    return {
+        "timeout": min(convention.timeout, SECONDS / WORST_CASE / boards),
+        "memory": min(convention.memory, MEGABYTES),
+    }
 
 
 def without_lucky_points(result: Result) -> Result:

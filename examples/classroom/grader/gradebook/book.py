@@ -15,11 +15,13 @@ from contextlib import suppress
 from copy import deepcopy
 from itertools import product
 from pathlib import Path
+from typing import Any
 
 from common.program import InputError, write_whole
 
 from ..assignment.boards import Board
 from ..assignment.convention import Convention
+from ..assignment.marking import Marking
 from ..runs.evidence import Run
 from ..runs.marks import FOR_REVIEW, mark
 from ..submissions.students import Student
@@ -127,9 +129,10 @@ class Gradebook:
 
     # ---- Boards and students ----
 
-    def admit(self, boards: list[Board]) -> None:
-        """Note each board, and refuse one that differs from what was graded."""
+    def admit(self, boards: list[Board], marking: Marking) -> None:
+        """Note the boards and their marking. Refuse a board that has changed."""
         ledger = self.ledger
+        ledger.marking = marking
         for board in boards:
             total = checksum(board.name, board.data)
             if total not in (ledger.boards.get(board.name) or [total]):
@@ -141,6 +144,17 @@ class Gradebook:
         ledger.counted = [board.name for board in boards]
         others = [it for it in ledger.board_sets if it != ledger.counted]
         ledger.board_sets = [ledger.counted, *others]
+
+    def remember(self, settings: dict[str, Any], only: Student | None) -> None:
+        """Keep the fields of a Convention for next time.
+
+        `only` is the student who is graded alone, if any. Options for one
+        student's sake must not change how the rest are graded.
+        """
+        ledger = self.ledger
+        is_special_case = only and ledger.students.keys() - {only.key}
+        if ledger.convention is None or not is_special_case:
+            ledger.convention = settings
 
     def claim_outputs(
         self, students: list[Student], boards: list[Board]
@@ -200,7 +214,7 @@ class Gradebook:
         """Mark a run, and save it. Its mark is written last, to show it is whole."""
         result = mark(submission.student.key, board, run)
         marked = MarkedRun(
-            result, run.facts, self.ledger.goal, board.rules.checksum
+            result, run.facts, self.ledger.marking.goal, board.rules.checksum
         )
         (self.path / NEW_RUNS).mkdir(exist_ok=True)
         size = KEPT_OF_HUGE_OUTPUT if run.facts.flooded else None
@@ -246,7 +260,7 @@ class Gradebook:
 
     def rejudge(self, boards: list[Board], everything: bool) -> None:
         """Mark kept outputs again: all, or those for another goal or rules."""
-        goal = self.ledger.goal
+        goal = self.ledger.marking.goal
         for record, board in product(self.ledger.records.values(), boards):
             marked = record.runs.get(board.name)
             basis = goal, board.rules.checksum

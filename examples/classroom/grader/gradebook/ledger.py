@@ -1,4 +1,8 @@
-"""The ledger: all that a folder of marks knows. The sheets are made from it."""
+"""The ledger: each student's marks, and the options that the folder remembers.
+
+The reviewer's credits are in review.csv, and what the programs printed is in
+output/. The reports are made from those two and the ledger.
+"""
 
 from __future__ import annotations
 
@@ -6,6 +10,7 @@ import json
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from ..assignment.marking import Marking
 from ..assignment.rules import Ruling
 from ..runs.evidence import Facts
 from ..runs.marks import MARK_COLUMNS, Mark
@@ -88,9 +93,7 @@ def record_from(data: dict[str, Any]) -> Record:
 
 @dataclass
 class Ledger:
-    goal: str = ""  # The bytes of --goal, decoded as Latin-1 to fit in JSON.
-    longer: float = 0.5
-    rules: str = ""  # The full path that was given with --rules.
+    marking: Marking = field(default_factory=Marking)
     # The fields of a Convention that were given. None until a first run.
     convention: dict[str, Any] | None = None
     # Each board's checksum. Release 1.2 kept one list for all the boards, and 1.1
@@ -117,11 +120,18 @@ class Ledger:
 
     def as_bytes(self) -> bytes:
         records = [record.as_data() for record in self.records.values()]
-        data = {**vars(self), "format": FORMAT, "records": records}
+        data: dict[str, Any] = {
+            **vars(self),
+            "format": FORMAT,
+            "records": records,
+        }
+        data.update(data.pop("marking")._asdict())
         return json.dumps(data).encode()
 
 
 def ledger_from(data: dict[str, Any]) -> Ledger:
     """`data` is the file's JSON, without its "format"."""
     records = {it.student.key: it for it in map(record_from, data["records"])}
-    return Ledger(**{**data, "records": records})
+    marking = {name: it for name, it in data.items() if name in Marking._fields}
+    rest = {name: it for name, it in data.items() if name not in marking}
+    return Ledger(**{**rest, "marking": Marking(**marking), "records": records})

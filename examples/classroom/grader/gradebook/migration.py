@@ -12,6 +12,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from ..assignment.marking import Marking
 from ..courses import canvas, moodle
 from ..runs.evidence import Facts
 from ..runs.marks import FOR_REVIEW, Mark
@@ -33,8 +34,7 @@ NOT_RUN = r"It could not be run: (.*)\."
 def from_old_ledger(data: dict[str, Any], folder: Path) -> Ledger:
     """Format 4 lacks some of the fields of format 5."""
     ledger = Ledger(
-        goal=data["goal"],
-        longer=data["longer"],
+        marking=Marking(data["goal"], data["longer"]),
         convention=data.get("convention"),
         boards=data["boards"],
         counted=data.get("counted", []),
@@ -121,7 +121,7 @@ def from_old_sheets(folder: Path) -> Ledger:
             elif why := re.fullmatch(NOT_RUN, feedback):
                 name = name.removeprefix("'")
                 ledger.records[name] = Record(Student(name), problem=why[1])
-        ledger.longer = credit_for_longer(ledger, scores)
+        ledger.marking = Marking(longer=credit_for_longer(ledger, scores))
     ledger.board_sets = [sorted(ledger.boards)]
     note_old_code(ledger, folder)
     return ledger
@@ -145,8 +145,8 @@ def credit_for_longer(ledger: Ledger, scores: dict[str, float]) -> float:
             for shortest, longer, boards, score in cases
         )
 
-    if fits(ledger.longer):
-        return ledger.longer
+    if fits(ledger.marking.longer):
+        return ledger.marking.longer
     # A score is rounded to 0.01, so each one confines the credit to a range.
     ranges = [
         [

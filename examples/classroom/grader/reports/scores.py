@@ -132,7 +132,7 @@ def score_class(
     results = []
     for key, record in sorted(ledger.records.items()):
         scores = [
-            score_board(record, board.name, ledger.longer, review)
+            score_board(record, board.name, ledger.marking.longer, review)
             for board in boards
         ]
         awaits_run = not record.problem and any(

@@ -38,17 +38,21 @@ class Bench:
     """What all the runs of a class have in common."""
 
     def __init__(
-        self, convention: Convention, command: Command, sandbox: Sandbox
+        self,
+        convention: Convention,
+        command: Command,
+        sandbox: Sandbox,
+        jobs: int,
     ) -> None:
         self.convention = convention
         self.command = command
         self.sandbox = sandbox
+        self.jobs = jobs  # How many programs to run at once.
 
     def run_all(
         self,
         submissions: list[Submission],
         tasks: list[Task],
-        jobs: int,
         keep: Callable[[Submission, Board, Run], None],
     ) -> None:
         """Run each submission on each task, and pass each finished run to `keep`."""
@@ -66,7 +70,7 @@ class Bench:
 
         try:
             calls = [partial(run_and_keep, *it) for it in pairs]
-            run_in_pool(calls, jobs, self.sandbox)
+            run_in_pool(calls, self.jobs, self.sandbox)
         finally:
             if names := [key for key, left in to_do.items() if left]:
                 warn(f"Stopped early. Still to be graded: {', '.join(names)}")

@@ -7,9 +7,20 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from typing import TypeVar
 
+from common.program import warn
+
 from ..sandbox.confinement import Sandbox
+from ..sandbox.process import usable_processors
 
 T = TypeVar("T")
+
+
+def count_jobs(wanted: int | None) -> int:
+    """How many programs to run at once. By default, one for each processor."""
+    processors = usable_processors()
+    if wanted and wanted > processors:
+        warn(f"using --jobs {processors}: there are no more processors")
+    return min(wanted or processors, processors)
 
 
 def run_in_pool(

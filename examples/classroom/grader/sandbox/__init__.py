@@ -2,7 +2,7 @@
 
 These modules run in the grader:
 
-    confinement.py   `Sandbox`, which is all that the rest of the grader uses
+    confinement.py   `Sandbox`, which runs a command, and its scratch folders
     permissions.py   which files and environment variables a program may see
     process.py       starts a program, times it, and collects its output
     unix.py          finds and ends a program's children, on Linux and macOS

@@ -1,4 +1,4 @@
-"""The sandbox, as the rest of the grader sees it."""
+"""Run a command in the sandbox, and make the scratch folder that it works in."""
 
 from __future__ import annotations
 

@@ -3,13 +3,53 @@
 from __future__ import annotations
 
 from pathlib import Path
+from typing import NamedTuple
 
 from common.program import InputError
 
 from ..courses import moodle
-from .entries import Work, authors_in
+from .archives import stem
+from .entries import Work, authors_in, one_students_work, work_of_class
 from .roster import Roster
 from .students import Student
+
+
+class Selection(NamedTuple):
+    """What the teacher asked to have graded."""
+
+    source: Path  # SUBMISSIONS.
+    only: Student | None  # Whose work that is, or None if it is a class's.
+    is_named: bool  # Was that student named with --student?
+    dropped: list[Student]
+
+
+def author_of(source: Path) -> Student:
+    """On Gradescope nobody is named, so the student gets the name of the work."""
+    place = source.resolve()
+    return Student(place.name if place.is_dir() else stem(place.name))
+
+
+def choose_work(
+    selection: Selection, ours: set[Path], script: str, roster: Roster
+) -> tuple[list[Work], list[str]]:
+    """Return the work to grade, and some notices. `ours` are the teacher's files."""
+    source, only, is_named, dropped = selection
+    notices = []
+    if only:
+        if is_named:
+            is_new = only.key not in roster.ledger.students
+            status = (
+                "is new to the marks" if is_new else "is in the marks already"
+            )
+            notices.append(f"Grading {only.key}, who {status}.")
+            check_own_work(source, ours, only, roster, dropped)
+        class_work = [one_students_work(source, only, ours)]
+    else:
+        class_work = work_of_class(source, ours, script, roster.class_list)
+        notices += absence_notices(class_work, roster, dropped)
+        class_work = not_skipped(class_work, roster, dropped, notices)
+    roster.check_case([work.student for work in class_work], dropped)
+    return class_work, notices + merging_notices(class_work)
 
 
 def check_own_work(
