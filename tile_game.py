@@ -499,6 +499,8 @@ from typing import Any, NamedTuple, Optional, TypeVar, Union
 
 __version__ = "1.5.0"
 __all__ = [
+    "JUNK_FILES",
+    "MAX_ANSWER_BYTES",
     "Game",
     "Move",
     "Puzzle",
@@ -576,6 +578,16 @@ class Solution(
     def boards(self) -> tuple[State, ...]:
         """The start, and then the state after each step."""
         return tuple(accumulate(self.steps, slide, initial=self.start))
+
+    def least_moves(self, other: int | None = None) -> int | None:
+        """The length of a shortest solution, or None if that is not known.
+
+        It is known once any solution is as short as the lower bound. `other` is
+        the length of another solution, if there is one.
+        """
+        if self.lower_bound in (len(self.steps), other):
+            return self.lower_bound
+        return None
 
 
 class Work:
@@ -4832,17 +4844,21 @@ def judge_length(
     """The verdict on a path that reaches the goal."""
     solution = answer()
     assert solution, "the answer has just been replayed to the goal"
-    moves, least = found.moves, solution.lower_bound
+    moves, least = found.moves, solution.least_moves(found.moves)
     path = None
     if game.has_distinct_names:
         path = Solution(
-            game.width, game.start, tuple(found.steps), False, least
+            game.width,
+            game.start,
+            tuple(found.steps),
+            False,
+            solution.lower_bound,
         )
     length = plural(moves)
+    if least is None:
+        return Verdict("OK", f"{length}, shortest not known", moves, None, path)
     if moves == least:
         return Verdict("OK", f"{length}, shortest", least, least, path)
-    if len(solution.steps) > least:
-        return Verdict("OK", f"{length}, shortest not known", moves, None, path)
     detail = f"{length}, shortest is {least}"
     if strict:
         return failure(found.trail[least - moves], detail)
@@ -6369,7 +6385,7 @@ class Player:
         if command != "solve" or screen.live:
             screen.show(self.states[-1], "")
         made = len(self.states) - 1
-        known = best.lower_bound in (made, len(best.steps))
+        known = best.least_moves(made) is not None
         least = f"{'' if known else 'at least '}{best.lower_bound}"
         who = "The solver finished it" if command == "solve" else "Solved"
         end = f"{who} in {plural(made)}; the shortest is {least}."
@@ -6507,9 +6523,12 @@ OUT_OF_WORK = 3
 # The status of a command that SIGPIPE ends, as with `| head`.
 CLOSED_PIPE = 141
 
-# Files to skip in a folder: hidden ones, a README, and those that Windows
-# leaves.
-CLUTTER = r"(?i)\.|readme\.md$|desktop\.ini$|thumbs\.db$"
+# What version control, Python, macOS and Windows leave among people's files.
+JUNK_FILES = (
+    r"(?i:\.git|\._.*|\.DS_Store|__MACOSX|__pycache__|desktop\.ini|thumbs\.db)"
+)
+# The files to skip in a folder: hidden ones, a README, and junk.
+SKIPPED_FILES = rf"(?i)\.|readme\.md$|{JUNK_FILES}$"
 
 # In seconds.
 PROGRESS_AFTER = 1.0
@@ -6742,7 +6761,7 @@ def read_input(
         return data.encode() if isinstance(data, str) else bytes(data)
 
 
-def files_in(path: str, skip: str = CLUTTER) -> list[str]:
+def files_in(path: str, skip: str = SKIPPED_FILES) -> list[str]:
     """List a folder's files in name order, or else just the path itself."""
     if not is_batch([path]):
         return [path]
@@ -6851,7 +6870,7 @@ class CommandLine:
             guarded(
                 path,
                 lambda path: self.files.extend(
-                    files_in(path, f"{CLUTTER}|.*_sol$")
+                    files_in(path, f"{SKIPPED_FILES}|.*_sol$")
                 ),
             )
             for path in self.paths

@@ -13,7 +13,7 @@ from itertools import count
 
 from common import tile_game
 from common.sampling import Sampler, State
-from own_heuristic import Heuristic
+from own_heuristic import Estimator
 
 # A sum of square roots may be too high by this much, only from rounding.
 ROUNDING = 1e-9
@@ -32,7 +32,7 @@ def true_distances(sampler: Sampler) -> dict[State, int]:
     return distances
 
 
-def report(name: str, heuristic: Heuristic, sampler: Sampler) -> list[str]:
+def report(name: str, heuristic: Estimator, sampler: Sampler) -> list[str]:
     """The lines that say how a heuristic did."""
     solved = sampler.solved
     distances = true_distances(sampler)

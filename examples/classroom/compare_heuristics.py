@@ -28,7 +28,7 @@ from common import tile_game
 from common.boards import solved_like
 from common.program import Parser, run, say, warn, write_whole
 from common.sampling import Sampler, State
-from own_heuristic import Heuristic, Source, load, source_from
+from own_heuristic import Estimator, Source, load, source_from
 
 USUAL_LENGTHS = [4, 8, 12, 16, 20]
 COLUMN = 20  # The least width of a column, in characters.
@@ -43,7 +43,7 @@ class Effort(NamedTuple):
     longer: int  # On how many boards it missed the shortest solution.
 
 
-def heuristics(puzzle: tile_game.Puzzle) -> dict[str, str | Heuristic]:
+def heuristics(puzzle: tile_game.Puzzle) -> dict[str, str | Estimator]:
     """The heuristics to compare, by the heading of their column.
 
     Each is either the name of a heuristic built into the solver, or a function
@@ -58,7 +58,7 @@ def heuristics(puzzle: tile_game.Puzzle) -> dict[str, str | Heuristic]:
 
 def own_heuristics(
     sources: list[Source], puzzle: tile_game.Puzzle
-) -> dict[str, Heuristic]:
+) -> dict[str, Estimator]:
     """The functions given with --heuristic, by the heading of their column.
 
     The heading is the function's name, or FILE:FUNCTION if that name is shared.
@@ -73,7 +73,7 @@ def own_heuristics(
     return own
 
 
-def linear_conflict(puzzle: tile_game.Puzzle) -> Heuristic:
+def linear_conflict(puzzle: tile_game.Puzzle) -> Estimator:
     """Manhattan distance, plus two moves for each tile that must step aside.
 
     A tile's *home* is its square in the goal. Two tiles in their home row
@@ -129,7 +129,7 @@ def branching_factor(generated: int, depth: int) -> float:
 
 
 def measure(
-    heuristic: str | Heuristic,
+    heuristic: str | Estimator,
     puzzles: list[tile_game.Puzzle],
     moves: int,
 ) -> Effort | None:
@@ -201,7 +201,7 @@ def read_options() -> Namespace:
 
 
 def print_table(
-    columns: dict[str, str | Heuristic],
+    columns: dict[str, str | Estimator],
     samples: dict[int, list[tile_game.Puzzle]],
 ) -> dict[str, Series]:
     """Print each row as soon as it is measured. Return what the chart needs."""

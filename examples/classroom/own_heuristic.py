@@ -16,7 +16,7 @@ from common.program import InputError
 from common.sampling import State
 from common.user_code import in_words, place_of, run_file
 
-Heuristic = Callable[[State], float]
+Estimator = Callable[[State], float]
 
 
 class Source(NamedTuple):
@@ -39,7 +39,7 @@ def source_from(text: str) -> Source:
     return Source(Path(file), function)
 
 
-def load(source: Source, width: int) -> Heuristic:
+def load(source: Source, width: int) -> Estimator:
     """The function, made to raise InputError unless it returns a number."""
     sys.path.insert(0, str(source.file.resolve().parent))  # For its imports.
     advice = 'if that line starts your solver, put it under `if __name__ == "__main__":`'

@@ -11,6 +11,7 @@ These serve several of the stages above:
 
     sandbox/       confines and limits each run
     courses/       the formats of Canvas, Moodle and Gradescope
+    clutter.py     tells people's own files from junk
     sheets.py      reads and writes CSV files
 
 The `__init__.py` in each folder lists its modules.

@@ -13,12 +13,9 @@ from common import tile_game
 from common.boards import blaming
 from common.program import InputError, warn
 
+from ..clutter import listing
 from .marking import Marking
 from .rules import Rules
-
-# Files that are neither boards nor students: hidden files, a README, and what
-# Python, macOS and Windows leave in folders.
-CLUTTER = r"(?i)\.|__|(desktop\.ini|thumbs\.db|readme(\.(md|txt|rst|pdf))?)$"
 
 
 class Board(NamedTuple):
@@ -50,12 +47,6 @@ class Board(NamedTuple):
         """Is the board solvable, and not solved already?"""
         solution = self.answer()
         return bool(solution and solution.steps)
-
-
-def listing(folder: Path) -> list[Path]:
-    """The entries of a folder in order of name, without the clutter."""
-    every = sorted(folder.iterdir(), key=lambda path: path.name)
-    return [path for path in every if not re.match(CLUTTER, path.name)]
 
 
 def read_boards(source: Path, marking: Marking) -> list[Board]:

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from common import tile_game
+
 from ..assignment.boards import Board
 from ..assignment.rules import RuleError, Ruling
 from .answers import Answer, answer_of, misplaced_answer
@@ -45,10 +47,8 @@ class Finding(NamedTuple):
 
 def mark(student: str, board: Board, run: Run) -> Mark:
     verdict, cause, moves, ruling = verdict_on(board, run)
-    # The least length is known once any solution meets the solver's lower bound.
     best = board.answer()
-    is_known = best and best.lower_bound in (len(best.steps), moves)
-    shortest = best.lower_bound if best and is_known else None
+    shortest = best.least_moves(moves) if best else None
     seconds, cause = run.facts.seconds, cause[:LONGEST_CAUSE]
     return Mark(
         student, board.name, verdict, moves, shortest, seconds, cause, ruling
@@ -60,7 +60,10 @@ def verdict_on(board: Board, run: Run) -> Finding:
     if facts.hindrance:
         return Finding(FOR_REVIEW, facts.hindrance)
     if facts.flooded:
-        return Finding(FOR_REVIEW, "the program wrote more than 8 MB")
+        megabytes = tile_game.MAX_ANSWER_BYTES // 2**20
+        return Finding(
+            FOR_REVIEW, f"the program wrote more than {megabytes} MB"
+        )
 
     answer = answer_of(board, run)
     found, is_blank = answer.verdict, not answer.text.strip()

@@ -13,12 +13,14 @@ from pathlib import Path
 from types import FrameType
 from typing import IO, Any, NamedTuple
 
+from common import tile_game
+
 if sys.platform == "win32":
     from .windows import Family
 else:
     from .unix import Family
 
-MAX_OUTPUT = 8 * 2**20  # For each stream. The checker can read no more.
+MAX_OUTPUT = tile_game.MAX_ANSWER_BYTES  # For each stream.
 CHUNK = 2**16
 
 # How many seconds to wait for the last output. A child that has started a

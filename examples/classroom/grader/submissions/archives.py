@@ -17,10 +17,8 @@ from itertools import islice
 from pathlib import Path, PurePath
 from typing import NamedTuple
 
-# What version control, Python, macOS and Windows leave among people's files.
-LITTER = (
-    r"(?i)\.git|\._.*|\.DS_Store|__MACOSX|__pycache__|desktop\.ini|thumbs\.db"
-)
+from ..clutter import is_junk
+
 # The endings of the archives that we do not open.
 OTHER_ARCHIVE = r"(?i)\.(tar(\.\w+)?|t[gbx]z2?|gz|bz2|xz|zst|7z|rar)$"
 NAME_IS_UTF8 = 0x800  # A flag of a zip's member.
@@ -120,7 +118,7 @@ def files_under(path: Path, skipped: set[Path], *parts: str) -> Iterator[File]:
                 (child.is_file() or child.is_dir())
                 and child.resolve() == place
                 and place not in skipped
-                and not re.fullmatch(LITTER, child.name)
+                and not is_junk(child.name)
             ):
                 yield from files_under(child, skipped, *parts, child.name)
 
@@ -147,7 +145,7 @@ def parts_of(member: zipfile.ZipInfo) -> tuple[str, ...]:
 
 
 def files_in_zip(source: Path | io.BytesIO, *folders: str) -> Iterator[File]:
-    """Links, litter and virtual environments are left out, as in a folder."""
+    """Links, junk and virtual environments are left out, as in a folder."""
 
     def read(member: zipfile.ZipInfo) -> bytes:
         with unzipping():
@@ -163,9 +161,9 @@ def files_in_zip(source: Path | io.BytesIO, *folders: str) -> Iterator[File]:
     }
     pythons = {parts[:-1] for parts in members if parts[-1:] == ("pyvenv.cfg",)}
     for parts, member in members.items():
-        is_litter = any(re.fullmatch(LITTER, part) for part in parts)
+        in_junk = any(map(is_junk, parts))
         in_python = any(parts[:at] in pythons for at in range(1, len(parts)))
-        if parts and not (is_litter or in_python):
+        if parts and not (in_junk or in_python):
             names = *folders, *map(safe_name, parts)
             yield File(names, member.file_size, partial(read, member))
 

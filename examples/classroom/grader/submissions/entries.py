@@ -15,8 +15,8 @@ from typing import NamedTuple
 
 from common.program import InputError
 
-from ..assignment.boards import CLUTTER, listing
 from ..assignment.convention import USUAL_SCRIPT
+from ..clutter import is_clutter, listing
 from ..courses import canvas, read_name
 from ..courses.upload import ClassList
 from ..gradebook.ledger import LEDGER
@@ -48,18 +48,22 @@ class Entry(NamedTuple):
     is_file: bool
 
 
-class Work(NamedTuple):
+class HandIn(NamedTuple):
     """All that one student handed in."""
 
     student: Student
     entries: list[Entry]
 
 
-def one_students_work(source: Path, student: Student, ours: set[Path]) -> Work:
+def one_students_work(
+    source: Path, student: Student, ours: set[Path]
+) -> HandIn:
     """All of `source`, except the files in `ours`, which are the teacher's."""
     source.stat()  # Raises OSError if there is no such file.
     files = files_under(source, ours)
-    return Work(student, [Entry(student, source.name, files, source.is_file())])
+    return HandIn(
+        student, [Entry(student, source.name, files, source.is_file())]
+    )
 
 
 def authors_in(source: Path, ours: set[Path]) -> set[Student]:
@@ -82,7 +86,7 @@ def authors_in(source: Path, ours: set[Path]) -> set[Student]:
 
 def work_of_class(
     source: Path, ours: set[Path], script: str, class_list: ClassList | None
-) -> list[Work]:
+) -> list[HandIn]:
     scripts = {PurePath(it).stem.lower() for it in (script, USUAL_SCRIPT)}
     by_student: dict[str, list[Entry]] = {}
     for entry in entries_in(source, ours, script):
@@ -100,7 +104,7 @@ def work_of_class(
     return [work_of(own, class_list) for _, own in sorted(by_student.items())]
 
 
-def work_of(entries: list[Entry], class_list: ClassList | None) -> Work:
+def work_of(entries: list[Entry], class_list: ClassList | None) -> HandIn:
     """Put one student's entries together, and undo Canvas's renaming."""
     student = max(
         (entry.student for entry in entries), key=lambda it: it.system
@@ -122,7 +126,7 @@ def work_of(entries: list[Entry], class_list: ClassList | None) -> Work:
                 renamed.append(entry._replace(name=name, files=files))
         else:
             renamed.append(entry)
-    return Work(student, renamed)
+    return HandIn(student, renamed)
 
 
 def entries_in(source: Path, ours: set[Path], script: str) -> Iterator[Entry]:
@@ -233,7 +237,7 @@ def entries_in_zip(source: Path, script: str) -> Iterator[Entry]:
     for file in files:
         by_name.setdefault(file.parts[0], []).append(file.at(*file.parts[1:]))
     for name, own in by_name.items():
-        if not re.match(CLUTTER, name) and name != GRADESCOPE_INDEX:
+        if not is_clutter(name) and name != GRADESCOPE_INDEX:
             yield entry_of(name, own, is_file=not own[0].parts)
 
 

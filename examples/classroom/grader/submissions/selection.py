@@ -9,7 +9,7 @@ from common.program import InputError
 
 from ..courses import moodle
 from .archives import stem
-from .entries import Work, authors_in, one_students_work, work_of_class
+from .entries import HandIn, authors_in, one_students_work, work_of_class
 from .roster import Roster
 from .students import Student
 
@@ -31,7 +31,7 @@ def author_of(source: Path) -> Student:
 
 def choose_work(
     selection: Selection, ours: set[Path], script: str, roster: Roster
-) -> tuple[list[Work], list[str]]:
+) -> tuple[list[HandIn], list[str]]:
     """Return the work to grade, and some notices. `ours` are the teacher's files."""
     source, only, is_named, dropped = selection
     notices = []
@@ -77,11 +77,11 @@ def check_own_work(
 
 
 def not_skipped(
-    class_work: list[Work],
+    class_work: list[HandIn],
     roster: Roster,
     dropped: list[Student],
     notices: list[str],
-) -> list[Work]:
+) -> list[HandIn]:
     """Leave out the students who were graded with --student, or are being dropped.
 
     A student who is both is graded from the class's work again. That is how
@@ -110,7 +110,7 @@ def not_skipped(
 
 
 def absence_notices(
-    class_work: list[Work], roster: Roster, dropped: list[Student]
+    class_work: list[HandIn], roster: Roster, dropped: list[Student]
 ) -> list[str]:
     """Students whose marks come from elsewhere may be from another assignment."""
     present = {work.student.key for work in class_work}
@@ -125,7 +125,7 @@ def absence_notices(
     ]
 
 
-def merging_notices(class_work: list[Work]) -> list[str]:
+def merging_notices(class_work: list[HandIn]) -> list[str]:
     """Only a course system's id proves that two entries are one student's."""
     return [
         f"{' and '.join(entry.name for entry in work.entries)} were taken to be"

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from . import archives
 from .archives import FOR_A_STUDENT, File, Unusable, is_zip, visible
-from .entries import Entry, Work
+from .entries import Entry, HandIn
 from .scripts import ScriptFinder, is_python_file
 from .students import Student
 
@@ -37,7 +37,7 @@ def home_of(target: Path) -> Path:
     return target if target.is_dir() else target.parent
 
 
-def unpack(work: Work, folder: Path, finder: ScriptFinder) -> Submission:
+def unpack(work: HandIn, folder: Path, finder: ScriptFinder) -> Submission:
     """A fault in one student's files never stops the class. It is a `problem`."""
     folder.mkdir()
     too_many = FOR_A_STUDENT.files + 1
