@@ -21,8 +21,8 @@ import heapq
 import sys
 from collections import namedtuple
 
-# Python 3.7 and earlier cannot compile this file, so they never run this test.
-# But the line below is their first syntax error, so they too show its advice.
+# The needless assignment to `_` is on purpose. Python 3.7 and earlier cannot run
+# this file at all. They report that line as a syntax error, advice and all.
 if sys.version_info < (3, 9):  # noqa: UP036
     sys.exit(_ := "tile_game.py needs Python 3.9 or later: try python3")
 
@@ -48,6 +48,7 @@ Path = list[Step]
 class Puzzle(namedtuple("Puzzle", "width start goal")):
     """A board's width, the state that it starts in, and the state to reach."""
 
+    # `namedtuple` has made these three fields. Here we only give their types.
     width: int
     start: State
     goal: State
@@ -100,7 +101,7 @@ def empties(state: State) -> list[int]:
 
 
 def manhattan(width: int, square: int, other: int) -> int:
-    """The Manhattan distance between two squares: the rows plus the columns."""
+    """The Manhattan distance of two squares: rows apart plus columns apart."""
     rows = abs(square // width - other // width)
     columns = abs(square % width - other % width)
     return rows + columns
@@ -191,7 +192,7 @@ def parity_decides(puzzle: Puzzle) -> bool:
 
 
 def parity_allows(puzzle: Puzzle) -> bool:
-    """Can the start reach the goal?
+    """Can the start reach the goal? Ask this only if `parity_decides`.
 
     Count two things: the swaps that would turn the start into the goal, and the
     distance of the empty square from its place in the goal. Both are 0 at the
@@ -261,8 +262,8 @@ def successors(puzzle: Puzzle) -> Callable[[State], list[Step]]:
     ]
 
     def with_one_empty(state: State) -> list[Step]:
-        # The neighbours to the left, above, right and below slide right, down,
-        # left and up. So these steps are in canonical order already.
+        # The first neighbour is on the left, so its tile slides right. The next
+        # is above, so its tile slides down, and so on. That is canonical order.
         return steps_onto[state.index(EMPTY)]
 
     @cache
@@ -318,24 +319,25 @@ class Heuristic:
 
 
 def alphabet(size: int) -> list[str]:
-    """List the letters that spell a path's *word*, which is how A* breaks ties.
+    """List the letters with which A* spells paths as *words*, to break ties.
 
-    A word has one letter for each step of the path. Call the letters a, b, c and
-    so on. A step is "a" if it was the first in its state's list of legal steps,
-    and "b" if it was the second. So the path "aab" took the first step twice, and
-    then the second. Those lists are in canonical order. Hence, of two paths, we
-    prefer the one whose word comes first in a dictionary: "aab" wins over "aba".
+    Label a state's legal steps a, b, c and so on, in canonical order. A path's
+    word is the labels of its steps. For example, the path "ba" takes step b from
+    the start, and then step a from the state that this leads to. Of two paths, we
+    prefer the one whose word comes first in a dictionary: "ab" wins over "ba".
 
     A state may have more than 26 legal steps, so the real letters are simply the
-    first characters of Unicode.
+    first characters of Unicode. (Tuples of numbers would do as well as words, but
+    would take up to eight times the memory.)
     """
     return [chr(number) for number in range(size)]
 
 
+Watcher = Callable[[State, list[Step], int, int], None]
+
+
 def astar(
-    puzzle: Puzzle,
-    heuristic: Heuristic,
-    watch: Callable[[State, list[Step], int, int], None] | None = None,
+    puzzle: Puzzle, heuristic: Heuristic, watch: Watcher | None = None
 ) -> Path | None:
     """Find the canonical solution, or return None if there is no solution.
 
@@ -343,19 +345,23 @@ def astar(
     and f = g + h. A* always expands the state with the least f.
 
     A move adds 1 to g and takes at most 1 from h, so f never falls along a path.
-    At the goal h is 0, so f is the length of the path. A shorter path would have
-    a lower f all the way, and would have reached the goal first. So the first
-    path to reach the goal is a shortest one.
+    At the goal h is 0, so f is the length of the path. Suppose that one path has
+    10 moves and another has 12. The first never has an f above 10, so A* follows
+    it to the goal before it gets to any f of 12. Hence the answer is a shortest one.
+
+    If two paths have the same f, A* takes the one with the earlier word, as
+    `alphabet` explains. Hence, of the shortest answers, it finds the canonical one.
 
     To follow the search, pass `watch=print`. It is called with each state that
     is expanded, that state's legal steps, its g and its f.
     """
     legal_steps = successors(puzzle)
-    letters = alphabet(4 * puzzle.empty_count)  # No state has more legal steps.
+    # At most four tiles can slide into each empty square.
+    letters = alphabet(4 * puzzle.empty_count)
 
     # The open list holds the paths that we have yet to follow. Each is a tuple
-    # (f, word, g, parent, step): the path reaches the state `parent`, and then
-    # takes `step`. The heap pops the least f, and of those the first word.
+    # (f, word, g, parent, last_step): the path reaches the state `parent`, and
+    # then takes `last_step`. The heap pops the least f, and breaks ties by word.
     open_list: list[tuple[int, str, int, State, Step | None]] = []
     # The closed set holds the states that have been expanded. It also records
     # the step that led to each, so that we can retrace the path at the end.
@@ -367,10 +373,15 @@ def astar(
 
     while open_list:
         f, word, g, parent, last_step = heapq.heappop(open_list)
-        # Most paths are never popped, so we put off making a state until now.
-        state = slide(parent, last_step) if last_step else puzzle.start
+        if last_step is None:  # Only the first path has no last step.
+            state = puzzle.start
+        else:  # Many paths are never popped, so we make the state only now.
+            state = slide(parent, last_step)
+
+        # All the paths to a state have the same h, so the one with the least g
+        # is popped first. Any later path to that state is no better.
         if state in closed_set:
-            continue  # A path that we prefer has been here already.
+            continue
         closed_set[state] = last_step
         if state == puzzle.goal:
             return retrace(state, closed_set)
@@ -432,7 +443,7 @@ def square_labels(last_tile: int) -> dict[int, str]:
 
 
 def assignment(text: str) -> str:
-    """Do the whole job: take the text of a board, and return the text to print.
+    """Do the course assignment: turn a board's text into the text to print.
 
     >>> assignment("12\\n.3\\n")
     '12\\n.3\\n\\n12\\n3.\\n'
