@@ -6,8 +6,8 @@ import shutil
 import subprocess
 
 import tile_game
-from tests import test_courses
 from tests.benchmark.__main__ import make_parser
+from tests.classroom import test_courses
 from tests.support import (
     BARE_PYTHON,
     CLASSROOM,
