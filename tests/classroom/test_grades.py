@@ -137,6 +137,12 @@ class GradesTest(GradingCase):
         verdicts = {"ann": "shortest", "bob": "crash", "cy": "unreadable"}
         self.assertEqual(self.column("marks", "verdict"), verdicts)
 
+    def test_a_solved_board_on_stderr_is_an_echo_and_no_misplaced_answer(self):
+        self.write("boards/a.txt", "12/3.")
+        self.hand_in({"ann.py": "raise SystemExit('12\\n3.')"})
+        self.grade()
+        self.assertEqual(self.column("marks", "verdict"), {"ann": "crash"})
+
     def test_an_answer_is_longer_only_than_a_solution_that_we_have(self):
         marks, assignment = (
             grader_module("runs.marks"),

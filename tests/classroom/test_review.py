@@ -55,6 +55,14 @@ class NoRightPathTest(GradingCase):
         self.assertEqual(self.grade(), settled)
         self.assertNotIn("Most of the class", self.out)
 
+    def test_points_for_one_board_show_that_a_person_has_looked(self):
+        self.hand_in({"ann.py": CRASH})
+        self.grade()
+        self.review("ann,a.txt,0,")
+        self.assertEqual(self.grade("--rejudge"), {"ann": (0, 3)})
+        self.review("ann,a.txt,1,")
+        self.assertEqual(self.grade("--rejudge"), {"ann": (25, 0)})
+
     def test_the_row_has_the_most_common_cause(self):
         self.write("boards/c.txt", "...1")
         self.hand_in(
@@ -170,6 +178,14 @@ class CreditTest(GradingCase):
                 self.hand_in({"ann.py": second or first})
                 self.assertNotEqual(self.grade(*options)["ann"][0], 20, change)
                 self.assertRegex(self.out, "out of date.*: ann\n")
+
+    def test_a_credit_for_a_timeout_is_not_one_for_a_crash(self):
+        self.hand_in({"ann.py": "import time; time.sleep(1.5)\n" + CRASH})
+        self.grade("--timeout", 0.2)
+        self.assertEqual(self.column("marks", "verdict")["ann"], "timeout")
+        self.review("ann,a.txt,0.5,")
+        self.assertEqual(self.grade("--rejudge")["ann"], (50, 0))
+        self.assertEqual(self.grade("--timeout", 10)["ann"], (0, 1))
 
     def test_a_broken_resubmission_is_reviewed_again(self):
         self.review("cy,a.txt,1,")

@@ -42,6 +42,23 @@ class RulesTest(unittest.TestCase):
             with self.subTest(text):
                 self.assertEqual(tile_game.check(puzzle, text).result, result)
 
+    def test_of_a_path_of_boards_and_a_list_of_moves_the_shorter_counts(self):
+        there_and_back = f"{START}\n413\n2.6\n758\n\n"
+        for text in there_and_back + PATH + MOVES, PATH + "2 L\n2 R\n" + MOVES:
+            self.assertEqual(tile_game.check(PUZZLE, text).moves, 5, text)
+
+    def test_a_fault_is_not_certain_if_some_lists_were_never_replayed(self):
+        faulty = "Warming up\n\nThe path:\n4 D\n1 L\n2 U\n5 U\n8 U\n"
+        self.assert_all("WRONG", [faulty])
+        with tuning(MOST_LISTS=3):  # The path makes a list and two guesses.
+            self.assert_all("UNREADABLE", [faulty])
+
+    def test_boards_that_jump_many_times_are_a_log(self):
+        far_apart = ["876\n543\n21.\n\n", ".12\n345\n678\n\n"] * 3
+        opening = f"{START}\n413\n2.6\n758\n\n"
+        self.assert_all("WRONG", [opening + "".join(far_apart[:5])])
+        self.assert_all("UNREADABLE", [opening + "".join(far_apart)])
+
     def test_an_echo_is_no_path(self):
         echoes = (
             START,

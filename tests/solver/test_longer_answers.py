@@ -52,6 +52,22 @@ class LongerTest(unittest.TestCase):
                 rng, reference.random_board(rng, height, width, walls, empties)
             )
 
+    def test_the_cache_of_routes_saves_work_and_changes_no_move(self):
+        rng = random.Random(44)
+        for shape in (24, 14, 0, 1), (16, 16, 12, 3), (40, 4, 0, 1):
+            puzzle = puzzle_of(
+                reference.default_goal(reference.random_board(rng, *shape))
+            )
+            puzzle = puzzle._replace(start=tile_game.shuffle(puzzle, 1))
+            with_cache, without = fresh_budget(), fresh_budget()
+            self.assertEqual(
+                stage("construction", puzzle, budget=with_cache).steps,
+                stage(
+                    "construction", puzzle, budget=without, MAX_CACHED=0
+                ).steps,
+            )
+            self.assertLess(with_cache.spent, without.spent)
+
     def test_construction_on_awkward_shapes(self):
         rng = random.Random(5)
         for shape in map(reference.board_of, AWKWARD):
