@@ -4171,7 +4171,10 @@ class TileGame(Game):
     def spell_out(self, text: str) -> str:
         # Split `RDLU` into four moves, and drop statistics such as `cost: 5`,
         # whose numbers could pass for tiles.
-        text = re.sub(LETTER_RUN, lambda it: " ".join(it[0].upper()), text)
+        def spaced(run: re.Match[str]) -> str:
+            return " ".join(run[0].upper())
+
+        text = re.sub(LETTER_RUN, spaced, text)
         return re.sub(STATISTIC, " ", text)
 
     def readings(self, moves: Moves, text: str) -> Iterator[Reading]:
@@ -4217,7 +4220,7 @@ class TileGame(Game):
             if not faults[-1]:
                 path = Solution(self.width, self.start, steps, False, 0)
                 moved = (str(tile) for tile, _ in name_moves(path))
-                slips = sum(map(operator.ne, numbers, moved))
+                slips: int = sum(map(operator.ne, numbers, moved))
                 return slips <= min(1, len(numbers) - 1)
         _, first = moves[0]
         if numbers[0] in (first[0], str(first[2])) and not counts_up(numbers):
