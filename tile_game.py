@@ -349,8 +349,10 @@ def astar(
     10 moves and another has 12. The first never has an f above 10, so A* follows
     it to the goal before it gets to any f of 12. Hence the answer is a shortest one.
 
-    If two paths have the same f, A* takes the one with the earlier word, as
-    `alphabet` explains. Hence, of the shortest answers, it finds the canonical one.
+    If two paths have the same f, A* takes the one with the earlier word (see
+    `alphabet`). Suppose that "abb" and "baa" are both shortest answers. Then "a",
+    "ab" and "abb" all come before "baa" in a dictionary, and none has a greater
+    f. So all three are popped first, and the answer is the canonical one.
 
     To follow the search, pass `watch=print`. It is called with each state that
     is expanded, that state's legal steps, its g and its f.
@@ -472,7 +474,8 @@ def assignment(text: str) -> str:
 #
 # Words used from here on:
 #
-# empty   An empty square.
+# empty   An empty square. The construction's code also calls it a *hole*.
+# links   The neighbours of each square, as in `Puzzle.neighbours`.
 # move    A step as people write it: a tile and a direction, such as `3 R`.
 # bound   A proved lower bound: no solution has fewer moves.
 # work    Effort. It is counted in states and not in seconds, so that a board
