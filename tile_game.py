@@ -381,7 +381,8 @@ def astar(
             state = slide(parent, last_step)
 
         # All the paths to a state have the same h, so the one with the least g
-        # is popped first. Any later path to that state is no better.
+        # has the least f, and is popped first. A path that comes here later has
+        # more moves, or else as many moves and a later word.
         if state in closed_set:
             continue
         closed_set[state] = last_step
