@@ -352,7 +352,8 @@ def astar(
     If two paths have the same f, A* takes the one with the earlier word (see
     `alphabet`). Suppose that "abb" and "baa" are both shortest answers. Then "a",
     "ab" and "abb" all come before "baa" in a dictionary, and none has a greater
-    f. So all three are popped first, and the answer is the canonical one.
+    f than "baa". So all three are popped before "baa" can be, and the answer is
+    "abb", which is the canonical one.
 
     To follow the search, pass `watch=print`. It is called with each state that
     is expanded, that state's legal steps, its g and its f.
@@ -1534,9 +1535,9 @@ def are_packed_rows(text: str) -> bool:
 def empty_mark(rows: list[Row], spaced: bool) -> str:
     """Decide how this board writes an empty square.
 
-    Prefer one of EMPTY_MARKS, or a blank cell. Failing those, if exactly one cell is
-    not a tile, that cell is the mark: `b`, `-1`, or the 16 of a 4x4. In packed
-    rows, where `spaced` is false, it cannot be a digit.
+    Prefer one of EMPTY_MARKS, or a blank cell. Failing those, if exactly one
+    cell is not a tile, that cell is the mark: `b`, `-1`, or the 16 of a 4x4. In
+    packed rows, where `spaced` is false, it cannot be a digit.
     """
     cells = [cell for _, row in rows for cell in row]
     odd = set(cells).difference(map(str, range(1, len(cells))))
@@ -4465,9 +4466,8 @@ def steps_meant(
     for step in game.successors(state):
         name, distance, letter = game.name(state, step).upper().split()
         if name == piece and letter in letters:
-            leaves = game.is_goal(drive(state, step)) and not game.is_goal(
-                state
-            )
+            after = drive(state, step)
+            leaves = game.is_goal(after) and not game.is_goal(state)
             overshoot = game.red.length if leaves else 0
             if 0 <= (far or 1) - int(distance) <= overshoot:
                 steps.append(step)
