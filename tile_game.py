@@ -2051,9 +2051,8 @@ class Tree:
         # The root must not lie inside a corridor.
         ends = (square for square in region if len(links[square]) != 2)
         self.root = next(ends, region[0])
-        self.parent: dict[
-            int, int
-        ] = {}  # Each square comes before those below it.
+        # Each square comes before those below it.
+        self.parent: dict[int, int] = {}
         self.depth = depth = {-1: -1}
         stack = [(self.root, -1)]
         while stack:
@@ -3072,12 +3071,10 @@ class Learner:
         self.bits = 2 * self.half
         self.distance = cache(lambda square: flood(puzzle.neighbours, [square]))
         self.within = lru_cache(MAX_CACHED)(self.find_within)
-        self.needed: dict[
-            int, int
-        ] = {}  # The detours that a position needs, at least.
-        self.enough: dict[
-            int, int
-        ] = {}  # The detours with which it has been solved.
+        # The detours that a position needs, at least.
+        self.needed: dict[int, int] = {}
+        # The detours with which it has been solved.
+        self.enough: dict[int, int] = {}
         # The sets of tiles in `needed`, smallest first.
         self.blamed: list[int] = []
 
@@ -3697,9 +3694,8 @@ class Workbench:
         the same few windows come up all over a large board. So we cache each such
         route, with its squares counted from `at`.
         """
-        centre = SHORT_ROUTE * (
-            self.width + 1
-        )  # The tile's place in the window.
+        # The tile's place in the window.
+        centre = SHORT_ROUTE * (self.width + 1)
         surroundings = [
             ((squares << centre) >> at) & self.window
             for squares in (self.holes, inside, self.inner)
@@ -3882,9 +3878,8 @@ class SetUpNode(NamedTuple):
     serial: int
     cost: int
     squares: tuple[int, ...]  # Where the tiles that are being moved stand.
-    counts: tuple[
-        int, ...
-    ]  # The empties in each part that those tiles cut off.
+    # The empties in each part that those tiles cut off.
+    counts: tuple[int, ...]
     step: Step
     shares: Shares  # The empties to send ahead of the step.
     parent: SetUpNode | None
@@ -3894,9 +3889,8 @@ def set_up(
     bench: Workbench,
     tiles: list[int],
     distance: dict[int, int],
-    tricks: Callable[
-        [tuple[int, ...]], list[Trick]
-    ],  # Those that work on these squares.
+    # Those that work on these squares.
+    tricks: Callable[[tuple[int, ...]], list[Trick]],
 ) -> Path:
     """Move the tiles to where a trick works, and return its steps.
 
@@ -5333,9 +5327,8 @@ def goes_on(lines: list[str]) -> bool:
             return True
         line, figures = re.subn(A_FIGURE, "", line)
         *label, value = re.split("[:=]", line)
-        if not re.search(
-            r"[^\W\d]{2} +[^\W\d]{2}", value
-        ):  # It is no sentence.
+        # It is no sentence.
+        if not re.search(r"[^\W\d]{2} +[^\W\d]{2}", value):
             words = re.findall(rf"{LETTERS}|(?<![-=])[<>^\u2190-\u2193]", value)
             count = max(len(words), len(numbers_in(value)))
             if count > 1 or not (label or figures):

@@ -171,9 +171,8 @@ class CompareHeuristicsTest(ClassroomCase):
     def test_a_goal(self):
         options = "compare_heuristics", "--moves", 2, "--each", 99
         rows = self.program(*options, "--goal", "snail")[1].splitlines()
-        self.assertEqual(
-            rows[2].split()[:2], ["2", "8"]
-        )  # The empty is central.
+        # The empty is central.
+        self.assertEqual(rows[2].split()[:2], ["2", "8"])
 
     def test_linear_conflict_never_overestimates(self):
         rng = random.Random(20)

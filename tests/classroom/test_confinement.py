@@ -83,9 +83,8 @@ class HookTest(GradingCase):
 
     def test_packages_are_readable_and_answers_among_them_are_not(self):
         self.as_process = True
-        venv.create(
-            self.folder
-        )  # So the boards lie within Python's own folder.
+        # So the boards lie within Python's own folder.
+        venv.create(self.folder)
         [packages] = self.folder.glob("[Ll]ib/**/site-packages")
         (packages / "extra.py").write_text("MOVES = '1 L 1 L'")
         (packages / "tile_game.py").write_text(RIGHT)

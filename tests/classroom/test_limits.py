@@ -47,9 +47,8 @@ class LimitsTest(GradingCase):
         for is_ready in True, False:
             family = mock.Mock(usage=mock.Mock(return_value=(0.5, is_ready)))
             clock = process.Clock(family, limit=1)
-            for _ in range(
-                100
-            ):  # Ten times the limit, in which it gets no turn.
+            # Ten times the limit, in which it gets no turn.
+            for _ in range(100):
                 clock.tick()
             self.assertEqual(family.end.called, not is_ready)
 

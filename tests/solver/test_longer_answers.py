@@ -249,9 +249,8 @@ class LongerTest(unittest.TestCase):
         reports = []
         work = fresh_budget(lambda work: reports.append(work.spent))
         steps = stage("construction", puzzle, budget=work).steps
-        self.assertGreater(
-            reports[-1], 2 * len(steps)
-        )  # Its searches count too.
+        # Its searches count too.
+        self.assertGreater(reports[-1], 2 * len(steps))
         work.begin("construction", reports[-1] // 2)
         with self.assertRaises(tile_game.WorkLimitError):
             stage("construction", puzzle, budget=work)

@@ -114,9 +114,8 @@ class TerminalTest(FolderCase):
         self.modes, self.seen = termios.tcgetattr(self.slave), ""
 
         def own_the_terminal():
-            signal.signal(
-                signal.SIGINT, signal.SIG_DFL
-            )  # A background job inherits it ignored.
+            # A background job inherits it ignored.
+            signal.signal(signal.SIGINT, signal.SIG_DFL)
             fcntl.ioctl(0, termios.TIOCSCTTY, 0)
 
         self.child = subprocess.Popen(

@@ -76,9 +76,8 @@ def damaged(rng, boards, moves, fault):
     elif fault == "cut":
         del boards[at + 1 :], moves[at:]
     elif fault == "repeat":
-        boards.insert(
-            at + 1, boards[at - 2]
-        )  # Not the same twice: that is fine.
+        # Not the same twice: that is fine.
+        boards.insert(at + 1, boards[at - 2])
         moves.insert(at, moves[at])
     elif fault == "extra":
         move, board = rng.choice(list(reference.children(boards[-1])))

@@ -15,9 +15,8 @@ NO_GRADE = "", "-"
 class Decisions(NamedTuple):
     """What an upload does to the rows of a course's sheet."""
 
-    chosen: dict[
-        str, Result
-    ]  # The results to upload, by the ids of their rows.
+    # The results to upload, by the ids of their rows.
+    chosen: dict[str, Result]
     points: dict[str, str]  # Their grades, by the same ids.
     changed: list[str]  # Whose grade in the course system it changes, and how.
     left_out: list[str]  # Who gets no grade from it, and why.

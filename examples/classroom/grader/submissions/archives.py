@@ -40,9 +40,8 @@ STUDENTS_ERRORS = {
     errno.EISDIR,
     errno.ENOEXEC,
 }
-if (
-    sys.platform == "win32"
-):  # This is how Windows refuses a path that is too long.
+# This is how Windows refuses a path that is too long.
+if sys.platform == "win32":
     STUDENTS_ERRORS.add(errno.ENOENT)
 
 
