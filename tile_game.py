@@ -345,9 +345,10 @@ def astar(
     and f = g + h. A* always expands the state with the least f.
 
     A move adds 1 to g and takes at most 1 from h, so f never falls along a path.
-    At the goal h is 0, so f is the length of the path. Suppose that one path has
-    10 moves and another has 12. The first never has an f above 10, so A* follows
-    it to the goal before it gets to any f of 12. Hence the answer is a shortest one.
+    At the goal h is 0, so f is the length of the solution. Suppose that one
+    solution has 10 moves and another has 12. Along the first, f never rises above
+    10, so A* follows it to the goal before it gets to any f of 12. Hence the
+    answer is a shortest one.
 
     If two paths have the same f, A* takes the one with the earlier word (see
     `alphabet`). Suppose that "abb" and "baa" are both shortest answers. Then "a",
