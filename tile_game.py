@@ -383,8 +383,8 @@ def astar(
             state = slide(parent, last_step)
 
         # All the paths to a state have the same h, so the one with the least g
-        # has the least f, and is popped first. A path that comes here later has
-        # more moves, or else as many moves and a later word.
+        # has the least f, and is popped first. So we skip any other path to that
+        # state: it is either longer, or as long and the loser of the tie.
         if state in closed_set:
             continue
         closed_set[state] = last_step
