@@ -90,6 +90,22 @@ class BuildTest(GradingCase):
             self.feedback("ann"), r"2 \| int x\n *a.c:3: error: another"
         )
 
+    def test_a_build_that_deletes_its_own_files_does_not_stop_the_class(self):
+        removes = "import os, shutil\nos.remove('make.py')\n"
+        self.hand_in(
+            {
+                "ann/make.py": MAKES + removes,
+                "bob/src/make.py": removes
+                + "os.chdir('..'); shutil.rmtree('src')",
+                "cy/make.py": MAKES,
+            }
+        )
+        options = "--script", "make.py", "--with", self.write("notes.txt", "")
+        grades = self.grade(*BY_PYTHON, *options)
+        self.assertEqual(
+            grades, {"ann": (100, 0), "bob": (0, 1), "cy": (100, 0)}
+        )
+
     def test_no_run_outlasts_a_build_that_now_fails(self):
         self.hand_in({"ann/make.py": MAKES})
         self.grade(*BY_PYTHON)

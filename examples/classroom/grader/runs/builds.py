@@ -79,9 +79,10 @@ class Builder:
             )
         built = submission.folder.with_name(f"{submission.folder.name}-built")
         copy_ordinary_files(scratch, built, FOR_A_STUDENT)
-        return submission._replace(
-            built=built, target=target.relative_to(scratch)
-        )
+        target = target.relative_to(scratch)
+        if not home_of(built / target).is_dir():
+            raise Unusable("its build deleted the folder that it is run in")
+        return submission._replace(built=built, target=target)
 
     def named_as_asked(self, scratch: Path, submission: Submission) -> Path:
         """The student's script. A compiler needs ann.java to be Solver.java."""

@@ -69,7 +69,9 @@ def is_students(convention: Convention, copy: Path, target: Path) -> bool:
     name = copy.relative_to(home_of(target))
     paths = [name, *name.parents][:-1]  # The last parent is "."
     is_named = any(is_named_in(convention, path) for path in paths)
-    return copy.samefile(target) or not is_named
+    # A build may have deleted the script.
+    is_script = target.exists() and copy.samefile(target)
+    return is_script or not is_named
 
 
 def is_named_in(convention: Convention, path: PurePath) -> bool:

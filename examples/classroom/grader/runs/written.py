@@ -73,7 +73,7 @@ def copy_ordinary_files(scratch: Path, copy: Path, most: Allowance) -> None:
                 os.utime(new, ns=(time, time))  # `make` goes by these.
             if files_left < 0 or bytes_left < 0:
                 raise Unusable(
-                    f"its build left over {most.files:,} files or"
+                    f"its build left more than {most.files:,} files or"
                     f" {most.megabytes} MB"
                 )
 
