@@ -211,6 +211,22 @@ class ShippedRulesTest(RulesCase):
             self.verdicts("tile_costs.py", "12/3.", expected), expected
         )
 
+    def test_a_false_no_solution_is_not_mended_by_a_cost_or_length_of_0(self):
+        text = "Number of moves: 0\ncost 0\nNo solution"
+        for rules in "tile_costs.py", "stated_length.py":
+            self.assertEqual(
+                self.verdicts(rules, "12/3.", [text]), {text: (0, 1)}
+            )
+
+    def test_a_cost_of_0_in_a_log_spoils_no_path(self):
+        expected = {
+            "1 L\n1 L\nThe start had cost 0": (100, 0),
+            "cost 0\n1 L\n1 L": (100, 0),
+        }
+        self.assertEqual(
+            self.verdicts("tile_costs.py", "..1", expected), expected
+        )
+
     def test_portuguese_directions(self):
         expected = {
             "['abaixo', 'direita']": (100, 0),

@@ -11,9 +11,12 @@ WITHOUT_IT = 0.5  # The points for a path whose line is missing or untrue.
 
 
 def translate(output: str) -> str:
-    """On a solved board the line stands alone, so add its empty list of moves."""
+    """On a solved board the line stands alone, so add its empty list of moves.
+
+    The list goes first. After a `No solution`, it would count as a correction.
+    """
     found = re.search(LINE, output)
-    return f"{output}\n[]" if found and int(found[1]) == 0 else output
+    return f"[]\n{output}" if found and int(found[1]) == 0 else output
 
 
 def points(

@@ -17,9 +17,12 @@ MOST_STATES = 1_000_000  # Any 3x3 board needs fewer.
 
 
 def translate(output: str) -> str:
-    """On a solved board there is only `cost 0`, so add its empty list of moves."""
+    """On a solved board there is only `cost 0`, so add its empty list of moves.
+
+    The list goes first. After a `No solution`, it would count as a correction.
+    """
     is_free = re.search(r"(?i)\bcost( of| is|:| =)? 0\b", output)
-    return f"{output}\n[]" if is_free else output
+    return f"[]\n{output}" if is_free else output
 
 
 def points(puzzle: Puzzle, moves: list[Move], output: str) -> tuple[float, str]:
