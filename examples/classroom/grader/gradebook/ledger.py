@@ -44,9 +44,8 @@ class MarkedRun(NamedTuple):
 
 
 def run_from(data: dict[str, Any]) -> MarkedRun:
-    mark = Mark._make([*(data[name] for name in MARK_COLUMNS), None])
-    if data.get("ruling"):
-        mark = mark._replace(ruling=Ruling(*data["ruling"]))
+    ruling = Ruling(*data["ruling"]) if data.get("ruling") else None
+    mark = Mark(**{name: data[name] for name in MARK_COLUMNS}, ruling=ruling)
     facts = Facts(**data["facts"])
     return MarkedRun(mark, facts, data["goal"], data.get("rules", ""))
 

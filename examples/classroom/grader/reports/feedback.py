@@ -208,10 +208,8 @@ def fault_in_answer(board: Board, score: BoardScore, run: Run) -> list[str]:
     if score.verdict != "wrong":
         opening = "The grader left this run for a person to judge"
     answer = answer_of(board, run)
-    found, lines = (
-        answer.verdict,
-        answer.text.decode(errors="replace").splitlines(),
-    )
+    found = answer.verdict
+    lines = answer.text.decode(errors="replace").splitlines()
     if answer.is_translated:
         opening += " (it is quoted here as the course's rules translate it)"
     if found.detail[:LONGEST_CAUSE] != score.cause:

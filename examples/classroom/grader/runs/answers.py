@@ -8,7 +8,7 @@ from typing import NamedTuple
 from common import tile_game
 
 from ..assignment.boards import Board
-from ..assignment.rules import RuleError
+from ..assignment.rules import A_RULE, RuleError
 from .evidence import Run
 
 EMPTY_PATHS = b"", b"[]", b"()"  # What a function returns if no move is needed.
@@ -18,7 +18,10 @@ class Answer(NamedTuple):
     text: bytes  # What was judged.
     verdict: tile_game.Verdict
     is_translated: bool = False  # Did the rules change the text?
-    is_failure_of_rules: bool = False
+
+    @property
+    def is_failure_of_rules(self) -> bool:
+        return self.verdict.detail.startswith(A_RULE)
 
     @property
     def is_right(self) -> bool:
@@ -35,7 +38,7 @@ def answer_of(board: Board, run: Run) -> Answer:
         return find_answer(board, run)
     except RuleError as fault:
         verdict = tile_game.Verdict("UNREADABLE", str(fault))
-        return Answer(run.written or run.out, verdict, is_failure_of_rules=True)
+        return Answer(run.written or run.out, verdict)
 
 
 def find_answer(board: Board, run: Run) -> Answer:
@@ -119,7 +122,7 @@ def has_right_answer(board: Board, output: bytes) -> bool:
 def judged(board: Board, output: bytes) -> Answer:
     """Apply the course's rules, which may raise RuleError, and then the checker."""
     text = board.rules.translate(output)
-    is_translated = text.splitlines() != output.splitlines()
+    is_translated = text != output and text.splitlines() != output.splitlines()
     return checked(board, text)._replace(is_translated=is_translated)
 
 

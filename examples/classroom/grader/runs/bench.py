@@ -6,7 +6,7 @@ import threading
 from collections import Counter
 from collections.abc import Callable
 from functools import partial
-from itertools import count, product
+from itertools import product
 from pathlib import Path
 
 from common.program import warn
@@ -23,7 +23,7 @@ from ..submissions.archives import Unusable
 from ..submissions.unpacking import Submission, home_of
 from .evidence import Facts, Run
 from .extras import give_extras, remove
-from .pool import run_in_pool, show_progress
+from .pool import run_in_pool
 from .workplace import workplace
 from .written import change_times, read_answer, similar_file
 
@@ -59,18 +59,16 @@ class Bench:
         pairs = list(product(submissions, tasks))
         to_do = Counter(submission.student.key for submission, _ in pairs)
         one_at_a_time = threading.Lock()
-        finished = count(1)
 
         def run_and_keep(submission: Submission, task: Task) -> None:
             run = self.run(submission, task)
             with one_at_a_time:
                 keep(submission, task.board, run)
                 to_do[submission.student.key] -= 1
-                show_progress(next(finished), len(pairs), "runs")
 
         try:
             calls = [partial(run_and_keep, *it) for it in pairs]
-            run_in_pool(calls, self.jobs, self.sandbox)
+            run_in_pool(calls, "runs", self.jobs, self.sandbox)
         finally:
             if names := [key for key, left in to_do.items() if left]:
                 warn(f"Stopped early. Still to be graded: {', '.join(names)}")

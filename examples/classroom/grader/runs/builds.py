@@ -4,9 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-import threading
 from functools import partial
-from itertools import count
 from pathlib import Path
 
 from ..assignment.build_command import BuildCommand
@@ -16,7 +14,7 @@ from ..sandbox.process import Ending, status_in_words
 from ..submissions.archives import FOR_A_STUDENT, Unusable
 from ..submissions.unpacking import LONGEST_PROBLEM, Submission, home_of
 from .extras import give_extras
-from .pool import run_in_pool, show_progress
+from .pool import run_in_pool
 from .workplace import workplace
 from .written import copy_ordinary_files
 
@@ -44,24 +42,19 @@ class Builder:
         self, submissions: list[Submission], jobs: int
     ) -> list[Submission]:
         """The same submissions. Each is now built, or else has a problem."""
-        total = sum(not submission.problem for submission in submissions)
-        one_at_a_time = threading.Lock()
-        finished = count(1)
+        calls = [
+            partial(self.build, it) for it in submissions if not it.problem
+        ]
+        done = run_in_pool(calls, "builds", jobs, self.sandbox)
+        by_student = {it.student: it for it in done}
+        return [by_student.get(it.student, it) for it in submissions]
 
-        def build_one(submission: Submission) -> Submission:
-            if submission.problem:
-                return submission
-            try:
-                with workplace(submission) as scratch:
-                    submission = self.build_in(scratch, submission)
-            except Unusable as fault:
-                submission = submission._replace(problem=str(fault))
-            with one_at_a_time:
-                show_progress(next(finished), total, "builds")
-            return submission
-
-        calls = [partial(build_one, it) for it in submissions]
-        return run_in_pool(calls, jobs, self.sandbox)
+    def build(self, submission: Submission) -> Submission:
+        try:
+            with workplace(submission) as scratch:
+                return self.build_in(scratch, submission)
+        except Unusable as fault:
+            return submission._replace(problem=str(fault))
 
     def build_in(self, scratch: Path, submission: Submission) -> Submission:
         target = self.named_as_asked(scratch, submission)

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import sys
+import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
+from itertools import count
 from typing import TypeVar
 
 from common.program import warn
@@ -24,14 +26,26 @@ def count_jobs(wanted: int | None) -> int:
 
 
 def run_in_pool(
-    calls: Sequence[Callable[[], T]], jobs: int, sandbox: Sandbox
+    calls: Sequence[Callable[[], T]], things: str, jobs: int, sandbox: Sandbox
 ) -> list[T]:
-    """Make all the calls. If one raises an error, begin no more of them."""
+    """Make all the calls. If one raises an error, begin no more of them.
+
+    `things` is what to call them when we show how many have finished.
+    """
+    one_at_a_time = threading.Lock()
+    finished = count(1)
+
+    def call_and_count(call: Callable[[], T]) -> T:
+        result = call()
+        with one_at_a_time:
+            show_progress(next(finished), len(calls), things)
+        return result
+
     results = []
     # The sandbox closes first, so after Ctrl-C no program is waited for.
     with ThreadPoolExecutor(jobs) as pool, sandbox:
         try:
-            for job in [pool.submit(call) for call in calls]:
+            for job in [pool.submit(call_and_count, call) for call in calls]:
                 while wait([job], timeout=1).not_done:
                     pass  # On Windows, Ctrl-C cannot end an unlimited wait.
                 results.append(job.result())

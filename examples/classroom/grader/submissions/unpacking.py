@@ -26,9 +26,8 @@ class Submission(NamedTuple):
     problem: str = ""  # Why it cannot be run.
     checksum: str = ""  # Of its code.
     paths: Sequence[tuple[str, ...]] = ()  # Of the files in `folder`.
-    built: Path | None = (
-        None  # Holds what --build left. The runs start from it.
-    )
+    # The folder that holds what --build left. The runs start from it.
+    built: Path | None = None
     build_errors: str = ""  # What the compiler said, if the build failed.
 
 
@@ -97,20 +96,16 @@ def check_one_program(entries: list[Entry], script: str) -> None:
     if all(entry.student.system for entry in entries):
         rivals = [entry for entry in entries if is_zip(entry.name)]
     if len(rivals) > 1:
-        programs = [
-            entry.name
-            for entry in rivals
-            if any(
-                map(
-                    is_python_file,
-                    visible(with_zips_opened(entry.files, script)),
-                )
-            )
-        ]
+        programs = [it.name for it in rivals if has_python_file(it, script)]
         if len(programs) > 1:
             raise Unusable(
                 f"{' and '.join(programs)} each hold a program: keep only one"
             )
+
+
+def has_python_file(entry: Entry, script: str) -> bool:
+    files = visible(with_zips_opened(entry.files, script))
+    return any(map(is_python_file, files))
 
 
 def with_zips_opened(every: Iterable[File], script: str) -> list[File]:
