@@ -212,7 +212,7 @@ class ShippedRulesTest(RulesCase):
         )
 
     def test_a_false_no_solution_is_not_mended_by_a_cost_or_length_of_0(self):
-        text = "Number of moves: 0\ncost 0\nNo solution"
+        text = "No solution\nNumber of moves: 0\ncost 0"
         for rules in "tile_costs.py", "stated_length.py":
             self.assertEqual(
                 self.verdicts(rules, "12/3.", [text]), {text: (0, 1)}
