@@ -6553,6 +6553,7 @@ class Option(NamedTuple):
     help: str
     excludes: str = ""  # The options that contradict it.
     value: str = ""  # What the help calls its value, if it takes one.
+    wants: str = ""  # What an error says that the value must be.
     # What the value must match. By default it may be anything but an option: a
     # board such as `--1` begins with dashes too, but no letter follows them.
     pattern: str = "(?s)(?!--[a-z]|--$).+"
@@ -6568,9 +6569,13 @@ OPTIONS = {
         "use board B, not a file: rows split by /, or a size like 4x4",
         "save",
         "B",
+        "rows such as 123/4.6/758, or a size such as 4x4",
     ),
     "goal": Option(
-        "aim for G: a file, rows split by /, empty-first or snail", "", "G"
+        "aim for G: a file, rows split by /, empty-first or snail",
+        "",
+        "G",
+        "a board file, rows such as .12/345/678, empty-first or snail",
     ),
     "moves": Option("print moves such as `3 R` instead of boards", OUTPUTS),
     "explain": Option("print the solution as numbered steps in words", OUTPUTS),
@@ -6584,6 +6589,7 @@ OPTIONS = {
         "judge the answer in file T, or every answer in folder T",
         f"{OUTPUTS} save",
         "T",
+        "the file with the answer, as in `--check answer.txt board.txt`",
     ),
     "solvable": Option(
         "only say whether there is a solution, and if not, why",
@@ -6593,6 +6599,7 @@ OPTIONS = {
         "print or play a random solvable start, from a whole number",
         f"moves explain animate check solvable save stats {SEARCHES}",
         "SEED",
+        "a whole number as a seed, as in `--board 4x4 --shuffle 7`",
         "-?[0-9]{1,40}",
         int,
     ),
@@ -6602,6 +6609,7 @@ OPTIONS = {
         "use only A*, with the heuristic manhattan, misplaced or none",
         "fast",
         "H",
+        "manhattan, misplaced or none",
         "|".join(HEURISTICS),
     ),
     "shortest": Option(
@@ -6612,6 +6620,7 @@ OPTIONS = {
         "set the work limit to N states: a whole number, 1 or more",
         "",
         "N",
+        "a whole number from 1 up, in digits alone, such as 1000000",
         "0*[1-9][0-9]{0,39}",
         int,
     ),
@@ -6620,14 +6629,26 @@ OPTIONS = {
 }
 
 
+# ---- Reading the arguments ----
+# Each slip has a message of its own, which says what to type instead.
+
+# An argument that looks like part of a board, and not like the name of a file:
+# `4`, `[1,`, `12./345`, or a row of Rush Hour such as `..BXX.`.
+BOARD_WORD = r"[-\d\s.,;#_*x/|\[\]()]+|([-.#oxA-Z]{6}/?)+"
+
+
+def command_name() -> str:
+    """What the user types to run this program."""
+    is_installed = "tile-game" in os.path.basename(sys.argv[0])
+    return "tile-game" if is_installed else "python tile_game.py"
+
+
 def help_text() -> str:
     rows = (
         f"  {f'--{name} {it.value}':16} {it.help}\n"
         for name, it in OPTIONS.items()
     )
-    is_installed = "tile-game" in os.path.basename(sys.argv[0])
-    program = "tile-game" if is_installed else "python tile_game.py"
-    return USAGE + "".join(rows) + EXAMPLES.format(program)
+    return USAGE + "".join(rows) + EXAMPLES.format(command_name())
 
 
 def read_options(argv: Sequence[str]) -> tuple[SimpleNamespace, list[str]]:
@@ -6641,28 +6662,49 @@ def read_options(argv: Sequence[str]) -> tuple[SimpleNamespace, list[str]]:
     for word in words:
         flag, equals, text = ("--help" if word == "-h" else word).partition("=")
         name = flag.removeprefix("--")
-        row = OPTIONS.get(name)
         if word == "--":
             paths += words
-        elif word == "-" or not word.startswith("-"):
+        # `-` is standard input, and `-1` may be the empty square of a board.
+        elif not re.match(r"-\D", word):
             paths += expand(word)
-        elif not row or (equals and not row.value):
-            raise PuzzleError(
-                f"unknown option {quote(word)}: see --help for the options"
-            )
-        elif row.value:
-            text = text if equals else next(words, "")
-            value = re.fullmatch(row.pattern, text) and row.read(text)
-            if value is None or given.setdefault(name, value) != value:
-                raise PuzzleError(
-                    f"{flag} is given twice, or cannot be {text!a}: give it one"
-                    f" valid value ({row.help})"
-                )
+        elif name not in OPTIONS:
+            raise unknown_option(flag)
+        elif OPTIONS[name].value:
+            value = read_value(name, text if equals else next(words, ""))
+            if given.setdefault(name, value) != value:
+                raise PuzzleError(f"{flag} is given twice: leave one out")
+        elif equals:
+            raise PuzzleError(f"{flag} takes no value: write just {flag}")
         else:
             given[name] = True
     if given.keys().isdisjoint(("help", "version")):
-        check_options(given, paths)
+        check_options(given)
+        check_quotes(given, paths)
+        check_paths(given, paths)
     return SimpleNamespace(**dict.fromkeys(OPTIONS) | given), paths
+
+
+def unknown_option(flag: str) -> PuzzleError:
+    """Suggest the options that begin like this one, or else a near spelling."""
+    from difflib import get_close_matches
+
+    typed = flag.lstrip("-").lower()
+    names = [name for name in OPTIONS if typed and name.startswith(typed)]
+    names = names or get_close_matches(typed, OPTIONS, n=1, cutoff=0.75)
+    advice = "see --help for the options"
+    if names:
+        advice = f"did you mean --{' or --'.join(names)}?"
+    return PuzzleError(f"unknown option {quote(flag)}: {advice}")
+
+
+def read_value(name: str, text: str) -> object:
+    option = OPTIONS[name]
+    if re.fullmatch(option.pattern, text):
+        return option.read(text)
+    fault = f"cannot be {text!a}"
+    if not text or text.startswith("--"):
+        fault = "needs a value after it"
+    raise PuzzleError(f"--{name} {fault}: give {option.wants}")
 
 
 def expand(path: str) -> list[str]:
@@ -6674,24 +6716,55 @@ def expand(path: str) -> list[str]:
     return [path]
 
 
-def check_options(given: dict[str, Any], paths: list[str]) -> None:
+def check_options(given: dict[str, Any]) -> None:
     for name, other in product(given, given):
         if other != name and other in OPTIONS[name].excludes.split():
             raise PuzzleError(
                 f"--{name} and --{other} cannot be used together: leave one out"
             )
-    if bool(paths) == ("board" in given):
+
+
+def check_quotes(given: dict[str, Any], paths: list[str]) -> None:
+    """Refuse a typed board that the shell has split at its spaces."""
+    words = [path for path in paths if re.fullmatch(BOARD_WORD, path)]
+    # Files may have numbers for names, and one of them may be missing.
+    numbers = [word for word in words if re.search(r"\d", word)]
+    is_split = len(numbers) > 1 and not any(map(os.path.exists, numbers))
+    # If the goal was split, then --goal got only its first square or row.
+    if is_split and re.fullmatch(r"[^A-Za-z /]+", given.get("goal", "")):
         raise PuzzleError(
-            "the board is missing, or is given twice: give its file last, as in"
-            " `--check answer.txt board.txt`"
+            "a goal with spaces must be in quotes, as in"
+            ' --goal "0 1 2 3 4 5 6 7 8"'
         )
-    if is_batch(paths) and given.keys() & {"check", "play"}:
+    if is_split or ("board" in given and words and words != ["-"]):
         raise PuzzleError(
-            "--check and --play cannot take several boards: give one board"
+            "a board with spaces must be in quotes, as in"
+            ' --board "1 2 3 4 0 6 7 5 8"'
         )
-    if "-" in paths and given.keys() & {"save", "play"}:
+
+
+def check_paths(given: dict[str, Any], paths: list[str]) -> None:
+    if not paths and "board" not in given:
+        raise no_board(given)
+    if paths and "board" in given:
         raise PuzzleError(
-            "--save and --play cannot take standard input: give a board file"
+            f"there are two boards, --board and {quote(paths[0])}: leave one out"
+        )
+    if is_batch(paths) and "check" in given:
+        raise PuzzleError(
+            "--check takes one board: give the answer or a folder of answers"
+            " first, and then the board, as in `--check answers board.txt`"
+        )
+    if is_batch(paths) and "play" in given:
+        raise PuzzleError("--play takes one board: give a single board file")
+    if "-" in paths and "save" in given:
+        raise PuzzleError(
+            "--save cannot name a file after standard input: give a board file"
+        )
+    if "-" in paths and "play" in given:
+        raise PuzzleError(
+            "--play reads your moves from standard input, so the board cannot"
+            " come from there: give a board file"
         )
     if [*paths, *given.values()].count("-") > 1:
         raise PuzzleError(
@@ -6700,10 +6773,36 @@ def check_options(given: dict[str, Any], paths: list[str]) -> None:
         )
 
 
+def no_board(given: dict[str, Any]) -> PuzzleError:
+    """Show how to give a board, for what the user seems to want."""
+    example = "input.txt` to solve the board in that file"
+    if "check" in given:
+        example = "--check answer.txt board.txt`, with both files"
+    elif "play" in given:
+        example = "--board 3x3 --shuffle 7 --play` to play a random one"
+    elif "shuffle" in given:
+        example = "--board 3x3 --shuffle 7` to print a random one"
+    return PuzzleError(
+        f"no board was given: run `{command_name()} {example}, or see --help"
+    )
+
+
 def is_batch(paths: list[str]) -> bool:
     return len(paths) > 1 or any(
         it != "-" and os.path.isdir(it) for it in paths
     )
+
+
+def check_is_file(path: str) -> None:
+    """Refuse a board or an option that stands where a file's name should."""
+    if path == "-" or os.path.exists(path):
+        return
+    if re.fullmatch(BOARD_WORD, path):
+        raise PuzzleError("there is no such file: to type a board, use --board")
+    # A word processor turns two hyphens into a dash.
+    name = path.lstrip("\N{EN DASH}\N{EM DASH}-")
+    if name in OPTIONS:
+        raise PuzzleError(f"there is no such file: did you mean --{name}?")
 
 
 def read_argument(text: str) -> Text:
@@ -6743,12 +6842,9 @@ def reading() -> Iterator[None]:
     try:
         yield
     except OSError as fault:
-        is_board = re.fullmatch(r"[-\d\s.,#_x/]+", fault.filename or "")
-        remedy = (
-            "to type a board, use --board"
-            if is_board
-            else "give a readable file"
-        )
+        remedy = "give a readable file"
+        if isinstance(fault, FileNotFoundError):
+            remedy = "check its name, and which folder you are in"
         raise PuzzleError(
             f"cannot read the input: {fault.strerror}; {remedy}"
         ) from None
@@ -6894,13 +6990,49 @@ class CommandLine:
         return max(statuses)
 
     def load_goal(self, argument: str) -> None:
+        is_name = re.fullmatch(r"[-\w ]+", argument) and is_title(argument)
+        if is_name and not (
+            argument in NAMED_GOALS or os.path.exists(argument)
+        ):
+            raise PuzzleError(
+                f"there is no such goal or file: give {OPTIONS['goal'].wants}"
+            )
         self.goal = read_argument(argument)
         given_goal(self.goal)
 
+    def read_board(self, path: str) -> Text:
+        typed = self.options.board
+        if not typed:
+            check_is_file(path)
+            return read_input(path)
+        if is_title(typed) and os.path.isfile(typed):
+            raise PuzzleError(f"{typed} is a file: give it without --board")
+        if re.fullmatch("[2-9]", typed):
+            raise PuzzleError(
+                f"{typed} is not a board: for a size, write {typed}x{typed}"
+            )
+        return typed_board(typed)
+
+    def is_board(self, path: str) -> bool:
+        with suppress(PuzzleError):
+            if os.path.isfile(path):
+                read_game(read_input(path), self.goal)
+                return True
+        return False
+
     def load(self, path: str) -> Game:
         options = self.options
-        text = typed_board(options.board) if options.board else read_input(path)
-        game = read_game(text, self.goal, f"{options.goal}: ")
+        text = self.read_board(path)
+        try:
+            game = read_game(text, self.goal, f"{options.goal}: ")
+        except PuzzleError:
+            if self.paths and options.check and self.is_board(options.check):
+                raise PuzzleError(
+                    f"this is not a board, but {options.check} is, so the two"
+                    " files may be swapped: give the answer first, as in"
+                    " `--check answer.txt board.txt`"
+                ) from None
+            raise
         if not isinstance(game, TileGame):
             if options.heuristic or options.shuffle is not None:
                 raise PuzzleError(NOT_FOR_RUSH_HOUR)

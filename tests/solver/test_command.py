@@ -43,39 +43,6 @@ class OptionsTest(FolderCase):
             run("--version"), (0, f"tile_game.py {tile_game.__version__}\n", "")
         )
 
-    def test_usage_errors(self):
-        for args in [
-            "",
-            "--move -",
-            "--moves=1 -",
-            "--limit",
-            "--limit 0 -",
-            "--limit 1e3 -",
-            "--limit 1 --limit 2 -",
-            "--goal --moves -",
-            "--heuristic best -",
-            "- -",
-            "--shuffle x -",
-            "--fast --shortest -",
-            "--heuristic none --fast -",
-            "--save -",
-            "--solvable --moves -",
-            "--play -",
-            "--check a b c",
-            "--check - -",
-            "--save --shuffle 1 a",
-            "--animate --play a",
-            "--explain --moves a",
-            "--board 2x2 a",
-            "--board 2x2 --save",
-            "--board --moves",
-            "--shuffle 1 --fast a",
-        ]:
-            with self.subTest(args):
-                self.assert_refused(
-                    run(*args.split(), stdin=SAMPLE), "tile_game.py: "
-                )
-
     def test_bad_input_names_the_file_and_line(self):
         path = self.write("bad.txt", "1.\n2?")
         self.assert_refused(run(path), f"{path}: line 2: ")

@@ -52,7 +52,7 @@ class FaultsTest(FolderCase):
             "builtins.open",
             side_effect=PermissionError(13, "Permission denied"),
         ):
-            self.assert_refused(run("board"), "Permission denied")
+            self.assert_refused(run("input"), "Permission denied")
 
     def test_play_says_when_it_cannot_read_its_input(self):
         broken = mock.Mock(
