@@ -6192,6 +6192,7 @@ KEY_HELP = "arrows slide, Tab chooses a piece, u undo, h hint, s solve, q quit"
 LINE_HELP = (
     "Type left, right, up, down, a move such as 3 L, undo, hint, solve or quit."
 )
+SEARCH_HELP = "space stops the search, q quit"
 ANIMATE_HELP = "space pauses, left and right step, q quit"
 
 MARKED = "1;7;36"  # Bold and inverse, in cyan for a piece with no colour.
@@ -6203,6 +6204,8 @@ LONGEST_COMMAND = 200
 START_PAUSE = 1.0
 MOVE_PAUSE = 0.25
 WHOLE_ANIMATION = 15
+PROGRESS_AFTER = 1.0
+PROGRESS_EVERY = 0.2
 
 
 def is_terminal(stream: Any) -> bool:
@@ -6297,6 +6300,11 @@ class Screen:
             return text
         return f"\x1b[{';'.join(codes)}m{text}\x1b[0m"
 
+    def is_key_waiting(self) -> bool:
+        from select import select
+
+        return self.keys and bool(select([0], [], [], 0)[0])
+
     def command(self, patience: float | None = None) -> str:
         """Read a key or a line. Return "" if `patience` seconds pass first."""
         if not self.keys:
@@ -6361,7 +6369,16 @@ class Screen:
 # The work limit for a hint. Past it, the hint comes from a longer solution.
 HINT_LIMIT = 1_200_000
 ALREADY_SOLVED = "It is solved already. For a game, add --shuffle and a number."
-SLOW_HINT = 5_000  # After this much work, show `Searching...`.
+SLOW_HINT = 5_000  # After this much work, a search shows its progress.
+STOPPED = "The search was stopped."
+
+
+class SearchStoppedError(Exception):
+    """The player pressed a key during a search."""
+
+
+def progress_of(work: Work) -> str:
+    return f"at least {work.bound} moves, {work.spent:,} states"
 
 
 class Player:
@@ -6374,51 +6391,76 @@ class Player:
         self.states = [self.game.start]
         self.chosen = 0  # With keys, the piece that moves when several could.
         self.plans: dict[State, Solution | None] = {}
+        self.waiting = ""  # The command of a key pressed during a search.
 
     def play(self) -> None:
         game = self.game
         screen = self.screen
         write([game.goal_note])
-        answer = partial(self.plan, game.start)
-        reason = game.reason(answer)
         message = game.aim if screen.live else ""
-        if reason:
-            message = f"No solution: {reason}."
+        with suppress(SearchStoppedError):
+            if reason := game.reason(partial(self.plan, game.start)):
+                message = f"No solution: {reason}."
         command = ""
         while not game.is_goal(self.states[-1]):
             self.show(message)
-            command = screen.command()
+            command = self.waiting or screen.command()
+            self.waiting = ""
             if command == "quit":
                 write([f"Stopped after {plural(len(self.states) - 1)}.\n"])
                 return
-            message = self.obey(command, self.states[-1])
-        best = answer()
-        assert best, "the player has just solved it"
+            try:
+                message = self.obey(command, self.states[-1])
+            except SearchStoppedError:
+                message = STOPPED
+        made = len(self.states) - 1
+        who = "The solver finished it" if command == "solve" else "Solved"
+        end = f"{who} in {plural(made)}{self.compared_with_shortest(made)}."
         if command != "solve" or screen.live:
             screen.show(self.states[-1], "")
-        made = len(self.states) - 1
-        known = best.least_moves(made) is not None
-        least = f"{'' if known else 'at least '}{best.lower_bound}"
-        who = "The solver finished it" if command == "solve" else "Solved"
-        end = f"{who} in {plural(made)}; the shortest is {least}."
         write([f"{end}\n" if command else f"{ALREADY_SOLVED}\n"])
 
-    def show(self, message: str) -> None:
+    def compared_with_shortest(self, made: int) -> str:
+        try:
+            best = self.plan(self.game.start)
+        except SearchStoppedError:
+            return ""
+        assert best, "the player has just solved it"
+        if best.least_moves(made) is None:
+            return f"; the shortest is at least {best.lower_bound}"
+        return f"; the shortest is {best.lower_bound}"
+
+    def show(self, message: str, keys: str = KEY_HELP) -> None:
         if self.screen.keys:
             message = f"{plural(len(self.states) - 1)}. {message}"
-        self.screen.show(self.states[-1], message, KEY_HELP, self.chosen)
+        self.screen.show(self.states[-1], message, keys, self.chosen)
 
     def plan(self, state: State) -> Solution | None:
-        def announce(work: Work) -> None:
-            if work.spent > SLOW_HINT and self.screen.live:
-                work.progress = None
-                self.show("Searching...")
+        """Solve from this state. A slow search may raise SearchStoppedError."""
+        due = 0.0
+
+        def progress(work: Work) -> None:
+            nonlocal due
+            if work.spent > SLOW_HINT and perf_counter() > due:
+                due = perf_counter() + PROGRESS_EVERY
+                self.show(f"Searching: {progress_of(work)}", SEARCH_HELP)
+                self.stop_at_a_key()
 
         if state not in self.plans:
-            self.plans[state] = self.game.solve(
-                state, Work(announce), **self.how
-            )
+            work = Work(progress if self.screen.live else None)
+            self.plans[state] = self.game.solve(state, work, **self.how)
         return self.plans[state]
+
+    def stop_at_a_key(self) -> None:
+        """A key stops the search, and then does what it usually does.
+
+        The keys for a hint and for solving need the search, so they wait for it.
+        """
+        while self.screen.is_key_waiting():
+            command = self.screen.command(patience=0)
+            self.waiting = "" if command == "pause" else command
+            if command not in ("hint", "solve"):
+                raise SearchStoppedError
 
     def obey(self, command: str, state: State) -> str:
         game = self.game
@@ -6541,10 +6583,6 @@ JUNK_FILES = (
 )
 # The files to skip in a folder: hidden ones, a README, and junk.
 SKIPPED_FILES = rf"(?i)\.|readme\.md$|{JUNK_FILES}$"
-
-# In seconds.
-PROGRESS_AFTER = 1.0
-PROGRESS_EVERY = 0.2
 
 PROGRESS_WIDTH = 60
 
@@ -7078,10 +7116,7 @@ class CommandLine:
             nonlocal due
             if perf_counter() > due:
                 due = perf_counter() + PROGRESS_EVERY
-                line = (
-                    f"{work.method}: at least {work.bound} moves,"
-                    f" {work.spent:,} states"
-                )
+                line = f"{work.method}: {progress_of(work)}"
                 warn(line.ljust(PROGRESS_WIDTH), end="\r")
 
         work = Work(progress if is_terminal(sys.stderr) else None)

@@ -17,6 +17,7 @@ from tests.support import (
     FolderCase,
     reference,
     run,
+    tuning,
 )
 
 if os.name == "posix":
@@ -238,9 +239,48 @@ class TerminalTest(FolderCase):
             way = re.findall(r"Hint: \d+ (.)", self.seen)[-1]
             self.expect(f"{made} move", arrows[way])
         self.expect("to go)", "uh")
-        self.assertEqual(self.seen.count("Searching"), 1)
+        first_hint = self.seen.index("Hint")
+        self.assertIn("Searching", self.seen[:first_hint])
+        self.assertNotIn("Searching", self.seen[first_hint:])
         left = list(map(int, re.findall(r"(\d+) to go", self.seen)))
         self.assertEqual([left[0] - n for n in left], [0, 1, 2, 3, 3])
+
+    def start_an_endless_hint(self):
+        board = self.write("board", run("--board", "7x7", "--shuffle", 1)[1])
+        self.start("--play", "--shortest", board)
+        self.expect("q quit")
+        self.expect("stops the search", "h")
+
+    def test_a_slow_hint_shows_its_progress_and_a_key_stops_it(self):
+        self.start_an_endless_hint()
+        # Another `h` is no reason to begin again.
+        for _ in range(3):
+            self.expect("stops the search", "h")
+        counts = re.findall(r"at least \d+ moves, ([\d,]+) states", self.seen)
+        counts = [int(it.replace(",", "")) for it in counts]
+        self.assertEqual(counts, sorted(counts))
+        self.assertLess(counts[0], counts[-1])
+        self.expect("0 moves. The search was stopped.", " ")
+        self.expect("stops the search", "s")
+        self.expect("Stopped after 0 moves.", "q")
+        self.assert_ends(0)
+
+    def test_an_arrow_during_a_hint_makes_its_move(self):
+        self.start_an_endless_hint()
+        self.expect("1 move.", LEFT)
+
+    def test_a_key_stops_the_search_for_the_shortest_after_a_win(self):
+        board = run("--board", "6x6", "--shuffle", 1)[1]
+        board = self.write("board", board)
+        with tuning(EFFORTS=()):
+            moves = run("--fast", "--moves", board)[1].split()[1::2]
+        self.start("--play", "--shortest", board)
+        self.expect("q quit")
+        arrows = {"R": RIGHT, "D": DOWN, "L": LEFT, "U": UP}
+        self.expect("stops the search", "".join(map(arrows.get, moves)))
+        self.expect("Solved in", "q")
+        self.assert_ends(0)
+        self.assertRegex(self.seen, r"Solved in \d+ moves\.")
 
     def test_rush_hour_with_keys(self):
         self.start(
