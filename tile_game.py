@@ -6313,6 +6313,9 @@ class Screen:
                     sleep(patience)
                 return ""
             while line := read_input("-", LONGEST_COMMAND, one_line=True):
+                # The terminal has echoed the line, which the next frame clears.
+                if self.live and is_terminal(sys.stdin):
+                    self.drawn += 1
                 if line.strip():
                     return line.decode(errors="replace").strip().lower()
             return "quit"

@@ -1,5 +1,6 @@
 """--play and --animate, on a pipe and on a real pseudo-terminal."""
 
+import io
 import os
 import re
 import select
@@ -8,6 +9,7 @@ import struct
 import subprocess
 import time
 import unittest
+from unittest import mock
 
 from tests.support import (
     COMMAND,
@@ -26,6 +28,11 @@ if os.name == "posix":
 
 SAMPLE = EXAMPLES / "sample.txt"
 UP, DOWN, RIGHT, LEFT = "\x1b[A", "\x1b[B", "\x1b[C", "\x1bOD"
+
+
+class Terminal(io.StringIO):
+    def fileno(self):
+        return 1
 
 
 class PipeTest(FolderCase):
@@ -62,6 +69,21 @@ class PipeTest(FolderCase):
         out = run("--play", self.write("board", "21."), stdin="hint")[1]
         self.assertTrue(out.startswith("21.\nNo solution: tiles 1 and 2"), out)
         self.assertIn("no solution from here", out)
+
+    def test_a_terminal_without_single_keys_clears_the_typed_lines_too(self):
+        # Windows Terminal can redraw a board, but the player types lines.
+        with (
+            mock.patch("tile_game.is_terminal", return_value=True),
+            mock.patch("os.get_terminal_size", return_value=(80, 24)),
+            mock.patch("os.isatty", return_value=False),
+            mock.patch.dict(os.environ, TERM="xterm", WT_SESSION="1"),
+            mock.patch("io.StringIO", Terminal),
+        ):
+            out = run("--play", "--board", ".1", stdin="\nleft\n")[1]
+        first_frame, lines_up = re.match(
+            r"(?s)(.*?)\r\x1b\[(\d+)A", out
+        ).groups()
+        self.assertEqual(int(lines_up), first_frame.count("\n") + 2)
 
     def test_animation_is_plain_output_off_a_terminal(self):
         self.assertEqual(run("--animate", SAMPLE), run(SAMPLE))
