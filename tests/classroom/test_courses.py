@@ -365,7 +365,7 @@ class UploadTest(GradingCase):
             self.assertEqual(
                 points, {7: (20, DATE), 8: (10, DATE), 9: (20, DATE)}
             )
-            self.assertEqual(changes[7][2], "Shortest on 1 of 1.")
+            self.assertEqual(changes[7][2], "Right on 1 of 1 board.")
             self.assertEqual("override" in self.out, words != ENGLISH)
             self.assertRegex(
                 self.out,

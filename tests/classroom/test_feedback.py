@@ -53,6 +53,27 @@ class FeedbackTest(GradingCase):
         self.assertNotIn("..1", self.feedback("right"))
         self.assertNotIn("1 L", self.feedback("long"))
 
+    def test_the_summary_counts_each_board_once(self):
+        self.write("boards/b.txt", "..1")
+        self.hand_in({"all.py": CRASH, "one.py": LONGER, "none.py": LONGER})
+        self.grade()
+        self.review("all,,0.5,", "one,a.txt,1,")
+        self.grade("--rejudge")
+        self.assertEqual(
+            self.column("grades", lambda it: it["feedback"].split(" First")[0]),
+            {
+                "all": "A reviewer gave the points for every board.",
+                "one": "Right on 1 of 1 board, but with more moves than needed"
+                " on 1. A reviewer gave the points for 1 more.",
+                "none": "Right on 2 of 2 boards, but with more moves than"
+                " needed on 2.",
+            },
+        )
+
+    def test_a_student_who_has_only_an_id_is_addressed_by_it(self):
+        self.grade("--student", 106, source=self.write("late.py", RIGHT))
+        self.assertIn("for the student whose id is 106\n", self.feedback("106"))
+
     def test_a_longer_answer_gets_the_usual_bugs_once(self):
         self.write("boards/b.txt", "..1")
         self.hand_in({"long.py": LONGER, "right.py": RIGHT})

@@ -52,7 +52,7 @@ class RulesTest(RulesCase):
             self.assertNotRegex(self.feedback(student), r"A\*|shortest")
         self.assertEqual(
             self.column("grades", "feedback")["bob"],
-            "Full points on 0 of 1. First fault, on a.txt: 3 wide: 1 L.",
+            "Full points on 0 of 1 board. First fault, on a.txt: 3 wide: 1 L.",
         )
 
     def test_none_keeps_the_usual_mark_and_only_paths_are_ruled_on(self):

@@ -64,8 +64,11 @@ The page examples/classroom/students.md there has an example."""
 
 
 def letter(result: Result, boards: list[Board], gradebook: Gradebook) -> str:
+    who = result.student.key
+    if who.isdigit():  # As after `--student 106`.
+        who = f"the student whose id is {who}"
     lines = [
-        f"Feedback for {result.student.key}",
+        f"Feedback for {who}",
         "",
         f"Score: {result.score:g} out of 100",
     ]

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
 from typing import NamedTuple
 
 from ..assignment.boards import Board
@@ -95,12 +94,17 @@ class Result(NamedTuple):
             return f"The submission could not be run: {self.problem}."
         if any(board.ruling for board in self.boards):  # Length is not the aim.
             full = sum(board.credit == 1 for board in self.boards)
-            return f"Full points on {full} of {len(self.boards)}."
-        count = Counter(board.verdict for board in self.boards)
-        count["reviewed"] = sum(board.is_reviewed for board in self.boards)
-        text = f"Shortest on {count['shortest']} of {len(self.boards)}"
-        for verdict in "longer", "reviewed":
-            text += f", {verdict} on {count[verdict]}" if count[verdict] else ""
+            return f"Full points on {full} of {count_boards(len(self.boards))}."
+        # A reviewer's credit replaces the verdict, so count each board once.
+        verdicts = [it.verdict for it in self.boards if not it.is_reviewed]
+        if not verdicts:
+            return "A reviewer gave the points for every board."
+        right = sum(verdict in RIGHT for verdict in verdicts)
+        text = f"Right on {right} of {count_boards(len(verdicts))}"
+        if longer := verdicts.count("longer"):
+            text += f", but with more moves than needed on {longer}"
+        if reviewed := len(self.boards) - len(verdicts):
+            text += f". A reviewer gave the points for {reviewed} more"
         return f"{text}."
 
     @property
@@ -122,6 +126,10 @@ class Result(NamedTuple):
             if board.note:
                 parts.append(f"Reviewer's note on {board.name}: {board.note}")
         return " ".join(parts)
+
+
+def count_boards(number: int) -> str:
+    return "1 board" if number == 1 else f"{number} boards"
 
 
 def score_class(
