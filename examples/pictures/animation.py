@@ -18,7 +18,7 @@ from captions import (
     solution_title,
 )
 from scene import Cell, Scene, Slide
-from shapes import board_size, corner, draw_board
+from shapes import board_size, corner, draw_board, highlight
 from svg import add, new_picture
 
 # Times, in milliseconds.
@@ -28,6 +28,9 @@ SLIDE_TIME = 450
 END_PAUSE = 2500
 
 Keyframes = list[tuple[int, str]]  # Each is a time, and the value at that time.
+Spans = list[
+    tuple[int, int]
+]  # Each has the times of its beginning and its end.
 
 
 def draw_animation(scene: Scene, slides: list[Slide]) -> Element:
@@ -56,7 +59,18 @@ def draw_animation(scene: Scene, slides: list[Slide]) -> Element:
             type="translate",
         )
         set_keyframes(movement, route, duration)
+    for number, spans in moving_times(slides, times[1:]).items():
+        for part, attribute, value in highlight(scene, elements[number]):
+            change_during(part, attribute, value, spans, duration)
     return picture
+
+
+def moving_times(slides: list[Slide], times: list[int]) -> dict[int, Spans]:
+    """When it is each piece's turn. Slide n lasts until `times[n + 1]`."""
+    found: dict[int, Spans] = {}
+    for slide, begin, end in zip(slides, times, times[1:]):
+        found.setdefault(slide.piece, []).append((begin, end))
+    return found
 
 
 def routes(
@@ -95,6 +109,21 @@ def show_between(element: Element, begin: int, end: int, duration: int) -> None:
         element, "animate", attributeName="visibility", calcMode="discrete"
     )
     set_keyframes(switch, keyframes, duration)
+
+
+def change_during(
+    element: Element, attribute: str, value: str, spans: Spans, duration: int
+) -> None:
+    """Give an attribute another value, during these spans of each round."""
+    usual = element.attrib[attribute]
+    values = {0: usual}
+    for begin, end in spans:
+        values[begin] = value  # If the last span ended just now, it goes on.
+        values[end] = usual
+    switch = add(
+        element, "animate", attributeName=attribute, calcMode="discrete"
+    )
+    set_keyframes(switch, list(values.items()), duration)
 
 
 def set_keyframes(

@@ -9,6 +9,7 @@ The picture is an animation, unless you give --steps. Save it with `>`:
 from __future__ import annotations
 
 import argparse
+import os
 import sys
 from pathlib import Path
 from typing import NoReturn
@@ -57,8 +58,8 @@ def read_options() -> argparse.Namespace:
     parser.add_argument(
         "board",
         metavar="BOARD",
-        help="a board file, - for standard input, or rows of tiles such as"
-        " 123/4.6/758",
+        help="a board file, - for standard input, or typed rows such as"
+        " 123/4.6/758 or ....../..B.../XXB.../....../....../......",
     )
     parser.add_argument(
         "--steps",
@@ -79,13 +80,31 @@ def read_options() -> argparse.Namespace:
     return parser.parse_args()
 
 
+def board_text(board: str) -> str | bytes:
+    """The text of the file that BOARD names, or of the board that it is.
+
+    The solver takes anything with a word in it for the name of a file, and rows
+    of Rush Hour, such as `XXB...`, look like words.
+    """
+    if not os.path.exists(board):
+        try:
+            if not isinstance(tile_game.read_game(board), tile_game.TileGame):
+                return board
+        except tile_game.PuzzleError as fault:
+            if "Rush Hour" in str(fault):
+                raise InputError(
+                    f"{board}: no file has this name, and as typed rows, {fault}"
+                ) from None
+    return tile_game.read_argument(board)
+
+
 def load_game(board: str, goal: str | None) -> tile_game.Game:
     try:
         goal_text = tile_game.read_argument(goal) if goal else None
     except tile_game.PuzzleError as fault:
         raise InputError(f"--goal {goal}: {fault}") from None
     try:
-        text = tile_game.read_argument(board)
+        text = board_text(board)
         return tile_game.read_game(text, goal_text, f"--goal {goal}: ")
     except tile_game.PuzzleError as fault:
         raise InputError(f"{board}: {fault}") from None

@@ -58,8 +58,8 @@ class Scene:
         squares = game.picture(game.start)
         self.columns = game.width
         self.rows = len(squares) // game.width
-        # Only Rush Hour has an exit.
-        self.exit_row = game.exit_row if game.exit_row >= 0 else None
+        self.is_rush_hour = not isinstance(game, tile_game.TileGame)
+        self.exit_row = game.exit_row  # Only Rush Hour has an exit.
         self.start = self.places(game.start)
         self.walls: set[Cell] = set()
         self.pieces: dict[int, Piece] = {}
@@ -114,7 +114,7 @@ class Scene:
     def describe(self, slide: Slide) -> str:
         """A move in words: `Tile 3 right`, or `B down 2` in Rush Hour."""
         label = self.pieces[slide.piece].label
-        if self.exit_row is None:
+        if not self.is_rush_hour:
             return f"Tile {label} {slide.direction}"
         return f"{label} {slide.direction} {slide.distance}"
 

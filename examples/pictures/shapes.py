@@ -9,8 +9,9 @@ from __future__ import annotations
 
 from xml.etree.ElementTree import Element
 
+from colours import MOVED_TILE, Colour, piece_colours
 from scene import Cell, Piece, Places, Scene, Slide
-from svg import INK, PAPER, add, add_text, text_width, translate
+from svg import INK, add, add_text, text_width, translate
 
 # Sizes, in pixels.
 SQUARE = 48
@@ -21,12 +22,12 @@ NOSE = 14  # The pointed end of the red car.
 LABEL_SIZE = 24
 
 FLOOR = "#f6f8fa"
+SOLVED_FLOOR = "#dafbe1"
+SOLVED_FRAME = "#1a7f37"
+HALO = "#ffc400"
 GRID = "#d0d7de"
 WALL = "#424a53"
 HATCHING = "#afb8c1"
-PIECE = "#b6dcfe"
-MOVED_PIECE = "#ffd54a"
-RED_CAR = "#c1121f"
 
 ANGLES = {"right": 0, "down": 90, "left": 180, "up": 270}
 
@@ -34,7 +35,7 @@ ANGLES = {"right": 0, "down": 90, "left": 180, "up": 270}
 def board_size(scene: Scene) -> tuple[int, int]:
     """The width and height of the drawing, with its frame and any exit."""
     width = scene.columns * SQUARE + 2 * FRAME
-    if scene.exit_row is not None:
+    if scene.is_rush_hour:
         width += EXIT_WIDTH
     return width, scene.rows * SQUARE + 2 * FRAME
 
@@ -50,27 +51,48 @@ def draw_board(
     scene: Scene,
     places: Places,
     moved: Slide | None = None,
+    is_solved: bool = False,
 ) -> dict[int, Element]:
     """Draw a board `top` pixels down, and return each piece's element."""
     position = translate(FRAME, top + FRAME)
     board = add(parent, "g", class_="board", transform=position)
-    draw_floor(board, scene)
+    draw_floor(board, scene, is_solved)
     for cell in sorted(scene.walls):
         draw_wall(board, cell)
-    if scene.exit_row is not None:
+    if scene.is_rush_hour:
         draw_exit(board, Cell(scene.columns, scene.exit_row))
     if moved:
         draw_arrow(board, scene.pieces[moved.piece], moved)
 
     elements = {}
+    colours = piece_colours(scene)
     for number, cell in places.items():
-        has_moved = moved is not None and moved.piece == number
         piece = scene.pieces[number]
-        elements[number] = draw_piece(board, piece, cell, has_moved)
+        elements[number] = draw_piece(board, piece, cell, colours[number])
+    if moved:
+        elements[moved.piece].set("class", "piece moved")
+        for part, attribute, value in highlight(scene, elements[moved.piece]):
+            part.set(attribute, value)
     return elements
 
 
-def draw_floor(board: Element, scene: Scene) -> None:
+def highlight(scene: Scene, piece: Element) -> list[tuple[Element, str, str]]:
+    """List what changes when a piece moves: a part, an attribute and its value.
+
+    A tile turns yellow. A vehicle is known by its colour, so this gives it a
+    yellow halo instead, which has no width until it is changed.
+    """
+    body = piece[0]
+    outline = body, "stroke-width", "4.5"
+    if not scene.is_rush_hour:
+        return [outline, (body, "fill", MOVED_TILE.fill)]
+    halo = Element(body.tag, body.attrib, stroke=HALO)
+    halo.set("stroke-width", "0")
+    piece.insert(0, halo)
+    return [outline, (halo, "stroke-width", str(4 * GAP))]
+
+
+def draw_floor(board: Element, scene: Scene, is_solved: bool) -> None:
     """The frame, and the lines between the squares."""
     width, height = corner(Cell(scene.columns, scene.rows))
     add(
@@ -81,8 +103,8 @@ def draw_floor(board: Element, scene: Scene) -> None:
         width=width + 6,
         height=height + 6,
         rx=7,
-        fill=FLOOR,
-        stroke=WALL,
+        fill=SOLVED_FLOOR if is_solved else FLOOR,
+        stroke=SOLVED_FRAME if is_solved else WALL,
         stroke_width=4,
     )
     lines = [f"M{x} 0v{height}" for x in range(SQUARE, width, SQUARE)]
@@ -136,41 +158,31 @@ def draw_arrow(board: Element, piece: Piece, slide: Slide) -> None:
 
 
 def draw_piece(
-    board: Element, piece: Piece, cell: Cell, has_moved: bool
+    board: Element, piece: Piece, cell: Cell, colour: Colour
 ) -> Element:
-    group = add(
-        board,
-        "g",
-        class_="piece moved" if has_moved else "piece",
-        transform=translate(*corner(cell)),
-    )
+    group = add(board, "g", class_="piece", transform=translate(*corner(cell)))
     width = piece.columns * SQUARE - 2 * GAP
     height = piece.rows * SQUARE - 2 * GAP
     if piece.is_red_car:
         width -= NOSE
         nose = f"l{NOSE} {height // 2}l-{NOSE} {height // 2}"
         outline = f"M{GAP} {GAP}h{width}{nose}h-{width}z"
-        body = add(group, "path", d=outline, fill=RED_CAR)
+        body = add(group, "path", d=outline)
         body.set("stroke-linejoin", "round")
     else:
-        fill = MOVED_PIECE if has_moved else PIECE
         body = add(
-            group,
-            "rect",
-            x=GAP,
-            y=GAP,
-            width=width,
-            height=height,
-            rx=6,
-            fill=fill,
+            group, "rect", x=GAP, y=GAP, width=width, height=height, rx=6
         )
+    body.set("fill", colour.fill)
     body.set("stroke", INK)
-    body.set("stroke-width", "4.5" if has_moved else "1.25")
-    draw_label(group, piece, width, height)
+    body.set("stroke-width", "1.25")
+    draw_label(group, piece, width, height, colour.ink)
     return group
 
 
-def draw_label(group: Element, piece: Piece, width: int, height: int) -> None:
+def draw_label(
+    group: Element, piece: Piece, width: int, height: int, ink: str
+) -> None:
     """Centre the label on a piece of this size, and shrink it to fit."""
     position = translate(GAP + width // 2, GAP + height // 2)
     room = width
@@ -186,5 +198,5 @@ def draw_label(group: Element, piece: Piece, width: int, height: int) -> None:
         font_size=size,
         font_weight="bold",
         text_anchor="middle",
-        fill=PAPER if piece.is_red_car else INK,
+        fill=ink,
     )

@@ -31,6 +31,8 @@ ODD_NAMES = (
     "BL\n4 0\n1 3\nv\n"
     "BL\n3 5\n2 1\nh\n"
 )
+BLOCKED = "..B.../XXB..#/..B.../....../AAA.../......"
+CARD = "AA...O/P..Q.O/PXXQ.O/P..Q../B...CC/B.RRR."
 
 
 def draw(*args, stdin="", **options):
@@ -103,11 +105,32 @@ def captions_at(picture, time):
     return visible
 
 
-def scenes(picture):
-    """(the captions, the board) just before each change of caption."""
+def highlighted(picture, time):
+    """The labels of the pieces that have a thick outline at this time."""
+    labels = []
+    for piece in of_class(picture, "piece"):
+        switch = body(piece).find("{*}animate[@attributeName='stroke-width']")
+        frames = keyframes(switch) if switch is not None else [(0, "1")]
+        if float([value for at, value in frames if at <= time][-1]) > 4:
+            labels += texts(piece)
+    return labels
+
+
+def body(piece):
+    """The shape that is drawn last, over any halo."""
+    return [it for it in piece if it.tag.endswith(("rect", "path"))][-1]
+
+
+def moments(picture):
+    """The times just before each change of caption."""
     switches = picture.findall(".//{*}animate")
     changes = {time for it in switches for time, _ in keyframes(it)}
-    times = [it - 0.00001 for it in sorted(changes - {0} | {1})]
+    return [it - 0.00001 for it in sorted(changes - {0} | {1})]
+
+
+def scenes(picture):
+    """(the captions, the board) just before each change of caption."""
+    times = moments(picture)
     return [(captions_at(picture, it), shown(picture, it)) for it in times]
 
 
@@ -158,13 +181,19 @@ class TilesTest(PictureCase):
                 list(zip(([it] for it in captions), boards + boards[-1:])),
             )
 
+            self.assertEqual(
+                [highlighted(picture, it) for it in moments(picture)],
+                [[], *([str(tile)] for tile, _ in moves), []],
+            )
+
     def test_the_sheet_shows_each_board_and_marks_each_move(self):
         for picture, moves, boards in self.solutions("--steps"):
             panels = of_class(picture, "panel")
             self.assertEqual(list(map(shown, panels)), boards)
+            captions = self.captions(moves)
+            captions[-1][0] = f"Move {len(moves)}: solved"
             self.assertEqual(
-                list(map(texts, of_class(picture, "caption"))),
-                self.captions(moves),
+                list(map(texts, of_class(picture, "caption"))), captions
             )
             self.assertEqual(of_class(panels[0], "moved"), [])
             self.assertNotIn(b"animate", ElementTree.tostring(picture))
@@ -187,6 +216,21 @@ class TilesTest(PictureCase):
             edges.append(int(picture.get(side)) / SQUARE)
             gaps = [b - a for a, b in zip(edges, edges[1:])]
             self.assertGreater(min(gaps), 3)
+
+    def test_a_sheet_is_shaped_like_a_page(self):
+        for name in "sample", "eight", "fifteen", "rush-hour":
+            picture = self.picture(EXAMPLES / f"{name}.txt", "--steps")
+            shape = int(picture.get("width")) / int(picture.get("height"))
+            self.assertTrue(0.55 < shape < 1, (name, shape))
+
+    def test_no_solution_comes_with_the_solvers_reason(self):
+        for board in "213/456/78.", "21.", "2#1.", BLOCKED:
+            reason = run("--solvable", "--board", board)[1].splitlines()[1]
+            notes = [it.text for it in of_class(self.picture(board), "note")]
+            self.assertEqual(
+                re.findall(r"\w+", " ".join(notes).lower()),
+                re.findall(r"\w+", reason.lower()),
+            )
 
     def test_a_viewer_that_cannot_animate_shows_the_start(self):
         picture = self.picture("2.1/3#.", "--goal", "321/.#.")
@@ -231,19 +275,23 @@ class RushHourTest(PictureCase):
                 {(at % 6, at // 6): name for at, name in zip(state, names)}
                 for state in states
             ]
-            played = scenes(self.picture("-", stdin=text))
+            animation = self.picture("-", stdin=text)
+            played = scenes(animation)
             self.assertEqual([board for _, board in played[:-1]], boards)
             sheet = self.picture("-", "--steps", stdin=text)
             self.assertEqual(list(map(shown, of_class(sheet, "panel"))), boards)
-            moves = map(str.split, run("-", stdin=text)[1].splitlines())
+            moves = [*map(str.split, run("-", stdin=text)[1].splitlines())]
+            self.assertEqual(
+                [highlighted(animation, it) for it in moments(animation)],
+                [[], *([name] for name, _, _ in moves), []],
+            )
             self.assertEqual(
                 [texts(it)[1] for it in of_class(sheet, "caption")[1:]],
                 [f"{name} {WORDS[way]} {far}" for name, far, way in moves],
             )
 
     def test_vehicles_walls_and_the_exit(self):
-        grid = "..B.../XXB..#/..B.../....../AAA.../......"
-        picture = self.picture("-", stdin=grid)
+        picture = self.picture(BLOCKED)
         self.assertIn("No solution", texts(picture))
         self.assertEqual(
             shown(picture), {(2, 0): "B", (0, 1): "X", (5, 1): "#", (0, 4): "A"}
@@ -257,9 +305,38 @@ class RushHourTest(PictureCase):
         }
         self.assertEqual(sizes, {"A": [3, 1], "B": [1, 3]})
 
+    def test_typed_rows_are_read_as_the_solver_reads_them(self):
+        expected = draw("-", stdin=CARD)
+        in_one_run = CARD.replace("/", "").replace(".", "o")
+        for typed in CARD, CARD.replace("/", " / "), f"08 {in_one_run} 1247":
+            self.assertEqual(draw(typed), expected)
+        self.assert_refused(draw(CARD[:-1]), "six rows of six")
+
+    def colours(self, parent):
+        return {
+            texts(it)[0]: body(it).get("fill")
+            for it in of_class(parent, "piece")
+        }
+
+    def test_each_vehicle_has_a_colour_of_its_own_and_keeps_it(self):
+        full = "AABBCC/DDEEFF/GGHHXX/LLMMNN/SSTTUU/VVWWYY"
+        self.assertEqual(len({*self.colours(self.picture(full)).values()}), 18)
+        panels = of_class(self.picture(CARD, "--steps"), "panel")
+        for panel in panels:
+            self.assertEqual(self.colours(panel), self.colours(panels[0]))
+
+    def test_a_cards_letter_and_a_colours_name_choose_the_colour(self):
+        card = self.colours(self.picture(CARD))
+        named = self.colours(self.picture(EXAMPLES / "rush-hour.txt"))
+        self.assertEqual([card["X"], card["B"]], [named["RE"], named["OR"]])
+        red, green, blue = bytes.fromhex(card["B"][1:])
+        self.assertTrue(red > green > blue, "B is the orange car")
+
     def test_a_long_name_is_cut(self):
-        picture = self.picture("-", stdin="&" * 5000 + "\n0 2\n2 1\nh\n")
-        self.assertEqual(shown(picture), {(0, 2): "&" * 9 + "..."})
+        stuck = "&" * 5000 + "\n0 2\n2 1\nh\nB\n4 2\n2 1\nh\n"
+        picture = self.picture("-", stdin=stuck)
+        self.assertEqual(shown(picture)[0, 2], "&" * 9 + "...")
+        self.assertLess(len(of_class(picture, "note")), 5)
 
 
 class RefusalTest(PictureCase):
@@ -327,7 +404,7 @@ class ManualTest(PictureCase):
     def test_the_examples_draw_moves_and_have_no_script(self):
         page = (PICTURES / "README.md").read_text("utf-8")
         examples = re.findall(r"(?m)^python \S+draw.py (.*) > ", page)
-        self.assertEqual(len(examples), 4)
+        self.assertEqual(len(examples), 5)
         for example in examples:
             status, out, err = draw(*shlex.split(example), cwd=ROOT)
             self.assertEqual((status, err), (0, ""))
