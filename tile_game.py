@@ -467,7 +467,7 @@ def assignment(text: str) -> str:
 
 
 # ==== 6. Solving =============================================================
-# The assignment ends above. The rest of the file makes it work on harder boards
+# The simple solver ends above. The rest of the file makes it work on harder boards
 # and messier input. `solve`, in this section, runs A* first, and calls on
 # sections 8 to 10 when A* is not enough.
 #
@@ -683,8 +683,8 @@ class Budget:
 
 
 # The default work limit, for all the exact stages together: about half a
-# minute. Boards with up to FEW_TILES tiles, as in the assignment, get more,
-# because several searches take turns on them.
+# minute. Boards with up to FEW_TILES tiles, the usual kind in a course,
+# get more, because several searches take turns on them.
 WORK_LIMIT = 20_000_000
 FEW_TILES_LIMIT = 31_000_000
 FEW_TILES = 9
@@ -909,9 +909,9 @@ def plural(number: int, noun: str = "move") -> str:
 # into rows of cells, and the rows make a grid, which becomes the puzzle. Each
 # step has its own part below. Rush Hour files are read in section 11.
 #
-# The reader never guesses. If a file could mean two different boards, it raises
-# an error that names the line. These are the main rules, with the function to
-# change for each:
+# If a file could mean two different boards, and no rule chooses between them,
+# the reader raises an error that names the line. These are the main rules, with
+# the function to change for each:
 #
 # 1. A comment is ignored, unless it is `# Goal:` and a goal.  `goal_in_comment`
 # 2. A goal follows `Goal` or `Target` at the start of a line. `cut_goal`
@@ -2214,7 +2214,7 @@ def popcount(bits: int) -> int:
 # `small`, `medium` and `large` are the sizes of their tables.
 Stages = dict[str, float]
 
-# Openings for the assignment's own boards: up to nine tiles, and several
+# Openings for a course's usual boards: up to nine tiles, and several
 # empties. `is_cramped` and `is_field` define the words in their names.
 OPEN_GOAL = {
     "learning": 0.3,

@@ -1,5 +1,6 @@
 """Every example in the manual and in --help runs, and does what it says."""
 
+import contextlib
 import re
 import shlex
 import shutil
@@ -25,6 +26,7 @@ PAGES = {
     for pattern in ("README.md", "examples/**/*.md", "tests/README.md")
     for path in ROOT.glob(pattern)
 }
+DIFF = r"python (.*) \| diff - (\S+) && echo Same\n"
 HELP = run("--help")[1]
 
 
@@ -59,6 +61,11 @@ class ManualTest(FolderCase):
             if "." in kind:
                 self.write(kind, script)
                 continue
+            if diff := re.fullmatch(DIFF, script):
+                output = self.python(*map(in_the_clone, diff[1].split()))
+                self.assertEqual(output, (ROOT / diff[2]).read_text())
+                self.assertEqual(shown, "Same\n")
+                continue
             commands = [["-c", script]]
             if kind == "sh":
                 lines = re.findall(
@@ -72,6 +79,11 @@ class ManualTest(FolderCase):
 
     def test_the_readme(self):
         self.follow("README.md")
+        # The picture beside the first board is drawn from examples/small.txt.
+        self.assertEqual(
+            (self.folder / "input.txt").read_text(),
+            (ROOT / "examples/small.txt").read_text(),
+        )
 
     def test_the_page_on_files(self):
         self.follow("examples/README.md")
@@ -85,6 +97,21 @@ class ManualTest(FolderCase):
         )
         [(_, text, _)] = blocks("examples/README.md", "refused")
         self.assertRaises(tile_game.PuzzleError, tile_game.parse, text)
+
+    def test_the_table_of_shapes(self):
+        shapes = {"One row or column": [1], "A square": [3], "2x2": [2]}
+        rows = re.findall(
+            r"(?m)^\|.*\| `([\d. ]+)`( under a title)? \| ([^|]*) \|$",
+            PAGES["examples/README.md"],
+        )
+        self.assertEqual(len(rows), 7)
+        for line, title, shape in rows:
+            heights = []
+            with contextlib.suppress(tile_game.PuzzleError):
+                heights.append(
+                    tile_game.parse(f"{title}\n{line}".strip()).height
+                )
+            self.assertEqual(heights, shapes.get(shape, []), line)
 
     def test_the_graders_manual(self):
         self.write("canvas.zip", zipped({"a_11_1_a.py": RIGHT}))

@@ -394,12 +394,13 @@ class RefusalTest(PictureCase):
 
 
 class ManualTest(PictureCase):
-    def test_the_picture_of_the_sample_is_up_to_date(self):
-        self.assertEqual(
-            draw(EXAMPLES / "sample.txt")[1].encode(),
-            (PICTURES / "sample.svg").read_bytes(),
-            "draw examples/sample.txt again, into examples/pictures/sample.svg",
-        )
+    def test_the_pictures_in_the_manuals_are_up_to_date(self):
+        for name in "sample", "small":
+            self.assertEqual(
+                draw(EXAMPLES / f"{name}.txt")[1].encode(),
+                (PICTURES / f"{name}.svg").read_bytes(),
+                f"draw examples/{name}.txt again, into {name}.svg",
+            )
 
     def test_the_examples_draw_moves_and_have_no_script(self):
         page = (PICTURES / "README.md").read_text("utf-8")
