@@ -6777,7 +6777,11 @@ def check_quotes(given: dict[str, Any], paths: list[str]) -> None:
             "a goal with spaces must be in quotes, as in"
             ' --goal "0 1 2 3 4 5 6 7 8"'
         )
-    if is_split or ("board" in given and words and words != ["-"]):
+    if "board" in given:
+        is_split = bool(words) and words != ["-"]
+    elif any(map(os.path.isfile, paths)):
+        return  # The files that are there must still be solved.
+    if is_split:
         raise PuzzleError(
             "a board with spaces must be in quotes, as in"
             ' --board "1 2 3 4 0 6 7 5 8"'

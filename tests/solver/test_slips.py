@@ -109,3 +109,4 @@ class SlipsTest(FolderCase):
         status, out, err = run("--goal", "spiral", "1", "2", "3", "4", "help")
         self.assertEqual((status, out.count("==>")), (2, 3))
         self.assertEqual([it[0] for it in err.splitlines()], ["3", "4"])
+        self.assertIn(SAMPLE_MOVES, run("--moves", "3", "4", "a")[1])
