@@ -467,8 +467,8 @@ def assignment(text: str) -> str:
 
 
 # ==== 6. Solving =============================================================
-# The simple solver ends above. The rest of the file makes it work on harder boards
-# and messier input. `solve`, in this section, runs A* first, and calls on
+# The simple solver ends above. The rest of the file makes it work on harder
+# boards and messier input. `solve`, in this section, runs A* first, and calls on
 # sections 8 to 10 when A* is not enough.
 #
 #     7 reading board files         10 longer answers      13 playing

@@ -28,9 +28,7 @@ SLIDE_TIME = 450
 END_PAUSE = 2500
 
 Keyframes = list[tuple[int, str]]  # Each is a time, and the value at that time.
-Spans = list[
-    tuple[int, int]
-]  # Each has the times of its beginning and its end.
+Spans = list[tuple[int, int]]  # Each is a time to begin, and a time to end.
 
 
 def draw_animation(scene: Scene, slides: list[Slide]) -> Element:
