@@ -1524,7 +1524,7 @@ def are_packed_rows(text: str) -> bool:
     >>> are_packed_rows("123 406 758"), are_packed_rows("01 02 03 00")
     (True, False)
     """
-    cells = re.split(r"[\s,;]+", text)
+    cells = re.split(r"[\s,;|]+", text)
     return (
         len(cells) > 1
         and {"1", "2"}.isdisjoint(it.lstrip("0") for it in cells)
@@ -1597,14 +1597,19 @@ def check_cells(rows: list[Row], mark: str) -> None:
         for cell in row:
             if cell not in unused and cell not in (mark, "#"):
                 missing = min(map(int, unused - set(cells)))
+                remedy = f"write tile {missing} there"
+                if len(rows) == 1 and not cell.isalnum():
+                    remedy = f"write '/' if a row ends there, or else {missing}"
                 raise error(
                     line,
                     f"{cell[:20]!a} is not {mark[:9]!a}, '#' or an unused tile:"
-                    f" write tile {missing} there",
+                    f" {remedy}",
                 )
             unused.discard(cell)
     if mark not in cells:
-        raise error(rows[0][0], "no empty square: add a '.'")
+        raise error(
+            rows[0][0], "no empty square: write '.' as one of the squares"
+        )
 
 
 def check_rows(
@@ -1629,14 +1634,14 @@ def check_rows(
             )
         if holds_board(text, tiles):
             raise error(number, SEVERAL_BOARDS)
-    for line, row in rows:
+    for place, (line, row) in enumerate(rows, 1):
         if len(row) != width:
             remedy = f"give it {width}"
             # In a packed row, tiles 10 and 11 have fallen apart into digits.
             if row.count("1") > 1:
                 remedy = "put spaces between the squares of every row"
             found = plural(len(row), "square")
-            raise error(line, f"this row has {found}, not {width}: {remedy}")
+            raise error(line, f"row {place} has {found}, not {width}: {remedy}")
 
 
 def holds_board(title: str, tiles: set[str]) -> bool:
@@ -4596,7 +4601,7 @@ def read_letter_grid(lines: list[Line]) -> RushHour:
         not_a_row = "[A-Z][a-z]{5}|-+" if dotted else "[A-Z][a-z]{5}"
         grid = [row for row in grid if not re.fullmatch(not_a_row, row.text)]
     form = (
-        "this does not fit a Rush Hour board: write one grid,"
+        "does not fit a Rush Hour board: write one grid,"
         " of six rows of six letters, '.' and '#'"
     )
     read = set(grid)
@@ -4604,10 +4609,10 @@ def read_letter_grid(lines: list[Line]) -> RushHour:
         near_miss = re.fullmatch(r"(?=.*[.o])[A-Z.#ox]{5,7}", row.text)
         inside = grid and grid[0].number <= row.number <= grid[-1].number
         if (near_miss or inside) and row not in read:
-            raise error(row.number, form)
+            raise error(row.number, f"{quote(row.text)} {form}")
     squares = [Line(number, it) for number, text in grid for it in text]
     if len(squares) != SIDE * SIDE:
-        raise error((grid or rows)[0].number, form)
+        raise error((grid or rows)[0].number, f"this {form}")
     return read_letters(squares)
 
 
@@ -6607,8 +6612,8 @@ SEARCHES = "heuristic shortest fast limit"
 
 OPTIONS = {
     "board": Option(
-        "use board B, not a file: rows split by /, or a size like 4x4",
-        "save",
+        "use board B: rows split by /, or a solved one by size, as 4x4",
+        "",
         "B",
         "rows such as 123/4.6/758, or a size such as 4x4",
     ),
@@ -6644,7 +6649,9 @@ OPTIONS = {
         "-?[0-9]{1,40}",
         int,
     ),
-    "save": Option("write the output for each FILE to FILE_sol"),
+    "save": Option(
+        "write the output for each board file F to F_sol, replacing it"
+    ),
     "stats": Option("print the search's counters and time on standard error"),
     "heuristic": Option(
         "use only A*, with the heuristic manhattan, misplaced or none",
@@ -6802,9 +6809,10 @@ def check_paths(given: dict[str, Any], paths: list[str]) -> None:
         )
     if is_batch(paths) and "play" in given:
         raise PuzzleError("--play takes one board: give a single board file")
-    if "-" in paths and "save" in given:
+    if "save" in given and ("-" in paths or not paths):
         raise PuzzleError(
-            "--save cannot name a file after standard input: give a board file"
+            "--save needs a board file to name the output after: give one, or"
+            " use `> answer.txt` instead of --save"
         )
     if "-" in paths and "play" in given:
         raise PuzzleError(
@@ -7049,6 +7057,12 @@ class CommandLine:
         typed = self.options.board
         if not typed:
             check_is_file(path)
+            is_extra = len(self.paths) > 1 and path == self.paths[-1]
+            if self.options.save and is_extra and not os.path.exists(path):
+                raise PuzzleError(
+                    "there is no such board, and --save takes no name: it writes"
+                    " a _sol file, so to choose a name, use `>` instead of --save"
+                )
             return read_input(path)
         if is_title(typed) and os.path.isfile(typed):
             raise PuzzleError(f"{typed} is a file: give it without --board")

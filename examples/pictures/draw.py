@@ -77,6 +77,8 @@ def read_options() -> argparse.Namespace:
         action="store_true",
         help="draw a solution that is quick to find, but may not be shortest",
     )
+    if "--board" in sys.argv:
+        raise InputError("leave out the word --board, and give just the rows")
     return parser.parse_args()
 
 

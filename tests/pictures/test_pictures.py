@@ -369,6 +369,7 @@ class RefusalTest(PictureCase):
         self.write("binary.txt", b"\0\xff")
         for args, cause in [
             ([], "BOARD"),
+            (["--board", "1."], "leave out the word --board"),
             (["typo.txt"], "typo.txt: line 2"),
             (["binary.txt"], "binary.txt: line 1"),
             (["missing\x1b.txt"], "missing\\x1b.txt"),
