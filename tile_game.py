@@ -1524,7 +1524,7 @@ def are_packed_rows(text: str) -> bool:
     >>> are_packed_rows("123 406 758"), are_packed_rows("01 02 03 00")
     (True, False)
     """
-    cells = re.split(r"[\s,;|]+", text)
+    cells = re.split(r"[\s,;]+", text)
     return (
         len(cells) > 1
         and {"1", "2"}.isdisjoint(it.lstrip("0") for it in cells)
@@ -1598,8 +1598,9 @@ def check_cells(rows: list[Row], mark: str) -> None:
             if cell not in unused and cell not in (mark, "#"):
                 missing = min(map(int, unused - set(cells)))
                 remedy = f"write tile {missing} there"
-                if len(rows) == 1 and not cell.isalnum():
-                    remedy = f"write '/' if a row ends there, or else {missing}"
+                # In a lone row, a sign or a run of digits suggests more rows.
+                if len(rows) == 1 and re.search(r"\W|\d{3}", cell):
+                    remedy = f"put '/' between the rows, or {remedy}"
                 raise error(
                     line,
                     f"{cell[:20]!a} is not {mark[:9]!a}, '#' or an unused tile:"
