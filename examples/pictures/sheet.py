@@ -24,6 +24,9 @@ import tile_game
 
 PAGE_SHAPE = 210 / 297  # The width of an A4 page, divided by its height.
 
+# Without this, a browser cuts off a sheet that is wider than the paper.
+FIT_TO_PAGE = "@media print { svg:root { width: 100%; height: 100% } }"
+
 # Sizes, in pixels.
 SPACING = 28
 NOTE_SIZE = 14
@@ -117,6 +120,7 @@ def draw_sheet(
         bottom + len(notes) * NOTE_SPACING,
         title,
     )
+    add(picture, "style").text = FIT_TO_PAGE
     for index, panel in enumerate(panels):
         row, column = divmod(index, columns)
         position = translate(column * across, row * down)

@@ -223,6 +223,11 @@ class TilesTest(PictureCase):
             shape = int(picture.get("width")) / int(picture.get("height"))
             self.assertTrue(0.55 < shape < 1, (name, shape))
 
+    def test_a_sheet_asks_to_be_printed_at_the_size_of_the_page(self):
+        picture = self.picture(EXAMPLES / "fifteen.txt", "--steps")
+        style = picture.findtext("{*}style", "")
+        self.assertRegex(style, "@media print.*width: 100%; height: 100%")
+
     def test_no_solution_comes_with_the_solvers_reason(self):
         for board in "213/456/78.", "21.", "2#1.", BLOCKED:
             reason = run("--solvable", "--board", board)[1].splitlines()[1]
