@@ -6592,6 +6592,9 @@ JUNK_FILES = (
 )
 # The files to skip in a folder: hidden ones, a README, and junk.
 SKIPPED_FILES = rf"(?i)\.|readme\.md$|{JUNK_FILES}$"
+# A folder of boards, such as `examples`, may also hold answers and a changelog.
+# Other Markdown files are read, because a board may be saved as one.
+NOT_BOARDS = rf"{SKIPPED_FILES}|.*_sol$|upgrading\.md$"
 
 PROGRESS_WIDTH = 60
 
@@ -7030,10 +7033,7 @@ class CommandLine:
             return BAD_INPUT
         statuses = [
             guarded(
-                path,
-                lambda path: self.files.extend(
-                    files_in(path, f"{SKIPPED_FILES}|.*_sol$")
-                ),
+                path, lambda path: self.files.extend(files_in(path, NOT_BOARDS))
             )
             for path in self.paths
         ]
