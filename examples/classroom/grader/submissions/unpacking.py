@@ -112,11 +112,13 @@ def with_zips_opened(every: Iterable[File], script: str) -> list[File]:
     """Open the zips among a student's files, until the script turns up."""
     files = archives.within(FOR_A_STUDENT, every)
     for _ in range(DEEPEST_ZIP):
-        zips = [it for it in visible(files) if is_zip(it.parts[-1])]
-        names = {it.parts[-1].lower() for it in visible(files)}
+        shown = visible(files)
+        zips = [it for it in shown if is_zip(it.parts[-1])]
+        names = {it.parts[-1].lower() for it in shown}
         if not zips or script.lower() in names:
             break
-        rest = [it for it in files if it not in zips]
+        to_open = set(zips)
+        rest = [it for it in files if it not in to_open]
         inner = chain.from_iterable(map(archives.opened, zips))
         files = archives.within(FOR_A_STUDENT, chain(rest, inner))
         files = files if rest else archives.without_wrapper(files)
