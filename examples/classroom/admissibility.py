@@ -12,6 +12,7 @@ from collections.abc import Iterator
 from itertools import count
 
 from common import tile_game
+from common.program import plural
 from common.sampling import Sampler, State
 from own_heuristic import Estimator
 
@@ -50,7 +51,7 @@ def report(name: str, heuristic: Estimator, sampler: Sampler) -> list[str]:
     farthest = max(distances.values())
     if sampler.layer(farthest + 1) is None:
         tried = (
-            f"Tried the {states} within {in_moves(farthest)} of the goal. States"
+            f"Tried the {states} within {plural(farthest, 'move')} of the goal. States"
             " that are further away were not tried."
         )
     else:
@@ -69,7 +70,7 @@ def overestimate(
         if estimates[state] > moves + ROUNDING:
             text = (
                 f"{name} overestimates: it gives {estimates[state]:.10g} on this"
-                f" board, which needs {in_moves(moves)}."
+                f" board, which needs {plural(moves, 'move')}."
             )
             if moves == 0:
                 text += " If your function aims at another goal, give --goal."
@@ -121,7 +122,3 @@ def side_by_side(width: int, *states: State) -> list[str]:
         gap = "  ->  " if number == len(boards[0]) // 2 else " " * 6
         lines.append("    " + gap.join(rows))
     return ["", *lines, ""]
-
-
-def in_moves(number: int) -> str:
-    return "1 move" if number == 1 else f"{number} moves"

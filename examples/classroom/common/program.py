@@ -88,6 +88,11 @@ def lengths(text: str) -> list[int]:
     return sorted({whole(part) for part in text.split(",")})
 
 
+def plural(number: int, noun: str) -> str:
+    """Such as `1 board` or `3 boards`."""
+    return f"1 {noun}" if number == 1 else f"{number} {noun}s"
+
+
 def say(text: str) -> None:
     """Print a line. Control characters in it are shown, and not obeyed."""
     print(tile_game.printable(text))

@@ -5,12 +5,12 @@ from __future__ import annotations
 import re
 
 from common import tile_game
-from common.program import InputError
+from common.program import InputError, plural
 
 from ..reports.scores import Result
 from ..sheets import Row, as_csv, no_formula, read_number
 from ..submissions.students import Student
-from .upload import Grade, Replaceable, Upload, count_grades, decide
+from .upload import Grade, Replaceable, Upload, decide
 
 SYSTEM = "canvas"
 
@@ -118,7 +118,7 @@ class Export:
             graded.append(self.filled(self.rows[id], points))
         titles = self.header[self.id_at : self.section_at + 1]
         data = as_csv(["Student", *titles, self.column], graded)
-        contents = f"{count_grades(len(decisions.points))} for {self.column}"
+        contents = f"{plural(len(decisions.points), 'grade')} for {self.column}"
         return Upload(data, decisions, contents)
 
 

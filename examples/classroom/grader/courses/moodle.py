@@ -7,12 +7,12 @@ import re
 import unicodedata
 
 from common import tile_game
-from common.program import InputError
+from common.program import InputError, plural
 
 from ..reports.scores import Result
 from ..sheets import Row, as_csv, no_formula, read_number
 from ..submissions.students import Student
-from .upload import Grade, Replaceable, Upload, count_grades, decide
+from .upload import Grade, Replaceable, Upload, decide
 
 SYSTEM = "moodle"
 
@@ -56,8 +56,9 @@ class Worksheet:
         self.grade_at = find_maximum(rows, submitted_at) - 1
 
         self.members: dict[str, list[str]] = {}
+        columns = group_columns(self.header, self.grade_at)
         for id, row in self.rows.items():
-            for cell in set(row[group_columns(self.header, self.grade_at)]):
+            for cell in set(row[columns]):
                 self.members.setdefault(cell, []).append(id)
         self.similar: dict[tuple[str, ...], list[str]] = {}
         for group in filter(words_of, self.members):
@@ -114,7 +115,9 @@ class Worksheet:
         header = self.header
         titles = header[:2] + header[grade : grade + 2] + header[date:][:2]
         data = as_csv(titles, graded)
-        return Upload(data, decisions, count_grades(len(graded)), self.advice())
+        return Upload(
+            data, decisions, plural(len(graded), "grade"), self.advice()
+        )
 
     def advice(self) -> str:
         """Moodle skips a grade that is newer than the worksheet's date for it."""

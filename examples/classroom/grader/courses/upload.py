@@ -115,10 +115,6 @@ def is_ours(cell: str, ours: list[float]) -> bool:
     return any(abs(number - points) < 0.006 for points in ours)
 
 
-def count_grades(number: int) -> str:
-    return "1 grade" if number == 1 else f"{number} grades"
-
-
 def unmatched(results: list[Result], matched: Iterable[Result]) -> list[str]:
     known = {result.student for result in matched}
     return [

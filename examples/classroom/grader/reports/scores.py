@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
+from common.program import plural
+
 from ..assignment.boards import Board
 from ..assignment.rules import A_RULE, Ruling
 from ..gradebook.ledger import Ledger, Record
@@ -94,13 +96,15 @@ class Result(NamedTuple):
             return f"The submission could not be run: {self.problem}."
         if any(board.ruling for board in self.boards):  # Length is not the aim.
             full = sum(board.credit == 1 for board in self.boards)
-            return f"Full points on {full} of {count_boards(len(self.boards))}."
+            return (
+                f"Full points on {full} of {plural(len(self.boards), 'board')}."
+            )
         # A reviewer's credit replaces the verdict, so count each board once.
         verdicts = [it.verdict for it in self.boards if not it.is_reviewed]
         if not verdicts:
             return "A reviewer gave the points for every board."
         right = sum(verdict in RIGHT for verdict in verdicts)
-        text = f"Right on {right} of {count_boards(len(verdicts))}"
+        text = f"Right on {right} of {plural(len(verdicts), 'board')}"
         if longer := verdicts.count("longer"):
             text += f", but with more moves than needed on {longer}"
         if reviewed := len(self.boards) - len(verdicts):
@@ -126,10 +130,6 @@ class Result(NamedTuple):
             if board.note:
                 parts.append(f"Reviewer's note on {board.name}: {board.note}")
         return " ".join(parts)
-
-
-def count_boards(number: int) -> str:
-    return "1 board" if number == 1 else f"{number} boards"
 
 
 def score_class(
