@@ -5204,7 +5204,8 @@ FAILED = r"""(?xi) \b (
     # What `except Exception as e: print(e)` usually prints:
   | out\ of\ range | object\ (has\ no|is\ not) | unhashable | unsupported\ operand
   | not\ supported\ between | invalid\ literal | to\ unpack | by\ zero
-  | is\ not\ (defined|in\ list) | pop\ from | positional\ argument )"""
+  | is\ not\ defined | (is|x)\ not\ in\ (list|tuple|deque) | pop\ from
+  | positional\ argument )"""
 # These may open the claim itself: `Error: this puzzle is not solvable`.
 CLAIM_LABEL = r"(?i)error|exception|invalid (input|file|argument|format)"
 

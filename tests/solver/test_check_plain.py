@@ -186,6 +186,9 @@ class ClaimTest(Case):
             "1 % 0",
             "goal",
             "[].index(0)",
+            "[].remove(0)",
+            "().index(0)",
+            "import collections; collections.deque().index(0)",
             "[].pop()",
             "(lambda state: 0)()",
         ]:
